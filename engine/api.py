@@ -1,0 +1,68 @@
+"""The engine in three calls, for notebooks and the command line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from engine.data import catalogue
+from engine.data.decoding import Decoding
+from engine.data.series import Reading, Series
+from engine.messages import InputError
+from engine.runs.scheduler import SLICE_SECONDS
+from engine.runs.spec import Spec
+from engine.runs.store import Run, evict
+from engine.runs.trainer import advance
+
+__all__ = ["InputError", "read_series", "read_text", "train"]
+
+
+@dataclass(frozen=True)
+class TaskEntry:
+    spec: str  # "module:class", imported only when the task is used
+    kind: str  # of data
+    data: str  # the default
+
+    def spec_class(self) -> type[Spec]:
+        module, name = self.spec.split(":")
+        return getattr(import_module(module), name)
+
+
+TASKS = {"forecast": TaskEntry("engine.forecasting.spec:ForecastSpec", "series", "sine")}
+
+
+def read_series(data: str | Path, **reading: Any) -> Series:
+    """A series from the catalogue or a file. `reading` overrules the reader: `column="Close"`."""
+    return catalogue.load_series(catalogue.find(data, "series"), Reading(**reading))
+
+
+def read_text(data: str | Path, **decoding: Any) -> str:
+    """A text from the catalogue or a file."""
+    return catalogue.load_text(catalogue.find(data, "text"), Decoding(**decoding).encoding)[0]
+
+
+def train(
+    task: str,
+    /,
+    data: str | Path | None = None,
+    *,
+    fresh: bool = False,
+    progress: Callable[[Run], None] = lambda run: None,
+    **choices: Any,
+) -> Run:
+    """Train in this process, with the app's defaults, and return the finished run.
+
+    A run that is in the store is not trained again, unless `fresh`. `progress` is called after each slice.
+    """
+    if task not in TASKS:
+        raise InputError("There is no task {name}. The tasks are {names}.", name=task, names=", ".join(TASKS))
+    entry = TASKS[task]
+    source = catalogue.find(data or entry.data, entry.kind)
+    run = Run(entry.spec_class().resolve(source, choices), source, fresh=fresh)
+    progress(run)
+    while not run.finished:
+        run.record(advance(run.spec, source, run.head, run.spec.steps, budget=SLICE_SECONDS))
+        progress(run)
+    evict(keep={run.folder})
+    return run

@@ -1,0 +1,100 @@
+"""The command line: `read` shows how a file is understood, and `train` runs a task."""
+
+import argparse
+import json
+import sys
+import time
+from typing import Any, NoReturn
+
+from tqdm import tqdm
+
+from engine import api
+from engine.messages import InputError, one_line
+from engine.runs.store import Run
+
+REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(REFUSED, f"{self.prog}: {one_line(message)}\n")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = Parser(prog="seqlab", description="With no command, the installed seqlab starts the app.")
+    commands = parser.add_subparsers(required=True, dest="command")
+    read = commands.add_parser("read", help="print, as JSON, how a file is understood")
+    read.add_argument("kind", choices=["series", "text"])
+    read.add_argument("file")
+    read.add_argument("--column", help="a series' column, by name or number")
+    train = commands.add_parser("train", help="train a model with the app's defaults")
+    train.add_argument("task", choices=list(api.TASKS))
+    train.add_argument("--data", help="a name from the catalogue, or a file")
+    train.add_argument("--json", action="store_true", help="print a line for each evaluation")
+    train.add_argument("--fresh", action="store_true", help="train even if the run is in the store")
+    for command in (read, train):
+        command.add_argument("fields", nargs="*", default=[], metavar="field=value", help="a setting")
+
+    options, later_fields = parser.parse_known_args(arguments)
+    fields = {}
+    for field in options.fields + later_fields:
+        name, equals, value = field.partition("=")
+        if not equals or name in {"data", "fresh", "progress"}:
+            parser.error(f"expected an option or field=value, not {field}")
+        fields[name] = value
+    try:
+        return _read(options, fields) if options.command == "read" else _train(options, fields)
+    except (InputError, OSError) as error:
+        print(f"seqlab: {error}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
+    if options.column:
+        fields["column"] = options.column
+    if options.kind == "series":
+        _print(api.read_series(options.file, **fields).summary())
+    else:
+        from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
+
+        _print(describe(api.read_text(options.file, **fields)))
+    return 0
+
+
+def _train(options: argparse.Namespace, fields: dict[str, Any]) -> int:
+    began, printed = time.perf_counter(), 0
+    baselines: dict[str, Any] = {}
+    with tqdm(unit="step", disable=options.json or None, leave=False) as bar:
+
+        def report(run: Run) -> None:
+            nonlocal printed
+            baselines.update(baselines or run.spec.baselines(run.source))
+            bar.total = run.spec.steps
+            bar.update(max(run.step, 0) - bar.n)
+            if options.json:
+                for point in run.points[printed:]:
+                    _print(
+                        point.model_dump() | {"elapsed": time.perf_counter() - began, "baselines": baselines}
+                    )
+            printed = len(run.points)
+
+        run = api.train(options.task, options.data, fresh=options.fresh, progress=report, **fields)
+
+    if not options.json:
+        last = run.points[-1]
+        print(f"{last.step:,} steps in {last.seconds:.2f} s")
+        for name, metrics in {"model": last.metrics, **baselines}.items():
+            print(
+                f"{name:<15}",
+                "  ".join(f"{metric} {value:.4g}" for metric, value in reversed(metrics.items())),
+            )
+    if run.failure:
+        print(f"seqlab: {run.failure}", file=sys.stderr)
+    return DIVERGED if run.failure else 0
+
+
+def _print(record: dict[str, Any]) -> None:
+    """Text stays readable where the terminal speaks UTF-8, and is escaped elsewhere."""
+    print(json.dumps(record, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"), flush=True)

@@ -1,0 +1,75 @@
+"""From a file to its text, within the size limits."""
+
+import gzip
+import io
+import zlib
+from pathlib import Path
+from typing import Annotated
+
+import charset_normalizer
+
+from engine.messages import N_, InputError
+from engine.settings import About, Settings
+
+MEGABYTE = 1_000_000
+AUTOMATIC = N_("Automatic")
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
+    "utf_16_be": "UTF-16 BE",
+    "gb18030": "GB18030",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+}
+
+
+class Decoding(Settings):
+    encoding: Annotated[
+        str,
+        About(
+            N_("Encoding"),
+            N_("How the file's bytes stand for letters. Change it if they look wrong."),
+            choices={"auto": AUTOMATIC, **ENCODINGS},
+            follows_data=True,
+        ),
+    ] = "auto"
+
+
+def read_bytes(path: Path, *, megabytes: int) -> bytes:
+    """The file's content, unpacked if it is gzip. No more than the limit is ever held in memory."""
+    limit = megabytes * MEGABYTE
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError("Cannot open {path}: {cause}.", path=path.name, cause=error.strerror) from None
+    if content.startswith(b"\x1f\x8b") and len(content) <= limit:
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
+        except (OSError, EOFError, zlib.error):
+            raise InputError("This gzip file is damaged or cut short. Try copying it again.") from None
+    if len(content) > limit:
+        raise too_large(megabytes)
+    return content
+
+
+def too_large(megabytes: int) -> InputError:
+    return InputError("The file holds more than {limit} MB, unpacked. Try a part of it.", limit=megabytes)
+
+
+def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str]:
+    """The text, with Unix line ends, and the name of its encoding, judged at `samples` places."""
+    if content.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise InputError("This is a document or an archive, not plain text. Save it as a text file first.")
+    candidates = list(ENCODINGS) if encoding == "auto" else [encoding]
+    match = charset_normalizer.from_bytes(
+        content, steps=samples, cp_isolation=candidates, threshold=1.0
+    ).best()
+    if match is None:
+        names = ", ".join(ENCODINGS[name] for name in candidates)
+        raise InputError("The file is not text in {encodings}. Save it as UTF-8.", encodings=names)
+    text = str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise InputError("The file is empty.")
+    return text, ENCODINGS.get(match.encoding, match.encoding)

@@ -1,0 +1,41 @@
+"""Files that are fetched when first chosen, and checked against their hash."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.files import cache_folder
+from engine.messages import PassingError
+
+
+@dataclass(frozen=True)
+class Download:
+    file: str
+    url: str
+    sha256: str
+
+    def fetch(self) -> Path:
+        """The file: from `SEQLAB_DATA_DIR` if it is there, else from the cache, else from its address."""
+        import pooch  # slow to import, and most visits download nothing
+
+        offline = os.environ.get("SEQLAB_DATA_DIR")
+        if offline and (path := Path(offline, self.file)).is_file():
+            if pooch.file_hash(str(path)) != self.sha256:
+                raise PassingError(
+                    "{path} is damaged. Replace it with the file at {url}.", path=str(path), url=self.url
+                )
+            return path
+
+        folder = cache_folder() / "downloads"
+        where = {"url": self.url, "path": str(Path(offline or folder, self.file))}
+        try:
+            downloader = pooch.HTTPDownloader(timeout=20)
+            return Path(pooch.retrieve(self.url, self.sha256, self.file, folder, downloader=downloader))
+        except ValueError:
+            raise PassingError(
+                "The download arrived damaged. Get the file at {url} and save it as {path}.", **where
+            ) from None
+        except OSError:
+            raise PassingError(
+                "The download failed. Get the file at {url} and save it as {path}.", **where
+            ) from None

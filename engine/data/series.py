@@ -1,0 +1,108 @@
+"""A series: one value for each step of time, and a record of how its file was understood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.data.cadence import Times
+from engine.data.decoding import AUTOMATIC, Decoding
+from engine.messages import N_, Message
+from engine.settings import About
+
+Values = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Forecaster = Callable[[Values, Indices, int], Values]  # (series, origins, horizon) → [origin, horizon]
+
+
+class Reading(Decoding):
+    """The decisions about a series' file that a user can take over."""
+
+    column: Annotated[
+        str,
+        About(
+            N_("Column"), N_("The column to forecast, by name or number. Empty picks one."), follows_data=True
+        ),
+    ] = ""
+    group: Annotated[
+        str,
+        About(
+            N_("Series"), N_("Which one, where the rows hold several. Empty is the first."), follows_data=True
+        ),
+    ] = ""
+    dates: Annotated[
+        str,
+        About(
+            N_("Order of dates"),
+            N_("Whether 01/02/2024 is in February or in January."),
+            choices={
+                "auto": AUTOMATIC,
+                "day-first": N_("Day first"),
+                "month-first": N_("Month first"),
+                "year-first": N_("Year first"),
+            },
+            follows_data=True,
+        ),
+    ] = "auto"
+    decimal: Annotated[
+        str,
+        About(
+            N_("Decimal mark"),
+            N_("Whether one and a half is 1.5 or 1,5."),
+            choices={"auto": AUTOMATIC, "point": N_("Point"), "comma": N_("Comma")},
+            follows_data=True,
+        ),
+    ] = "auto"
+    order: Annotated[
+        str,
+        About(
+            N_("Order of rows"),
+            N_("Automatic sorts by date. The others go by the file's order alone."),
+            choices={
+                "auto": AUTOMATIC,
+                "oldest-first": N_("Oldest first"),
+                "newest-first": N_("Newest first"),
+            },
+            follows_data=True,
+        ),
+    ] = "auto"
+    gap_code: Annotated[
+        str,
+        About(
+            N_("Code for a gap"),
+            N_("The number that marks a missing value, or none. Empty looks for one, such as -999."),
+            follows_data=True,
+        ),
+    ] = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    column: str
+    values: Values  # oldest first, evenly spaced, NaN in the gaps; the first and last are not gaps
+    times: Times | None = None
+    unit: str = "step"  # of time
+    rows: int = 0  # data rows in the file
+    missing: int = 0  # of those rows
+    start: str | None = None  # the earliest and latest dates in the file
+    end: str | None = None
+    columns: tuple[str, ...] = ()  # what else could be forecast
+    groups: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
+    oracle: Forecaster | None = None  # the best possible forecast, where the law behind the series is known
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "column": self.column,
+            "rows": self.rows,
+            "missing": self.missing,
+            "first": float(self.values[0]),
+            "last": float(self.values[-1]),
+            "start": self.start,
+            "end": self.end,
+            "steps": len(self.values),
+            "unit": self.unit,
+            "notes": [str(note) for note in self.notes],
+        }

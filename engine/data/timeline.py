@@ -1,0 +1,184 @@
+"""Which of a table's columns tell the time, and what time they tell."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.data.cadence import Times
+from engine.data.cells import TIME_NAME, Table
+from engine.data.dates import month_numbers, parse_dates
+from engine.data.numbers import parse_numbers
+from engine.messages import Message
+
+PARTS = {
+    "year": "year|years|yr|yyyy|jahr|année|annee|año|ano|anno|год|年|年份",
+    "month": "month|mon|mo|mn|mm|monat|mois|mes|месяц|月|月份",
+    "quarter": "quarter|qtr|quartal|trimestre|季度",
+    "week": "week|wk|woche|kw|semaine|周",
+    "day": "day|dy|dd|tag|jour|día|dia|день|日",
+    "hour": "hour|hr|hh|stunde|heure|时|小时",
+    "minute": "minute|minuten|分",
+}
+SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "ms")
+
+
+@dataclass(frozen=True)
+class Timeline:
+    columns: list[str]
+    times: Times | None = None  # NaT where a row has none
+    order: str | None = None  # of a date's parts, where the file spells them out
+    counter: NDArray[np.float64] | None = (
+        None  # a plain number that orders the rows, where there are no dates
+    )
+
+
+def unfold_months(table: Table) -> Table:
+    """Turn a row a year, with a column a month, into a row a month."""
+    months = {name: month_numbers().get(name.lower().rstrip(".")) for name in table.kinds}
+    months = {name: number for name, number in months.items() if number}
+    if sorted(months.values(), key=str) != sorted(range(1, 13), key=str):
+        return table
+    year = next(iter(table.kinds))
+    long = table.body.set_index(year, append=True)[list(months)].rename(columns=months).stack()
+    body = (
+        pd.DataFrame({"value": long})
+        .rename_axis([None, "year", "month"])
+        .reset_index(["year", "month"])
+        .astype("str")
+    )
+    notes = [
+        *table.notes,
+        Message("The twelve months' columns are read as one series, a row for each month."),
+    ]
+    return replace(table, body=body, kinds=dict.fromkeys(body.columns, "number"), notes=notes)
+
+
+def find_timeline(table: Table, order: str) -> Timeline:
+    body = table.body
+    dated, clocks = (
+        [name for name, kind in table.kinds.items() if kind == wanted] for wanted in ("date", "clock")
+    )
+    parts = _find_parts(table)
+    spelled = dated[:1] or [name for name in table.kinds if _is_compact_date(table, name)][:1]
+    if spelled:
+        cells = body[spelled[0]] + " " + body[clocks[0]] if clocks else body[spelled[0]]
+        times, order = parse_dates(cells, order if dated else "year-first")
+        if not clocks and (times == times.astype("datetime64[D]"))[~np.isnat(times)].all():
+            times = times + _offset(body, parts)
+        return Timeline([*spelled, *clocks[:1], *parts.values()], times, order)
+    if "year" in parts:
+        return Timeline(list(parts.values()), _from_parts(body, parts))
+    for name, kind in table.kinds.items():
+        if kind == "number" and len(table.kinds) > 1 and (timeline := _from_number(table, name)):
+            return timeline
+    return Timeline([])
+
+
+def _numbers(cells: pd.Series) -> NDArray[np.float64]:
+    return parse_numbers(cells.str.replace(",", "."), "point")
+
+
+def _is_compact_date(table: Table, name: str) -> bool:
+    """Dates such as 20210131 or 202101, under a fitting name or in the first of several columns."""
+    first = name == next(iter(table.kinds)) and len(table.kinds) > 1
+    pattern = r"(?:1[6-9]|2[01])\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:[0-2]\d)?)?"
+    plausible = first or TIME_NAME.search(name.lower())
+    return bool(plausible and table.body[name].iloc[:1000].str.fullmatch(pattern).mean() > 0.8)
+
+
+def _find_parts(table: Table) -> dict[str, str]:
+    """Part of a date → the column that holds it: by name, or by the look of the first columns."""
+    names = list(table.kinds)
+    parts = {
+        part: name
+        for part, pattern in PARTS.items()
+        for name in reversed(names[: len(names) * (len(names) > 1)])
+        if re.fullmatch(pattern, name.lower()) and table.kinds[name] != "date"
+    }
+    if table.named or len(names) < 2:
+        return parts
+    sample = table.body.iloc[:1000]
+    for (part, low, high), name in zip(
+        [("year", 1000, 2200), ("month", 1, 12), ("day", 1, 31), ("hour", 0, 24)], names[:-1], strict=False
+    ):
+        values = _numbers(sample[name])
+        if np.mean((values >= low) & (values <= high) & (values % 1 == 0)) < 0.9:
+            break
+        if part == "year" and (np.abs(np.diff(values)) <= 1).mean() < 0.8:
+            break
+        parts[part] = name
+        if not sample.duplicated(list(parts.values())).any():
+            break
+    return parts
+
+
+def _from_parts(body: pd.DataFrame, parts: dict[str, str]) -> Times:
+    def part(name: str) -> NDArray[np.float64]:
+        if name not in parts:
+            return np.ones(len(body))
+        codes, distinct = pd.factorize(body[parts[name]])
+        spelled = [
+            str(month_numbers().get(cell.lower().rstrip("."), cell)).lstrip("QqMmWw") for cell in distinct
+        ]
+        return _numbers(pd.Series(spelled, dtype="str"))[codes]
+
+    year = part("year")
+    month = part("month") if "month" in parts else 3 * part("quarter") - 2
+    if "month" not in parts and (year % 1 > 0).any():
+        return _from_decimal_years(year)
+    valid = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12)
+    first = np.where(valid, 12 * (year - 1970) + month - 1, np.nan).astype("timedelta64[M]") + np.datetime64(
+        0, "M"
+    )
+    days = part("day") - 1 if "day" in parts or "month" in parts else 7 * (part("week") - 1)
+    return first.astype("datetime64[ms]") + _milliseconds(86_400 * days) + _offset(body, parts)
+
+
+def _offset(body: pd.DataFrame, parts: dict[str, str]) -> NDArray[np.timedelta64]:
+    """The time of day, from columns of hours and minutes."""
+    seconds = np.zeros(len(body))
+    for part, size in (("hour", 3600), ("minute", 60)):
+        if part in parts:
+            seconds += size * _numbers(body[parts[part]].str.replace(r":.*", "", regex=True))
+    return _milliseconds(seconds)
+
+
+def _from_number(table: Table, name: str) -> Timeline | None:
+    """A column that only rises or only falls may be years, spreadsheet days, Unix time or a plain counter."""
+    called_time = bool(TIME_NAME.search(name.lower()))
+    if not called_time and name != next(iter(table.kinds)):
+        return None
+    values = _numbers(table.body[name])
+    known = values[~np.isnan(values)]
+    steps = np.diff(known)
+    if not steps.any() or not ((steps >= 0).all() or (steps <= 0).all()):
+        return None
+    low, high = known.min(), known.max()
+    if not called_time and not (
+        np.ptp(steps) <= 0.2 * abs(steps[0]) and (low <= 1 or not table.named or high < 2200)
+    ):
+        return None
+    if low >= 1000 and high <= 2200:
+        return Timeline([name], _from_decimal_years(values))
+    if called_time and low >= 10_000 and high <= 80_000:
+        return Timeline([name], SPREADSHEET_EPOCH + _milliseconds(np.round(86_400 * values)))
+    if low >= 1e8 and high < 1e13:
+        return Timeline([name], np.datetime64(0, "ms") + _milliseconds(values / (1000 if high > 1e11 else 1)))
+    return Timeline([name], counter=values)
+
+
+def _from_decimal_years(years: NDArray[np.float64]) -> Times:
+    """1958.25 is April 1958. Steps of a month or more snap to months, and shorter ones to days."""
+    months = 12 * (years - 1970)
+    if np.nanmedian(np.abs(np.diff(months))) > 0.9:
+        return (np.floor(months + 0.1).astype("timedelta64[M]") + np.datetime64(0, "M")).astype(
+            "datetime64[ms]"
+        )
+    return np.datetime64(0, "ms") + _milliseconds(86_400 * np.round(months / 12 * 365.2425))
+
+
+def _milliseconds(seconds: NDArray[np.float64]) -> NDArray[np.timedelta64]:
+    return np.round(1000 * seconds).astype("timedelta64[ms]")

@@ -1,0 +1,71 @@
+"""Training a forecaster: squared error on windows drawn from the training part."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.data.series import Indices, Values
+from engine.forecasting.models import Autoregression, build_model
+from engine.forecasting.problem import MAX_ORIGINS, Problem, sample
+from engine.forecasting.spec import ForecastSpec
+from engine.nn.optimiser import Optimiser, schedule
+from engine.nn.task import TorchTask
+from engine.runs.task import Metrics
+
+
+class ForecastTask(TorchTask):
+    model: Autoregression
+
+    def __init__(self, spec: ForecastSpec, problem: Problem) -> None:
+        model = build_model(spec)
+        optimiser = Optimiser(spec.optimiser, model, weight_decay=spec.weight_decay)
+        super().__init__(model, optimiser, seed=spec.seed, theta=spec.clip)
+        self.spec, self.problem = spec, problem
+        self.outputs = spec.horizon if spec.strategy == "direct" else 1
+        self.scored = {
+            "train_mse": sample(problem.train_origins, MAX_ORIGINS),
+            "heldout_mse": problem.heldout_origins,
+        }
+
+    def rate(self, index: int) -> float:
+        return self.spec.learning_rate * (schedule(index, self.spec.steps) if self.spec.decay_rate else 1)
+
+    def loss(self, index: int, rng: np.random.Generator) -> Tensor:
+        """The mean of (ŷ − y)² over the targets that were measured, and that lie in the training part."""
+        problem, span = self.problem, self.model.span
+        sequences = self.spec.batch if span == 1 else max(1, self.spec.batch // 4)
+        starts = problem.train_origins[rng.integers(len(problem.train_origins), size=sequences)]
+        steps = np.minimum(starts[:, None] + np.arange(1 - problem.window, span), problem.split - 1)
+        origins = (starts[:, None] + np.arange(span)).ravel()
+        targets = problem.targets(np.minimum(origins, problem.split - 1), self.outputs)
+        known = ~np.isnan(targets)
+        outputs, _ = self.model(_tensor(problem.z[steps]))
+        errors = (outputs.flatten(0, 1) - _tensor(np.where(known, targets, 0))) * _tensor(known)
+        return errors.square().sum() / np.count_nonzero(known)
+
+    def evaluate(self) -> Metrics:
+        """One-step mean squared errors, in the series' own units."""
+        metrics = {}
+        for name, origins in self.scored.items():
+            truth = self.problem.future(origins, 1)
+            errors = (predict(self.model, self.problem, origins, 1) - truth)[~np.isnan(truth)]
+            with np.errstate(over="ignore"):
+                metrics[name] = float(np.mean(errors**2))
+        return metrics
+
+
+@torch.no_grad()
+def predict(model: Autoregression, problem: Problem, origins: Indices, horizon: int) -> Values:
+    """x̂_{t+1} … x̂_{t+horizon} from every origin t at once, as [origin, k], in the series' own units."""
+    z = _tensor(problem.inputs(origins))
+    outputs = model(z)[0][:, -1]
+    recursive = outputs.shape[1] < horizon
+    outputs = model.roll_out(z, horizon) if recursive else outputs[:, :horizon]
+    # A rollout that overflows is infinitely wrong. Left as NaN it would pass for a gap, and go unscored.
+    with np.errstate(invalid="ignore", over="ignore"):
+        forecasts = problem.restore(origins, outputs.double().numpy(), stepwise=recursive)
+    return np.where(np.isnan(forecasts), np.inf, forecasts)
+
+
+def _tensor(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(array.astype(np.float32))

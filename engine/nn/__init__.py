@@ -1,0 +1,1 @@
+"""Layers and training parts that several topics share."""

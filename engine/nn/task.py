@@ -1,0 +1,76 @@
+"""What every torch task shares: seeding, the update, and handing over its state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parameters_to_vector
+
+from engine.nn.optimiser import Optimiser, clip
+from engine.runs.task import Metrics, State
+
+T = TypeVar("T")
+
+
+class TorchTask(ABC):
+    def __init__(self, model: nn.Module, optimiser: Optimiser, *, seed: int, theta: float) -> None:
+        self.model, self.optimiser, self.seed, self.theta = model, optimiser, seed, theta
+        self.parameters = list(model.parameters())
+
+    @abstractmethod
+    def loss(self, index: int, rng: np.random.Generator) -> Tensor:
+        """The loss on the batch of step `index`."""
+
+    @abstractmethod
+    def rate(self, index: int) -> float: ...
+
+    @abstractmethod
+    def evaluate(self) -> Metrics: ...
+
+    def step(self, index: int) -> float:
+        loss = self.loss(index, np.random.default_rng([self.seed, index]))
+        g = parameters_to_vector(torch.autograd.grad(loss, self.parameters))
+        self.optimiser.update(clip(g, self.theta) if self.theta else g, rate=self.rate(index), index=index)
+        return loss.item()
+
+    def state(self) -> State:
+        return {name: tensor.detach().numpy().copy() for name, tensor in self._tensors().items()}
+
+    def load(self, state: State) -> None:
+        _copy_into(self._tensors(), state)
+
+    def _tensors(self) -> dict[str, Tensor]:
+        return dict(self.model.named_parameters()) | {
+            f"optimiser.{name}": x for name, x in self.optimiser.memory.items()
+        }
+
+
+def load_weights(model: nn.Module, state: State) -> None:
+    """Give a model the weights of a checkpoint, for looking at and not for training."""
+    _copy_into(dict(model.named_parameters()), state)
+    model.eval().requires_grad_(False)
+
+
+@contextmanager
+def seeded(seed: int, build: Callable[[], T]) -> Iterator[T]:
+    """Build and use something on one thread and a known seed, then give torch its own settings back.
+
+    Sums split over threads round differently, so one thread keeps a run the same wherever it trains.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            yield build()
+    finally:
+        torch.set_num_threads(threads)
+
+
+def _copy_into(tensors: dict[str, Tensor], state: State) -> None:
+    for name, tensor in tensors.items():
+        tensor.detach().numpy()[...] = state[name]

@@ -1,0 +1,73 @@
+"""A run's spec: everything that decides its result."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
+from engine.settings import About, Settings
+
+DEVICE = "cpu"
+INTERVALS = 24
+MAX_STEPS = 20_000
+PRESETS = {"quick": N_("Quick"), "default": N_("Standard"), "long": N_("Long"), "book": N_("The book's")}
+
+
+class Spec(Settings):
+    """The fields that every task has. A topic package adds its own, and says how to build its task."""
+
+    task: ClassVar[str]
+
+    data: Annotated[str, About(N_("Data"), N_("A catalogue name, or the hash of a file's content."))] = ""
+    preset: Annotated[
+        str, About(N_("Recipe"), N_("A starting point for the other settings."), choices=PRESETS)
+    ] = "default"
+    seed: Annotated[
+        int, About(N_("Seed"), N_("Decides the initial weights and the batches."), bounds=(0, 999_999))
+    ] = 0
+    steps: Annotated[
+        int, About(N_("Steps"), N_("How many updates to make."), bounds=(1, MAX_STEPS), follows_data=True)
+    ] = 200
+
+    @classmethod
+    @abstractmethod
+    def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
+        """Complete the user's `choices` with the defaults that suit the data."""
+
+    @abstractmethod
+    def open_task(self, source: Source) -> AbstractContextManager[Task]:
+        """The task at step 0."""
+
+    @abstractmethod
+    def baselines(self, source: Source) -> dict[str, Metrics]:
+        """The scores of simple methods on the same held-out data."""
+
+    def key(self) -> str:
+        """Two runs with one key have one result, so a changed engine never finds an old run."""
+        identity = f"{self.task} {self.model_dump_json()} {engine_digest()} {DEVICE}"
+        return hashlib.sha256(identity.encode()).hexdigest()[:24]
+
+    def positions(self) -> tuple[int, ...]:
+        """The steps that have a checkpoint: a quadratic grid, since most changes come early.
+
+        Position i of n is at step i + (steps − n)·(i/n)², so no two share a step.
+        """
+        n = min(INTERVALS, self.steps)
+        return tuple(i + round((self.steps - n) * (i / n) ** 2) for i in range(n + 1))
+
+
+@cache
+def engine_digest() -> str:
+    """A hash of the engine's source and tables, and of the versions of the libraries that compute."""
+    digest = hashlib.sha256(f"{version('torch')} {version('numpy')}".encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.suffix in {".py", ".csv"}:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,121 @@
+"""Runs on disk: one folder each, with a JSON history and a safetensors file for each position."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import safetensors.numpy
+from pydantic import BaseModel, ConfigDict
+
+from engine.files import cache_folder, write_atomically
+from engine.messages import Message
+from engine.runs.source import Source
+from engine.runs.spec import Spec
+from engine.runs.task import Metrics
+from engine.runs.trainer import Checkpoint, Slice
+from engine.runs.visitors import Visitor
+
+STORE_BYTES = 1_000_000_000
+
+
+class Point(BaseModel):
+    """The scores at one checkpoint."""
+
+    model_config = ConfigDict(frozen=True)
+
+    step: int
+    seconds: float
+    metrics: Metrics
+
+
+class History(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    points: tuple[Point, ...] = ()
+    diverged_at: int | None = None
+
+
+class Run:
+    """One spec's training so far. Anyone may read it; one thread at a time may `record`."""
+
+    def __init__(self, spec: Spec, source: Source, *, fresh: bool = False) -> None:
+        self.spec, self.source = spec, source
+        home = Visitor(source.owner).folder if source.owner else cache_folder()
+        self.folder = home / "runs" / spec.key()
+        self.history = History()
+        self.head: Checkpoint | None = None
+        if not fresh:
+            self._restore()
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.history.points
+
+    @property
+    def step(self) -> int:
+        """Updates made so far, or −1 before the initial weights have been scored."""
+        return self.head.step if self.head else -1
+
+    @property
+    def finished(self) -> bool:
+        return self.step == self.spec.steps or self.history.diverged_at is not None
+
+    @property
+    def failure(self) -> Message | None:
+        if self.history.diverged_at is None:
+            return None
+        return Message(
+            "Training diverged at step {step:,}: the loss was no longer a finite number. The model is kept "
+            "as it "
+            "was at step {kept:,}. Lower the learning rate, or turn on gradient clipping.",
+            step=self.history.diverged_at,
+            kept=self.points[-1].step,
+        )
+
+    def checkpoint(self, position: int = -1) -> Checkpoint:
+        """The state at `points[position]`."""
+        point = self.points[position]
+        return Checkpoint(
+            point.step, point.seconds, safetensors.numpy.load(self._file(point.step).read_bytes())
+        )
+
+    def record(self, piece: Slice) -> None:
+        """Add a slice. Checkpoints are written before the history that names them."""
+        points = []
+        for checkpoint, metrics in piece.evaluations:
+            write_atomically(self._file(checkpoint.step), safetensors.numpy.save(checkpoint.state))
+            points.append(Point(step=checkpoint.step, seconds=checkpoint.seconds, metrics=metrics))
+        history = History(points=(*self.points, *points), diverged_at=piece.diverged_at)
+        if history != self.history:
+            write_atomically(self.folder / "history.json", history.model_dump_json().encode())
+        self.history, self.head = history, piece.head
+
+    def _file(self, step: int) -> Path:
+        return self.folder / f"step-{step}.safetensors"
+
+    def _restore(self) -> None:
+        """Go on from the last checkpoint before any that is missing or damaged."""
+        with suppress(OSError, ValueError, safetensors.SafetensorError):
+            stored = History.model_validate_json((self.folder / "history.json").read_bytes())
+            for count, point in enumerate(stored.points, 1):
+                with safetensors.safe_open(self._file(point.step), "numpy"):
+                    self.history = History(points=stored.points[:count])
+            self.history = stored
+            self.folder.touch()
+        if self.points:
+            self.head = self.checkpoint()
+
+
+def evict(*, keep: set[Path], limit: int = STORE_BYTES) -> None:
+    """Delete the runs that were opened longest ago, until the rest fit in `limit` bytes."""
+    runs = []
+    for folder in [*cache_folder().glob("runs/*"), *cache_folder().glob("visitors/*/runs/*")]:
+        with suppress(OSError):  # another process may be evicting too
+            runs.append(
+                (folder.stat().st_mtime, sum(file.stat().st_size for file in folder.iterdir()), folder)
+            )
+    excess = sum(size for _, size, _ in runs) - limit
+    for _, size, folder in sorted(runs):
+        if excess > 0 and folder not in keep:
+            shutil.rmtree(folder, ignore_errors=True)
+            excess -= size

@@ -1,0 +1,80 @@
+"""A visitor: an unguessable id, and a private folder that expires."""
+
+import hashlib
+import json
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from engine.files import cache_folder, write_atomically
+from engine.runs.source import Source
+
+LIFETIME_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Visitor:
+    id: str
+
+    def __post_init__(self) -> None:
+        if not self.is_id(self.id):
+            raise ValueError("Not a visitor's id.")
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls(secrets.token_hex(16))
+
+    @staticmethod
+    def is_id(text: object) -> bool:
+        return isinstance(text, str) and re.fullmatch("[0-9a-f]{32}", text) is not None
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / "visitors" / self.id
+
+    def touch(self) -> None:
+        """Count this as a visit, which puts off the expiry."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.touch()
+
+    def choices(self) -> dict[str, Any]:
+        try:
+            return json.loads((self.folder / "choices.json").read_bytes())
+        except (OSError, ValueError):
+            return {}
+
+    def save_choices(self, choices: dict[str, Any]) -> None:
+        self.touch()
+        write_atomically(self.folder / "choices.json", json.dumps(choices).encode())
+
+    def upload(self, kind: str, name: str, content: bytes) -> Source:
+        """Keep a file. Its content names it on disk, so its own name is only ever a label."""
+        self.touch()
+        path = self.folder / kind / hashlib.sha256(content).hexdigest()
+        write_atomically(path, content)
+        write_atomically(path.with_suffix(".name"), name.encode(errors="replace"))
+        return Source(path.name, name, path, self.id)
+
+    def uploads(self, kind: str) -> list[Source]:
+        """The files of one kind (`series`, `text`), newest first."""
+        labels = sorted(self.folder.glob(f"{kind}/*.name"), key=lambda label: -label.stat().st_mtime)
+        return [
+            Source(label.stem, label.read_text("utf-8"), label.with_suffix(""), self.id) for label in labels
+        ]
+
+    def remove(self, kind: str, source: Source) -> None:
+        for path in self.folder.glob(f"{kind}/{source.id}*"):
+            path.unlink(missing_ok=True)
+
+
+def expire_visitors() -> None:
+    """Delete the uploads, runs and choices of everyone who has stayed away for `LIFETIME_DAYS`."""
+    for folder in cache_folder().glob("visitors/*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > LIFETIME_DAYS * 86_400:
+                shutil.rmtree(folder)

@@ -1,0 +1,1 @@
+"""Text: cleaning, tokens, vocabulary, n-grams and Zipf’s law."""

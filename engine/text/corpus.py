@@ -1,0 +1,76 @@
+"""A whole text as ids. It equals `tokenise` followed by `encode`, without a Python object for each token."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.messages import InputError
+from engine.text.tokens import Tokenising, clean, tokenise
+from engine.text.vocabulary import UNKNOWN, Vocabulary
+
+Ids = NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    ids: Ids
+    vocabulary: Vocabulary
+
+
+def encode_text(text: str, how: Tokenising) -> Corpus:
+    """Zipf's law pays for itself here: millions of words are a few thousand, repeated.
+
+    So the text is cut at spaces, and each distinct piece is tokenised once and copied into place.
+    """
+    whole = pa.array([text], pa.large_string())
+    keeps_spaces = how.unit == "characters" and how.cleaning != "letters"
+    pieces = pc.split_pattern(whole, " ") if keeps_spaces else pc.ascii_split_whitespace(whole)
+    pieces = pieces.flatten().dictionary_encode()
+
+    numbers: dict[str, int] = {}  # token → its place in order of first appearance
+    flat, lengths = [], []
+    for piece in pieces.dictionary.to_pylist():
+        if how.unit == "words":
+            tokens = tokenise(piece, how)
+        else:
+            cleaned = clean(piece, how.cleaning)
+            tokens = [*cleaned, " "] if cleaned or keeps_spaces else []
+        flat += [numbers.setdefault(token, len(numbers)) for token in tokens]
+        lengths.append(len(tokens))
+
+    ids = _expand(np.array(flat, np.int32), np.array(lengths, np.int32), pieces.indices.to_numpy())
+    if how.unit == "characters":
+        ids = ids[:-1]  # no space follows the last piece
+    if not len(ids):
+        raise InputError("No token is left after cleaning: the text has no letters. Try another cleaning.")
+
+    counts = np.bincount(ids)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    rank = np.zeros(len(counts), np.int32)
+    rank[order] = np.arange(1, len(order) + 1)
+    spelled = list(numbers)
+    return Corpus(rank[ids], Vocabulary([UNKNOWN, *(spelled[i] for i in order)], np.r_[0, counts[order]]))
+
+
+def describe(text: str) -> dict[str, object]:
+    """What `read text` prints. Everything is counted after the `letters` cleaning."""
+    words = encode_text(text, Tokenising()).vocabulary
+    return {
+        "characters": len(encode_text(text, Tokenising(unit="characters")).ids),
+        "words": int(words.counts.sum()),
+        "distinct_words": len(words) - 1,
+        "top_words": list(zip(words.tokens[1:11], words.counts[1:11].tolist(), strict=True)),
+    }
+
+
+def _expand(flat: Ids, lengths: Ids, chosen: Ids) -> Ids:
+    """Join the `chosen` runs of `flat`, which is cut into runs of the given `lengths`.
+
+    >>> _expand(np.array([7, 8, 9]), np.array([2, 1]), np.array([1, 0, 1])).tolist()
+    [9, 7, 8, 9]
+    """
+    runs = pa.LargeListArray.from_arrays(np.r_[0, np.cumsum(lengths)], flat)
+    return runs.take(chosen).flatten().to_numpy()

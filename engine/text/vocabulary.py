@@ -1,0 +1,56 @@
+"""Tokens to ids and back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.messages import InputError
+
+UNKNOWN = "<unk>"
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Id 0 is `<unk>`, and any other token's id is its rank.
+
+    As in the book, ranks go by falling count, and ties by first appearance.
+    """
+
+    tokens: list[str]  # by id
+    counts: NDArray[np.int64]  # by id
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {token: index for index, token in enumerate(self.tokens)}
+
+    @property
+    def unknown_share(self) -> float:
+        return float(self.counts[0] / self.counts.sum())
+
+    def encode(self, tokens: Iterable[str]) -> list[int]:
+        return [self._ids.get(token, 0) for token in tokens]
+
+    def decode(self, ids: Iterable[int]) -> list[str]:
+        return [self.tokens[index] for index in ids]
+
+    def at_least(self, min_count: int) -> "Vocabulary":
+        """The vocabulary in which every token seen fewer than `min_count` times is `<unk>`."""
+        size = 1 + int(np.count_nonzero(self.counts[1:] >= min_count))
+        if size == 1:
+            raise InputError(
+                "No token is left: none occurs {min_count:,} times. Lower the minimum count to {most:,}, "
+                "or use a longer text.",
+                min_count=min_count,
+                most=int(self.counts[1]),
+            )
+        if size == len(self):
+            return self
+        counts = self.counts[:size].copy()
+        counts[0] += self.counts[size:].sum()
+        return Vocabulary(self.tokens[:size], counts)

@@ -1,0 +1,1 @@
+"""One lab a file: controls, then engine calls, then charts."""

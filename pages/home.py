@@ -1,0 +1,35 @@
+"""Home: what SeqLab is, and the map of the course."""
+
+import streamlit as st
+
+from ui.course import LABS
+from ui.language import ASSETS, _
+
+st.header(_("Train a sequence model live, and look inside."), anchor=False)
+promises = {
+    "bolt": (_("Live"), _("Models learn on this computer while the class watches, on our data or on yours.")),
+    "balance": (_("Honest"), _("Every score is on held-out data, beside a baseline that is hard to beat.")),
+    "fast_rewind": (
+        _("Rewindable"),
+        _("One slider moves every picture through training, to show when structure appears."),
+    ),
+}
+for column, (icon, (word, meaning)) in zip(st.columns(3), promises.items(), strict=True):
+    column.markdown(f":primary[:material/{icon}: **{word}**]  \n{meaning}")
+
+st.space("xsmall")
+with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
+    for number, lab in enumerate(LABS, 1):
+        with st.container(border=True, gap="xsmall", height="stretch"):
+            st.caption(
+                _(
+                    "{number} · {section} · Dive into Deep Learning {book}",
+                    number=number,
+                    section=_(lab.section),
+                    book=lab.book,
+                )
+            )
+            st.subheader(_(lab.question), anchor=False)
+            st.image(str(ASSETS / "pictures" / f"{lab.path}.svg"), width="stretch", alt=_(lab.title))
+            label = _("Open the lab: {title}", title=_(lab.title))
+            st.page_link(lab.page(), label=f":primary[**{label}**]", icon=":material/arrow_forward:")

@@ -1,0 +1,211 @@
+"""Zipf's law: how text becomes tokens, and how unevenly those tokens occur."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from engine.data.catalogue import suited_settings
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.text.tokens import Tokenising, clean, split, tokenise
+from engine.text.vocabulary import UNKNOWN
+from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Curve, Survey, survey, zipf_share
+from ui.charts import zipf as charts
+from ui.controls import MAX_TYPED, Choices, kept, lazy_tabs
+from ui.course import refusals
+from ui.data_picker import pick_data, pick_second, title
+from ui.figures import chips, notice
+from ui.language import _, verbatim
+from ui.waiting import computed
+
+RANK_STOPS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, MAX_FIT_RANK]
+MAX_FOUND = 8
+HEIGHT = 370
+
+
+@dataclass(frozen=True)
+class Text:
+    name: str
+    survey: Survey
+    curves: list[Curve]  # with or without stop words, as chosen
+
+
+def main() -> None:
+    choices = Choices("zipf", Tokenising)
+    with st.sidebar:
+        source = pick_data(choices, "text", "state-of-the-union")
+        second = pick_second("zipf.second", "text", source)
+        how = Tokenising.among({**suited_settings(source), **choices.values})
+        choices.controls(how, "unit", "cleaning")
+        stop_words = st.toggle(
+            _("Keep stop words"),
+            help=_("Off leaves out English and Chinese function words, and every n-gram that holds one."),
+            disabled=how.unit != "words",
+            **kept("zipf.stop_words", True),
+        )
+        query = st.text_input(
+            _("Find words"), max_chars=MAX_TYPED, icon=":material/search:", **kept("zipf.query", "")
+        )
+        with st.expander(_("Advanced")):
+            ranks = st.select_slider(
+                _("Ranks fitted"), RANK_STOPS, format_func="{:,}".format, **kept("zipf.ranks", FIT_RANKS)
+            )
+        if source.path:
+            choices.controls(how, "encoding")
+
+    texts = [count(source, how, stop_words)]
+    if source.path:
+        st.sidebar.caption(
+            _(
+                "Read as {encoding}. It begins: {excerpt}",
+                encoding=texts[0].survey.encoding,
+                excerpt=verbatim(texts[0].survey.excerpt),
+            )
+        )
+    if second:
+        texts.append(count(second, how.but(encoding="auto"), stop_words))
+
+    headlines(texts[0], ranks)
+    left, right = st.columns(2 if second else [13, 7])
+    for column, text in zip((left, right), texts, strict=False):
+        with column, st.card(verbatim(text.name) if second else _("Count against rank")):
+            rank_frequency(text, texts, how, query, ranks, stop_words)
+    if not second:
+        with right, st.card(_("The commonest tokens")):
+            st.vega_lite_chart(charts.top_chart(texts[0].curves[0], how.unit), height=HEIGHT)
+            notice(_("Red marks Zipf's law: rank i occurs 1/i as often as rank 1."))
+    tabs = {
+        N_("From text to ids"): partial(pipeline, source, texts[0].survey, how),
+        N_("Top n-grams"): partial(top_ngrams, texts, how),
+        N_("Vocabulary growth"): partial(growth, texts),
+    }
+    lazy_tabs("zipf.tab", tabs)
+
+
+def count(source: Source, how: Tokenising, stop_words: bool) -> Text:
+    counted = computed(_("Counting the text…"), survey, source, how)
+    return Text(title(source), counted, counted.curves if stop_words else counted.content_curves)
+
+
+def headlines(text: Text, ranks: tuple[int, int]) -> None:
+    curve, fit = text.curves[0], text.curves[0].fit(*ranks)
+    law = partial(_, N_("Zipf's law: {value}"))
+    figures = [
+        (_("Tokens"), f"{curve.total:,}", _("{count:,} distinct", count=curve.distinct)),
+        (_("Exponent α"), f"{-fit.exponent:z.2f}" if fit else "–", law(value="1")),
+        (
+            _("Share of the ten commonest"),
+            f"{curve.top_share(10):.0%}",
+            law(value=f"{zipf_share(10, curve.distinct):.0%}"),
+        ),
+        (_("Distinct tokens seen once"), f"{curve.once_share:.0%}", law(value="50%")),
+    ]
+    with st.grid(4, min_column_width=150):
+        for label, value, baseline in figures:
+            st.metric(label, value, baseline, delta_color="off", delta_arrow="off")
+
+
+def rank_frequency(
+    text: Text, texts: list[Text], how: Tokenising, query: str, ranks: tuple[int, int], stop_words: bool
+) -> None:
+    fits = [curve.fit(*ranks) for curve in text.curves]
+    sought = list(dict.fromkeys(tokenise(query, how)))[:MAX_FOUND]
+    found = {token: place for token in sought if (place := text.survey.locate(token, stop_words=stop_words))}
+    scale = [curve for other in texts for curve in other.curves]
+    st.vega_lite_chart(charts.rank_chart(text.curves, fits, found, scale, how.unit), height=HEIGHT)
+    if sought:
+        answers = [
+            _(
+                "{token} has rank {rank:,} and count {count:,}.",
+                token=verbatim(token),
+                rank=found[token][0],
+                count=found[token][1],
+            )
+            if token in found
+            else _("{token} is not on the curve.", token=verbatim(token))
+            for token in sought
+        ]
+        st.markdown(" ".join(answers))
+    elif query.strip():
+        notice(_("The cleaning leaves nothing of what you typed."))
+    elif fit := fits[0]:
+        notice(
+            _(
+                "Over ranks {low:,} to {high:,} (shaded), a token ten times further down is **{ratio:.1f} "
+                "times rarer**; R² = {r_squared:.3f}. Hover to see the tokens.",
+                low=fit.low,
+                high=fit.high,
+                ratio=fit(1) / fit(10),
+                r_squared=fit.r_squared,
+            )
+        )
+    else:
+        notice(_("Too few tokens repeat in this text to fit a line."))
+
+
+def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
+    with st.container(horizontal=True):
+        typed = st.text_input(
+            _("1 · Text"), max_chars=MAX_TYPED, **kept(f"zipf.sample.{source.id}", counted.excerpt)
+        )
+        min_count = st.number_input(_("Minimum count"), 1, 1_000_000, width=170, **kept("zipf.min_count", 2))
+    cleaned = clean(typed, how.cleaning)
+    tokens = split(cleaned, how.unit)
+    st.caption(_("2 · Cleaned"))
+    st.text(cleaned)
+    st.caption(_("3 · Tokens"))
+    chips(tokens)
+    st.caption(_("4 · Ids, from the whole text's vocabulary"))
+    with refusals():
+        vocabulary = counted.vocabulary.at_least(min_count)
+        ids = vocabulary.encode(tokens)
+        chips(vocabulary.decode(ids), ids, alarm=UNKNOWN)
+        notice(
+            _(
+                "A token's id is its rank. The vocabulary keeps **{kept:,} of {distinct:,}** distinct "
+                "tokens, and `<unk>` stands for {share:.1%} of the text.",
+                kept=len(vocabulary) - 1,
+                distinct=len(counted.vocabulary) - 1,
+                share=vocabulary.unknown_share,
+            )
+        )
+
+
+def top_ngrams(texts: list[Text], how: Tokenising) -> None:
+    for text in texts:
+        st.text(text.name)
+        for column, curve, (label, _colour) in zip(st.columns(3), text.curves, charts.ORDERS, strict=True):
+            rows = [(rank, charts.spelled(gram, how.unit), count) for rank, count, gram in curve.drawn[:10]]
+            table = {
+                heading: [row[index] for row in rows]
+                for index, heading in enumerate((_("Rank"), _(label), _("Count")))
+            }
+            with column:
+                st.dataframe(table, hide_index=True)
+                notice(
+                    _(
+                        "{distinct:,} distinct; **{share:.0%}** of them occur once.",
+                        distinct=curve.distinct,
+                        share=curve.once_share,
+                    )
+                )
+
+
+def growth(texts: list[Text]) -> None:
+    surveys = {f"{number}. {text.name}": text.survey for number, text in enumerate(texts, 1)}
+    st.vega_lite_chart(charts.growth_chart(surveys), height=HEIGHT)
+    for text in texts:
+        if law := text.survey.heaps():
+            st.markdown(
+                _(
+                    "In {name}, twice the text has **{factor:.2f} times** the vocabulary: Heaps' law, with "
+                    "β = {beta:.2f}.",
+                    name=verbatim(text.name),
+                    factor=law(2) / law(1),
+                    beta=law.exponent,
+                )
+            )
+
+
+main()

@@ -1,0 +1,1 @@
+"""What the labs share. Importing this package loads nothing heavy, so that the home page is quick."""

@@ -1,0 +1,1 @@
+"""Chart builders: data in, a Vega-Lite spec out."""

@@ -1,0 +1,98 @@
+"""One look for every chart, and a way to draw it four times a second.
+
+Building an Altair chart takes longer than everything else in a frame. So a chart is a *layout*, built
+once and cached, whose layers name their data; a frame only fills in those names.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, cast
+
+import altair as alt
+import numpy as np
+import pyarrow as pa
+from altair.utils.schemapi import debug_mode
+
+# After Okabe and Ito, shifted to read on both a white and a near-black page.
+BLUE, GREEN, ORANGE, PINK, RED = "#2F7FD8", "#10A37F", "#E69500", "#C76BA8", "#E0532F"
+GREY, BROWN, TEAL, VIOLET, OLIVE = "#8B95A5", "#B08350", "#3AAFC4", "#8F76E0", "#9AA020"
+PIN_COLOURS = {"A": VIOLET, "B": RED, "C": OLIVE}
+SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
+
+LOOK = {
+    "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 4, "tickCount": 6},
+    "legend": {
+        "orient": "top", "title": None, "labelFontSize": 14, "labelLimit": 260, "offset": 8, "padding": 0,
+        "symbolType": "stroke", "symbolSize": 260, "symbolStrokeWidth": 3, "symbolOpacity": 1,
+        "columnPadding": 12, "rowPadding": 2,
+    },
+    "mark": {"aria": False},
+}  # fmt: skip
+
+P = ParamSpec("P")
+Range = tuple[float, float]
+Spec = dict[str, Any]
+Style = tuple[str, str, tuple[int, int]]  # label, colour, dashes
+
+
+def layout(build: Callable[P, Any]) -> Callable[P, Spec]:
+    """Cache a layout. Its arguments include its translated words, so each language has its own."""
+
+    @lru_cache(maxsize=64)
+    @wraps(build)
+    def cached(*args: Any, **kwargs: Any) -> Spec:
+        with debug_mode(False):  # checking each part against the schema takes most of the time; tests do it
+            spec = build(*args, **kwargs).to_dict(validate=False)
+        for part in spec.get("layer", [spec]):
+            part["mark"].setdefault("clip", True)
+        spec |= {"config": LOOK, "padding": {"left": 2, "right": 8, "top": 2, "bottom": 2}}
+        return spec
+
+    return cast(Callable[P, Spec], cached)
+
+
+def layer(name: str) -> alt.Chart:
+    return alt.Chart(alt.NamedData(name))
+
+
+def styled(styles: tuple[Style, ...], *, columns: int = 0) -> dict[str, Any]:
+    """The encodings that give each `name` its colour and dashes, with one legend."""
+    labels, colours, dashes = (list(column) for column in zip(*styles, strict=True))
+    legend = alt.Legend(columns=columns)
+    return {
+        "color": alt.Color("name:N", scale=alt.Scale(domain=labels, range=colours), legend=legend),
+        "strokeDash": alt.StrokeDash("name:N", scale=alt.Scale(domain=labels, range=dashes), legend=legend),
+    }
+
+
+def filled(spec: Spec, **datasets: Mapping[str, Any]) -> Spec:
+    """The layout with its data, each set given as columns."""
+    return spec | {"datasets": {name: pa.table(dict(columns)) for name, columns in datasets.items()}}
+
+
+def stacked(lines: Mapping[str, tuple[Any, Any]], *, limit: float = 1e30) -> dict[str, Any]:
+    """Named (x, y) lines as one long table. A y beyond ±`limit` is drawn there, off the chart."""
+    xs, ys = [np.asarray(x) for x, _ in lines.values()], [np.asarray(y, float) for _, y in lines.values()]
+    return {
+        "name": pa.array(np.repeat(list(lines), [len(x) for x in xs]).tolist(), pa.string()),
+        "x": np.concatenate(xs or [np.zeros(0)]).astype(float),
+        "y": np.clip(np.concatenate(ys or [np.zeros(0)]), -limit, limit),
+    }
+
+
+def decades(low: float, high: float) -> tuple[float, float]:
+    """The powers of ten around a range, so that a log axis holds still while its data moves a little."""
+    low = max(low, high * 1e-12, 1e-300)
+    return float(10 ** np.floor(np.log10(low))), float(10 ** np.ceil(np.log10(max(high, low * 1.01))))
+
+
+def log_axis(title: str, domain: tuple[float, float], *, number: str = "~g") -> dict[str, Any]:
+    """A log scale with a label at each power of ten, and at 2 and 5 where there are few."""
+    low, high = (round(np.log10(end)) for end in decades(*domain))
+    digits = (1, 2, 5) if high - low <= 2 else (1,)
+    ticks = [digit * 10.0**power for power in range(low, high + 1, (high - low) // 9 + 1) for digit in digits]
+    ticks = [tick for tick in ticks if domain[0] <= tick <= domain[1]]
+    return {
+        "scale": alt.Scale(type="log", domain=list(domain), nice=False),
+        "axis": alt.Axis(title=title, values=ticks, tickCount=20, format=number),
+    }

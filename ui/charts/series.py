@@ -1,0 +1,173 @@
+"""Charts along a series' own time."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from engine.data.series import Indices, Series, Values
+from engine.forecasting.diagnostics import HorizonErrors, Trace, drawn_steps
+from engine.forecasting.problem import Problem
+from engine.messages import N_
+from engine.runs.store import Point
+from ui.charts import base
+from ui.charts.base import Range, (
+    BLUE,
+    DASHED,
+    DOTTED,
+    GREY,
+    SOLID,
+    Spec,
+    Style,
+    filled,
+    layer,
+    layout,
+    stacked,
+    styled,
+)
+from ui.charts.errors import HORIZON_COLOURS, baseline_styles
+from ui.language import _
+
+
+def series_chart(
+    problem: Problem, first: int, ahead: Mapping[int, Trace], rollout: Trace | None, quantity: str
+) -> Spec:
+    """The series from step `first` on, with its k-step predictions. A click selects an `origin`."""
+    series, steps = problem.series, drawn_steps(first, len(problem.filled))
+    low, high = float(problem.filled[first:].min()), float(problem.filled[first:].max())
+    margin = 0.12 * (high - low) or 1.0
+    names = [_("{k} ahead", k=k) for k in ahead]
+    lines = {
+        name: (_x(series, trace.steps), trace.values)
+        for name, trace in zip(names, ahead.values(), strict=True)
+    }
+    path = {_("From your click"): (_x(series, rollout.steps), rollout.values)} if rollout else {}
+    styles = (*((name, colour, SOLID) for name, colour in zip(names, HORIZON_COLOURS, strict=False)),)
+    end = max(steps[-1], rollout.steps[-1] if rollout else 0)
+    span = _x(series, np.array([first, max(first, problem.split), end])).tolist()
+    limit = 100 * (abs(low) + abs(high) + margin)
+    predicted = stacked(dict(reversed(lines.items())), limit=limit)
+    return filled(
+        _series_layout(
+            _time_axis(series),
+            (span[0], span[2]),
+            quantity,
+            (low - margin, high + margin),
+            styles,
+            _("held out"),
+        ),
+        truth={"x": _x(series, steps), "y": series.values[steps], "step": steps.astype(np.int32)},
+        lines=predicted | {"opacity": np.full(len(predicted["x"]), 0.25 if rollout else 1.0)},
+        rollout=stacked(path, limit=limit),
+        heldout={"x": [span[1]], "x2": [span[2]]},
+    )
+
+
+def drift_chart(problem: Problem, traces: Mapping[str, Trace]) -> Spec:
+    """One-step RMSE along the series."""
+    series = problem.series
+    styles = ((_("This model"), BLUE, SOLID), *baseline_styles({"last-value": 0}))
+    lines = {
+        style[0]: (_x(series, trace.steps), trace.values)
+        for style, trace in zip(styles, traces.values(), strict=True)
+    }
+    start, split, end = _x(series, np.array([0, problem.split, len(problem.filled) - 1])).tolist()
+    return filled(
+        _drift_layout(_time_axis(series), (start, end), _("One-step error (RMSE)"), styles, _("held out")),
+        lines=stacked(lines),
+        heldout={"x": [split], "x2": [end]},
+    )
+
+
+def _x(series: Series, steps: Indices) -> Values:
+    """Where steps lie on the time axis: in milliseconds if the series has dates, also beyond its end."""
+    if series.times is None:
+        return steps.astype(float)
+    last = len(series.times) - 1
+    times, ends = (
+        series.times[at].astype("datetime64[ms]").astype(float) for at in (np.minimum(steps, last), [0, last])
+    )
+    return times + np.maximum(steps - last, 0) * (ends[1] - ends[0]) / last
+
+
+def _time_axis(series: Series) -> tuple[str, bool]:
+    return (_("Step, t"), False) if series.times is None else (_("Date"), True)
+
+
+def _time(axis: tuple[str, bool], span: Range) -> alt.X:
+    title, dated = axis
+    if not dated:
+        return alt.X(
+            "x:Q", title=title, scale=alt.Scale(domain=list(span), nice=False), axis=alt.Axis(grid=False)
+        )
+    days = (span[1] - span[0]) / 86_400_000
+    number = (
+        "%Y"
+        if days > 1500
+        else "%Y-%m"
+        if days > 150
+        else "%m-%d"
+        if days > 5
+        else "%m-%d %H:%M"
+        if days > 0.01
+        else "%H:%M:%S"
+    )
+    return alt.X(
+        "x",
+        type="temporal",
+        title=title,
+        scale=alt.Scale(type="utc", domain=list(span)),
+        axis=alt.Axis(format=number, tickCount=5),
+    )
+
+
+def _heldout(x: alt.X, label: str) -> list[alt.Chart]:
+    shade = layer("heldout").encode(x=x)
+    return [
+        shade.mark_rect(color=GREY, opacity=0.1).encode(x2="x2"),
+        shade.mark_text(text=label, align="left", baseline="top", dx=6, dy=5, fontSize=13, color=GREY).encode(
+            y=alt.value(0)
+        ),
+    ]
+
+
+@layout
+def _series_layout(
+    axis: tuple[str, bool], span: Range, quantity: str, domain: Range, styles: tuple[Style, ...], heldout: str
+) -> Any:
+    x, y = (
+        _time(axis, span),
+        alt.Y("y:Q", title=quantity, scale=alt.Scale(domain=list(domain), nice=False, zero=False)),
+    )
+    origin = alt.selection_point("origin", fields=["step"], nearest=True, toggle=False)
+    hover = alt.selection_point(
+        "hover", fields=["step"], nearest=True, on="pointerover", clear="pointerout", empty=False
+    )
+    rollout = layer("rollout").encode(x=x, y=y)
+    return alt.layer(
+        *_heldout(x, heldout),
+        layer("truth").mark_line(color=GREY, strokeWidth=1.2, opacity=0.75).encode(x=x, y=y),
+        layer("lines")
+        .mark_line(strokeWidth=2)
+        .encode(x=x, y=y, opacity=alt.Opacity("opacity:Q", scale=None), **styled(styles)),
+        rollout.mark_line(color=base.RED, strokeWidth=4),
+        rollout.transform_window(row="row_number()")
+        .transform_filter("datum.row == 1")
+        .mark_circle(color=base.RED, size=130, opacity=1),
+        layer("truth")
+        .mark_rule(color=base.RED, cursor="pointer")
+        .encode(x=x, opacity=alt.when(hover).then(alt.value(0.6)).otherwise(alt.value(0)))
+        .add_params(origin, hover),
+    )
+
+
+@layout
+def _drift_layout(
+    axis: tuple[str, bool], span: Range, y_title: str, styles: tuple[Style, ...], heldout: str
+) -> Any:
+    x = _time(axis, span)
+    line = (
+        layer("lines").mark_line(strokeWidth=2.5).encode(x=x, y=alt.Y("y:Q", title=y_title), **styled(styles))
+    )
+    return alt.layer(*_heldout(x, heldout), line)

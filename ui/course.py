@@ -1,0 +1,107 @@
+"""The course: which labs exist, and how to get to them."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import streamlit as st
+
+from engine.messages import N_, InputError, PassingError
+from ui.language import ASSETS, LANGUAGES, _, language, say
+from ui.memory import remember
+from ui.server import load_libraries, scheduler, warm_up
+
+
+@dataclass(frozen=True)
+class Lab:
+    path: str  # its address, and the name of its page, lesson and picture
+    section: str
+    title: str
+    question: str
+    module: str  # what its workers need to import
+    book: str  # the sections of Dive into Deep Learning that it goes with
+
+    def page(self) -> st.Page:
+        file = f"pages/{self.path.replace('-', '_')}.py"
+        # No icon: the browser would fetch a page's icon from Google, to show it in the tab.
+        return st.Page(file, title=_(self.title), url_path=self.path)
+
+
+LABS = [
+    Lab(
+        "forecasting",
+        N_("Sequences"),
+        N_("Forecasting"),
+        N_("Why is the far future so much harder than the next step?"),
+        "engine.forecasting.task",
+        "8.1",
+    ),
+    Lab(
+        "zipf",
+        N_("Text"),
+        N_("Zipf's law"),
+        N_("Why is most of a vocabulary made of rare words?"),
+        "engine.text.zipf",
+        "8.2, 8.3",
+    ),
+]
+
+# The theme has no setting for the side margins, which would take a sixth of a projector's width.
+STYLE = '<style>[data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}</style>'
+
+log = logging.getLogger(__name__)
+
+
+def open_page() -> None:
+    home = st.Page("pages/home.py", title=_("Home"), default=True)
+    page = st.navigation([home, *(lab.page() for lab in LABS)], position="top")
+    st.set_page_config(
+        f"{page.title} · SeqLab", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290
+    )
+    st.logo(str(ASSETS / "icon.svg"), size="large")
+    lab = next((lab for lab in LABS if lab.path == page.url_path), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(_(lab.title) if lab else "SeqLab", anchor=False, width="content")
+        st.markdown(f":gray[{_(lab.question)}]" if lab else "", width="stretch")
+        _language_switch()
+    st.html(STYLE)
+    with refusals():
+        if lab:
+            scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
+            load_libraries()
+        page.run()
+    warm_up(*(lab.module for lab in LABS))
+    if lab:
+        with st.expander(_("The idea behind this lab"), icon=":material/school:"):
+            st.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show a refusal as a sentence in the visitor's language, and anything else without its traceback."""
+    try:
+        yield
+    except InputError as error:
+        st.error(say(error.message), icon=":material/error:")
+        if isinstance(error, PassingError):
+            st.button(_("Try again"), icon=":material/refresh:", on_click=scheduler().retry)
+    except Exception:
+        log.exception("A page failed.")
+        st.error(
+            _("Something went wrong inside SeqLab. The terminal shows the details."), icon=":material/error:"
+        )
+
+
+def _language_switch() -> None:
+    st.session_state.language = language()
+    st.segmented_control(
+        "Language / 语言",
+        LANGUAGES,
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+        key="language",
+        on_change=lambda: remember("language", st.session_state.language),
+        label_visibility="collapsed",
+        size="small",
+    )

@@ -1,0 +1,155 @@
+"""Choosing a data set: from the catalogue, or the visitor's own, uploaded once for every lab."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from engine.data.catalogue import CATALOGUE, load_series, names
+from engine.data.series import Reading, Series
+from engine.messages import InputError, one_line
+from engine.runs.source import Source
+from engine.runs.visitors import LIFETIME_DAYS
+from ui.controls import Choices, bind, select
+from ui.language import _, say
+from ui.memory import recall, remember, visitor
+from ui.waiting import computed
+
+
+def title(source: Source) -> str:
+    """Plain text. For an upload it is the visitor's own, and so not safe in Markdown."""
+    return one_line(source.name, 60) if source.path else _(CATALOGUE[source.id].title)
+
+
+def pick_data(choices: Choices, kind: str, default: str) -> Source:
+    """The lab's data set, with its credit and a way to add one's own."""
+    name = f"{choices.name}.source"
+
+    def choose(identity: str) -> None:
+        remember(name, identity)
+        choices.forget_data()
+
+    sources = _sources(kind)
+    if recall(name, default) not in sources:  # removed, or expired
+        choose(default)
+    source = sources[recall(name, default)]
+    labels = _labels(sources)
+    with st.container(gap="xsmall"):
+        select(_("Data"), labels, source.id, **bind(name, source.id, choose))
+        _add_own(kind, choose)
+    if source.path:
+        st.button(
+            _("Delete this file"),
+            icon=":material/delete:",
+            type="tertiary",
+            on_click=visitor().remove,
+            args=(kind, source),
+        )
+    else:
+        entry = CATALOGUE[source.id]
+        st.caption(f"{_(entry.about)} {_(entry.credit)}")
+    return source
+
+
+def pick_second(name: str, kind: str, first: Source) -> Source | None:
+    """Another data set, to show beside the first."""
+    sources = {identity: source for identity, source in _sources(kind).items() if source != first}
+    labels = {"": _("Nothing")} | _labels(sources)
+    chosen = recall(name) if recall(name) in sources else ""
+    select(
+        _("Compare with"),
+        labels,
+        chosen,
+        **bind(name, chosen, lambda new: remember(name, new)),
+    )
+    if chosen in CATALOGUE:
+        st.caption(_(CATALOGUE[chosen].credit))
+    return sources.get(chosen)
+
+
+def open_series(choices: Choices, source: Source) -> Series:
+    """The series. For an upload, the sidebar says what was decided, and lets the visitor decide otherwise."""
+    reading = Reading.among(choices.values)
+    if not source.path:
+        return load_series(source, reading)
+    panel = st.sidebar.container()
+    try:
+        series = computed(_("Reading the file…"), load_series, source, reading)
+    except InputError:
+        with panel.expander(_("How the file is read"), expanded=True):
+            choices.controls(reading, *Reading.model_fields)
+        raise
+    with panel:
+        if len(series.columns) > 1:
+            choices.control(
+                "column", series.column, options={name: name for name in (*series.columns, series.column)}
+            )
+        if series.groups:
+            choices.control(
+                "group", reading.group or series.groups[0], options={name: name for name in series.groups}
+            )
+        with st.expander(_("How the file is read"), expanded=True):
+            size = _(
+                "{rows:,} rows, from {first:g} to {last:g}.",
+                rows=series.rows,
+                first=series.values[0],
+                last=series.values[-1],
+            )
+            dates = [_("From {start} to {end}.", start=series.start, end=series.end)] if series.start else []
+            st.caption("  \n".join([size, *dates, *map(say, series.notes)]))
+            with st.popover(_("Change"), icon=":material/edit:", size="small"):
+                choices.controls(reading, "encoding", "dates", "decimal", "order", "gap_code")
+    return series
+
+
+def _sources(kind: str) -> dict[str, Source]:
+    return {source.id: source for source in [*visitor().uploads(kind), *map(Source, names(kind))]}
+
+
+def _labels(sources: dict[str, Source]) -> dict[str, str]:
+    """The browser reports a choice by its label, so no two may be the same."""
+    labels: dict[str, str] = {}
+    for identity, source in reversed(sources.items()):
+        label, copy = title(source), 1
+        while label in labels.values():
+            copy += 1
+            label = f"{title(source)} ({copy})"
+        labels[identity] = label
+    return dict(reversed(labels.items()))
+
+
+def _add_own(kind: str, choose: Callable[[str], None]) -> None:
+    # New keys after each addition close the panel, and let Streamlit drop its own copy of the file.
+    added = st.session_state.setdefault("added", 0)
+
+    def add(name: str, content: bytes) -> None:
+        try:
+            choose(visitor().upload(kind, name, content).id)
+        except OSError as error:
+            st.toast(
+                say(InputError("SeqLab cannot use its cache folder: {cause}.", cause=str(error)).message)
+            )
+        else:
+            st.session_state.added += 1
+
+    def add_file() -> None:
+        if file := st.session_state[f"file.{added}"]:
+            add(file.name, file.getvalue())
+
+    def add_pasted() -> None:
+        if (text := st.session_state[f"pasted.{added}"]).strip():
+            add(_("Pasted"), text.encode(errors="replace"))
+
+    with st.popover(
+        _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{added}"
+    ):
+        label = _("A CSV, text or Excel file") if kind == "series" else _("A text file, plain or gzip")
+        st.file_uploader(label, key=f"file.{added}", on_change=add_file)
+        with st.form(f"paste.{added}", border=False):
+            st.text_area(_("Or paste it here"), key=f"pasted.{added}")
+            st.form_submit_button(_("Use this"), on_click=add_pasted)
+        st.caption(
+            _(
+                "Only this browser can see it. It is deleted {days} days after your last visit.",
+                days=LIFETIME_DAYS,
+            )
+        )

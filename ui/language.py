@@ -1,0 +1,59 @@
+"""Translation at the moment of drawing, since the language belongs to the visitor."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from engine.messages import Message, one_line
+from ui.memory import recall
+
+ASSETS = Path(__file__).parents[1] / "assets"
+LANGUAGES = {"en": "English", "zh": "中文"}
+
+
+def language() -> str:
+    """The visitor's choice, or else their browser's."""
+    chosen = recall("language")
+    return chosen if chosen in LANGUAGES else "zh" if (st.context.locale or "").startswith("zh") else "en"
+
+
+def _(template: str, /, **params: Any) -> str:
+    """Translate a template and fill it in. In Markdown, pass a user's text through `verbatim` first."""
+    translated = _catalogue(language()).get(template) or template
+    return translated.format(**params) if params else translated
+
+
+def say(message: Message) -> str:
+    """One of the engine's messages, as Markdown."""
+    params = {
+        name: say(value)
+        if isinstance(value, Message)
+        else verbatim(value)
+        if isinstance(value, str)
+        else value
+        for name, value in message.params.items()
+    }
+    return _(message.template, **params)
+
+
+def verbatim(text: str) -> str:
+    """Markdown that shows `text` as typed. Only a code span stops links, images, emoji and formulas alike.
+
+    >>> verbatim("![x](`y`)")
+    '`` ![x](`y`) ``'
+    """
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {one_line(text)} {fence}"
+
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    with (ASSETS / "translations" / f"{code}.po").open("rb") as file:
+        return {str(message.id): str(message.string) for message in read_po(file)}

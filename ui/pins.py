@@ -1,0 +1,80 @@
+"""Runs that stay on the charts, for comparison."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from engine.messages import InputError
+from engine.runs.spec import Spec
+from ui.language import _
+from ui.memory import recall, remember
+
+MAX_PINS = 3  # with the present run, four on a chart
+
+
+class Pins:
+    """A lab's pinned specs. Only those that are scored on the same held-out data as `spec` are shown."""
+
+    def __init__(self, lab: str, spec: Spec, *, same: Iterable[str]) -> None:
+        self.spec = spec
+        self.name = f"{lab}.pins." + spec.model_dump_json(include={"data", *same})
+
+    @property
+    def specs(self) -> list[Spec]:
+        try:
+            return [self.spec.among(fields) for fields in recall(self.name, [])]
+        except InputError:  # pinned under a version of SeqLab with other ranges
+            return []
+
+    @property
+    def others(self) -> dict[str, Spec]:
+        """Label → spec, for each pin but the present run."""
+        return {
+            f"{letter}: {self._contrast(pin)}": pin
+            for letter, pin in zip("ABC", self.specs, strict=False)
+            if pin != self.spec
+        }
+
+    def toggle(self, spec: Spec) -> None:
+        specs = [pin for pin in self.specs if pin != spec] if spec in self.specs else [*self.specs, spec]
+        remember(self.name, [pin.model_dump() for pin in specs[:MAX_PINS]])
+
+    def button(self) -> None:
+        pinned = self.spec in self.specs
+        st.button(
+            _("Unpin") if pinned else _("Pin"),
+            icon=":material/keep_off:" if pinned else ":material/keep:",
+            help=_("Keep this run on the charts, then change a setting to compare. Three can be pinned."),
+            disabled=not pinned and len(self.specs) >= MAX_PINS,
+            key="pin",
+            on_click=self.toggle,
+            args=(self.spec,),
+        )
+
+    def show(self) -> None:
+        """A chip for each pin, which removes it."""
+        if others := self.others:
+            with st.container(horizontal=True, gap="xsmall"):
+                for label, pin in others.items():
+                    st.button(
+                        label,
+                        icon=":material/close:",
+                        icon_position="right",
+                        size="small",
+                        on_click=self.toggle,
+                        args=(pin,),
+                    )
+
+    def _contrast(self, pin: Spec) -> str:
+        """How a pin differs from the present run."""
+        parts = []
+        for field, value in sorted(pin, key=lambda item: item[0] != "model"):
+            about = pin.about(field)
+            if value == getattr(self.spec, field):
+                continue
+            if about.choices:
+                parts.append(_(about.choices[value]))
+            else:
+                shown = (_("on") if value else _("off")) if isinstance(value, bool) else f"{value:g}"
+                parts.append(f"{_(about.label)} {shown}")
+        return ", ".join(parts[:2]) + "…" * (len(parts) > 2)

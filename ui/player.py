@@ -1,0 +1,167 @@
+"""The run bar, and the polling that keeps every view of a run at the visitor's place in it."""
+
+import math
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from engine.runs.playback import FRAME_SECONDS, Playback
+from engine.runs.source import Source
+from engine.runs.spec import Spec
+from engine.runs.store import Point, Run
+from ui.controls import Choices
+from ui.course import refusals
+from ui.language import _, say
+from ui.memory import recall, remember
+from ui.pins import Pins
+from ui.server import scheduler
+from ui.timeline import timeline
+from ui.waiting import wait_for
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A run, at one of its positions."""
+
+    run: Run
+    position: int
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.run.points[: self.position + 1]
+
+
+@dataclass
+class Stage:
+    """What a lab draws from: its run and the pinned ones, all equally far through their training."""
+
+    source: Source
+    playback: Playback
+    intervals: int  # between the positions of the lab's own run
+    waiting: bool = False  # some run has yet to reach the position asked for
+    pinned: dict[str, Frame] = field(default_factory=dict)  # by label
+
+    def follow(self, spec: Spec) -> Frame | None:
+        """`spec`'s run at this stage, or as near as it has got. None until it has a first point."""
+        positions = spec.positions()
+        position = round(self.playback.position * (len(positions) - 1) / self.intervals)
+        run = _ask(spec, self.source, positions[-1] if self.playback.playing else positions[position])
+        finished, reached = run.finished, len(run.points) - 1
+        self.waiting |= reached < position and not finished
+        return Frame(run, min(position, reached)) if reached >= 0 else None
+
+
+def play(
+    choices: Choices, spec: Spec, source: Source, pins: Pins, draw: Callable[[Frame, Stage], None]
+) -> None:
+    """Show the run bar and call `draw`, again and again for as long as anything moves."""
+    playback = _playback(choices.name, spec, source)
+    positions = spec.positions()
+    wait_for(lambda: _ask(spec, source, playback.target(positions)).points, _("Starting the training…"))
+    polling = playback.playing or st.session_state.get("waiting", False)
+
+    @st.fragment(run_every=FRAME_SECONDS if polling else None)
+    def live() -> None:
+        stage, moving = Stage(source, playback, len(positions) - 1), False
+        with refusals():
+            run = _ask(spec, source, playback.target(positions))
+            playback.tick(run)
+            _run_bar(choices, run, playback, pins)
+            with st.container(gap="xsmall") if pins.others or run.failure else st.empty():
+                pins.show()
+                if run.failure and playback.at_end(run):
+                    st.warning(say(run.failure), icon=":material/warning:")
+            stage.pinned = {
+                label: frame for label, pin in pins.others.items() if (frame := stage.follow(pin))
+            }
+            if frame := stage.follow(spec):
+                draw(frame, stage)
+            moving = playback.playing or stage.waiting
+            place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
+            remember(f"{choices.name}.place", place)
+        st.session_state.waiting = moving and stage.waiting
+        if moving != polling:
+            playback.playing &= moving  # a refusal stops it
+            st.rerun()  # only a full rerun can start or stop the timer
+
+    live()
+
+
+def _ask(spec: Spec, source: Source, until: int) -> Run:
+    viewer = st.session_state.setdefault("viewer", secrets.token_hex(8))
+    return scheduler().train(spec, source, viewer=viewer, until=until)
+
+
+def _playback(lab: str, spec: Spec, source: Source) -> Playback:
+    """This tab's place in the run. A new run plays from the start; a stored one opens at its end."""
+    key, playback = st.session_state.get(f"{lab}.playback", (None, None))
+    if key != spec.key():
+        run = _ask(spec, source, 0)
+        playback = Playback(recording=run.finished)
+        paused_key, position = recall(f"{lab}.place") or (None, 0)
+        if paused_key == spec.key():
+            playback.seek(position)
+        elif playback.recording:
+            playback.seek(len(run.points) - 1)
+        st.session_state[f"{lab}.playback"] = (spec.key(), playback)
+    return playback
+
+
+def _run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins) -> None:
+    steps = [point.step for point in run.points] if run.finished else run.spec.positions()
+    at_end = playback.at_end(run)
+    label, icon = (
+        (_("Pause"), "pause")
+        if playback.playing
+        else (_("Replay"), "replay")
+        if at_end
+        else (_("Play"), "play_arrow")
+    )
+
+    def reseed() -> None:
+        choices.set("seed", (run.spec.seed + 1) % 1_000_000)
+        st.rerun()
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button(
+            label,
+            icon=f":material/{icon}:",
+            type="primary",
+            width=104,
+            key="play",
+            on_click=playback.toggle,
+            args=(run,),
+        )
+        st.button(
+            _("Step"),
+            icon=":material/skip_next:",
+            key="step",
+            disabled=at_end,
+            on_click=playback.step,
+            args=(run,),
+        )
+        st.button(_("New seed"), icon=":material/casino:", key="reseed", on_click=reseed)
+        pins.button()
+        st.space("xsmall")
+        timeline(steps, playback.position, len(run.points) - 1, _status(run, playback), playback.seek)
+
+
+def _status(run: Run, playback: Playback) -> str:
+    if playback.playing:
+        seconds = math.ceil(playback.seconds_left(run))
+        if playback.recording:
+            return _("Replaying · {seconds} s left", seconds=seconds)
+        if run.finished:  # it trained faster than anyone can watch
+            return _("Slow motion · {seconds} s left", seconds=seconds)
+        return _("Training · {seconds} s left", seconds=seconds)
+    if not playback.at_end(run):
+        return _("Paused")
+    if run.failure:
+        return _("Diverged")
+    return (
+        _("A recording")
+        if playback.recording
+        else _("Trained in {seconds:.2g} s", seconds=run.points[-1].seconds)
+    )

@@ -86,6 +86,18 @@ def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def button(page: Page, key: str) -> Locator:
+    """One of the run bar's buttons: `play`, `step`, `reseed` or `pin`."""
+    return page.locator(f".st-key-{key} button:visible")
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    page.get_by_role("button", name="Use your own").click()
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
 def _listens(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0

@@ -71,7 +71,7 @@ def _read_workbook(content: bytes) -> Table:
                 raise too_large(MAX_MEGABYTES)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height > 5 or sheet.width > 5 or name == workbook.sheet_names[-1]:
                 _check_size(sheet.total_height, sheet.total_width)
                 text = io.StringIO()
@@ -115,8 +115,9 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
     kinds = _column_kinds(filled[len(filled) // 3 :], width)
     start = _find_start(rows, lines, kinds)
     names = _find_header(rows[:start], width, exact=separator == " ")
-    width = max(width, len(names or []))
-    kinds += ["blank"] * (width - len(kinds))
+    if names:  # a comma too many may be part of a number, so there the header has the last word
+        width = len(names) if separator == "," else max(width, len(names))
+    kinds = (kinds + ["blank"] * width)[:width]
     body = _read_body(f"{text}\n".split("\n", start)[-1], separator, width)
     body.index += start
     body = body[(body != "").any(axis=1) & ~body[0].str.match(r"#(?:$|[^A-Z])|```")]
@@ -168,10 +169,8 @@ def _find_separator(lines: list[str]) -> str:
     body = lines[len(lines) // 3 :]
     for separator in "\t;|, ":
         widths = [len(_split(line, separator)) for line in body]
-        if separator in ", " and _is_one_column(lines, separator):
-            break
         if sum(width > 1 for width in widths) > len(widths) / 2:
-            return separator
+            return "\t" if separator in ", " and _is_one_column(lines, separator) else separator
     return "\t"
 
 
@@ -248,7 +247,9 @@ def _find_header(above: Rows, width: int, *, exact: bool) -> list[str] | None:
 def _read_body(text: str, separator: str, width: int) -> pd.DataFrame:
     """One row a line, with one spare column to catch rows that are too long. Row 1 is the first line."""
     if separator == " ":
-        text, separator = re.sub(r"(?m)^ +| +$", "", text), " "
+        text = re.sub(r"(?m)^ +| +$", "", text)
+    if width == 1:  # this is how an empty cell is told from an empty line
+        text = re.sub(r'(?m)^""$', "NA", text)
     ruler = separator.join("-" * (width + 1))
     body = pd.read_csv(
         io.BytesIO(f"{ruler}\n{text}".encode()),

@@ -16,7 +16,7 @@ from engine.messages import InputError, Message
 
 FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")
 INCIDENTAL = re.compile(r"id|no\.?|nr\.?|index|row|序号|.*[ _]id|lat(itude)?|lon(gitude)?")
-TOTAL = r"(?i)^(?:grand )?(?:total|sum|summe|gesamt|mean|average|合计|总计|平均|итого)"
+TOTAL = r"(?i)\b(?:total|sum|summe|gesamt|mean|average)|合计|总计|平均|итого"
 MAX_GROUPS = 1000
 
 

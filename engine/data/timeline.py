@@ -65,7 +65,7 @@ def find_timeline(table: Table, order: str) -> Timeline:
     spelled = dated[:1] or [name for name in table.kinds if _is_compact_date(table, name)][:1]
     if spelled:
         cells = body[spelled[0]] + " " + body[clocks[0]] if clocks else body[spelled[0]]
-        times, order = parse_dates(cells, order if dated else "year-first")
+        times, order = parse_dates(cells, order)
         if not clocks and (times == times.astype("datetime64[D]"))[~np.isnat(times)].all():
             times = times + _offset(body, parts)
         return Timeline([*spelled, *clocks[:1], *parts.values()], times, order)
@@ -82,9 +82,10 @@ def _numbers(cells: pd.Series) -> NDArray[np.float64]:
 
 
 def _is_compact_date(table: Table, name: str) -> bool:
-    """Dates such as 20210131 or 202101, under a fitting name or in the first of several columns."""
+    """Dates such as 20210131, 202101 or 01.2021, under a fitting name or in the first of several columns."""
     first = name == next(iter(table.kinds)) and len(table.kinds) > 1
     pattern = r"(?:1[6-9]|2[01])\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:[0-2]\d)?)?"
+    pattern += r"|(?:0[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d\.(?:0[1-9]|1[0-2])"
     plausible = first or TIME_NAME.search(name.lower())
     return bool(plausible and table.body[name].iloc[:1000].str.fullmatch(pattern).mean() > 0.8)
 

@@ -6,18 +6,18 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from engine.data.series import Indices, Series, Values
-from engine.forecasting.diagnostics import HorizonErrors, Trace, drawn_steps
-from engine.forecasting.problem import Problem
+from engine.data.series import Values
+from engine.forecasting.diagnostics import HorizonErrors
 from engine.messages import N_
 from engine.runs.store import Point
 from ui.charts import base
-from ui.charts.base import Range, (
+from ui.charts.base import (
     BLUE,
     DASHED,
     DOTTED,
     GREY,
     SOLID,
+    Range,
     Spec,
     Style,
     filled,
@@ -47,7 +47,6 @@ STEPS_AHEAD = {
     "second": N_("Seconds ahead, k"),
     "step": N_("Steps ahead, k"),
 }
-
 
 
 def horizon_chart(

@@ -7,17 +7,14 @@ import altair as alt
 import numpy as np
 
 from engine.data.series import Indices, Series, Values
-from engine.forecasting.diagnostics import HorizonErrors, Trace, drawn_steps
+from engine.forecasting.diagnostics import Trace, drawn_steps
 from engine.forecasting.problem import Problem
-from engine.messages import N_
-from engine.runs.store import Point
 from ui.charts import base
-from ui.charts.base import Range, (
+from ui.charts.base import (
     BLUE,
-    DASHED,
-    DOTTED,
     GREY,
     SOLID,
+    Range,
     Spec,
     Style,
     filled,

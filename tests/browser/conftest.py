@@ -1,0 +1,42 @@
+import pytest
+from playwright.sync_api import expect
+
+from tools.browser import chromium, find_chromium, new_page, serve
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser(need):
+    need(find_chromium(), "Chromium is not on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("server")) as server:
+        yield server
+        assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address as a new visitor. A request to another host, or for a probe image, fails the test."""
+    pages, strays = [], []
+
+    def visit(server, path, **options):
+        page = new_page(browser, **options)
+        page.route(
+            lambda url: not url.startswith(server.url) or "probe" in url,
+            lambda route: (strays.append(route.request.url), route.abort()),
+        )
+        page.on("pageerror", lambda error: strays.append(error))
+        page.goto(f"{server.url}/{path}")
+        pages.append(page)
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+    assert strays == []

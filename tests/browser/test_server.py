@@ -1,0 +1,74 @@
+import http.client
+import os
+import subprocess
+import sys
+import sysconfig
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tools.browser import ROOT, drawn_lines, serve
+
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+def get(server, path, headers):
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+    connection.request("GET", path, headers=headers)
+    response = connection.getresponse()
+    connection.close()
+    return response
+
+
+def test_the_server_listens_on_loopback_only(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("/", {}, 200),
+        ("/", {"Host": "other.example"}, 403),
+        ("/_stcore/stream", UPGRADE, 101),
+        ("/_stcore/stream", UPGRADE | {"Host": "other.example"}, 403),
+        ("/_stcore/stream", UPGRADE | {"Origin": "http://localhost:1"}, 403),
+    ],
+)
+def test_other_sites_are_turned_away(server, path, headers, status):
+    assert get(server, path, headers).status == status
+
+
+def test_a_made_up_cookie_is_replaced(server):
+    cookie = get(server, "/", {"Accept": "text/html", "Cookie": "seqlab_visitor=../x"}).getheader(
+        "set-cookie"
+    )
+    assert "HttpOnly" in cookie
+    assert "../x" not in cookie
+
+
+def test_the_wheel_runs_from_a_folder_with_decoys(visit, tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    site = tmp_path / "site"
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]
+    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True, capture_output=True)
+    command = str(site / os.path.basename(sysconfig.get_path("scripts")) / "seqlab")  # noqa: PTH119
+    (tmp_path / "app.py").write_text("raise SystemExit")
+    (tmp_path / "engine").mkdir()
+
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    assert b"2284" in subprocess.check_output(
+        [command, "read", "series", "co2"], cwd=tmp_path, env=environment
+    )
+    with serve(tmp_path, [command], PYTHONPATH=str(site)) as installed:
+        page = visit(installed, "forecasting", locale="zh-CN")
+        expect(drawn_lines(page).first).to_be_visible()
+        expect(page.get_by_text("序列预测").first).to_be_visible()

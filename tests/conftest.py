@@ -1,0 +1,63 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from engine.data.catalogue import CATALOGUE
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEQLAB_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Skip a test for want of something, except in CI, where that is a failure."""
+
+    def need(present, reason):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return need
+
+
+@pytest.fixture
+def downloaded(need):
+    """A catalogue name whose file is in SEQLAB_DATA_DIR. Tests never fetch it."""
+
+    def downloaded(name):
+        file = CATALOGUE[name].download.file
+        need(Path(os.environ.get("SEQLAB_DATA_DIR", ""), file).is_file(), f"{file} is not in SEQLAB_DATA_DIR")
+        return name
+
+    return downloaded
+
+
+@pytest.fixture
+def inputs():
+    return Path(__file__).with_name("inputs")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Write a text or bytes to a file, and give its path."""
+
+    def saved(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return saved

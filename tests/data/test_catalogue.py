@@ -1,0 +1,105 @@
+import gzip
+import hashlib
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import numpy as np
+import pytest
+
+from engine import InputError, read_series, read_text
+from engine.data import catalogue
+from engine.data.downloads import Download
+from engine.data.generated import PROCESSES
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "gaps", "unit", "start"),
+    [
+        ("co2", 2284, 59, "week", "1958-03-29"),
+        ("sunspots", 309, 0, "year", "1700-01-01"),
+        ("el-nino", 732, 0, "month", "1950-01-01"),
+    ],
+)
+def test_the_tables_match_their_sources_descriptions(name, steps, gaps, unit, start):
+    series = read_series(name)
+    assert (len(series.values), series.missing, series.unit, series.start) == (steps, gaps, unit, start)
+
+
+@pytest.mark.parametrize("name", ["time-machine", "shakespeare", "tang-poems", "wikitext-2"])
+def test_downloadable_texts_load(name, downloaded):
+    text = read_text(downloaded(name))
+    assert len(text) > 20_000
+    assert "<unk>" not in text
+    assert "paragraphs" not in text[:500]
+
+
+@pytest.mark.parametrize("name", PROCESSES)
+def test_the_best_forecast_leaves_only_the_noise(name):
+    process, series = PROCESSES[name], read_series(name)
+    origins = np.arange(1, process.length - 1)
+    errors = series.oracle(series.values, origins, 1)[:, 0] - series.values[origins + 1]
+    assert errors.std() == pytest.approx(process.sigma, rel=0.06)
+
+
+def test_the_best_forecasts_equal_their_closed_forms():
+    origins = np.array([5, 300])
+    sine, walk = read_series("sine"), read_series("random-walk")
+    np.testing.assert_allclose(
+        sine.oracle(sine.values, origins, 7), np.sin(0.01 * (origins[:, None] + np.arange(2, 9)))
+    )
+    np.testing.assert_allclose(walk.oracle(walk.values, origins, 7), np.tile(walk.values[origins, None], 7))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_text_reads_the_same_however_it_is_saved(encoding, saved):
+    text = "“It’s a naïve café,” she said.\nWe left – at once.\n" * 30
+    content = text.replace("\n", "\r\n").encode(encoding)
+    assert read_text(saved(content)) == read_text(saved(gzip.compress(content))) == text
+
+
+def test_a_text_past_the_limit_is_refused_packed_or_not(saved):
+    content = b"a " * (catalogue.TEXT_MEGABYTES * 500_000 + 1)
+    for file in (content, gzip.compress(content, 1)):
+        with pytest.raises(InputError, match=f"{catalogue.TEXT_MEGABYTES} MB"):
+            read_text(saved(file))
+
+
+def test_a_document_is_not_taken_for_text(saved):
+    with pytest.raises(InputError, match="not plain text"):
+        read_text(saved(b"%PDF-1.7\n1 0 obj"))
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """A web server on loopback that holds one file."""
+    monkeypatch.delenv("SEQLAB_DATA_DIR", raising=False)
+    (tmp_path / "book.txt").write_text("Once upon a time")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+DIGEST = hashlib.sha256(b"Once upon a time").hexdigest()
+
+
+def test_a_download_is_fetched_once(site):
+    assert Download("b.txt", f"{site}/book.txt", DIGEST).fetch().read_text() == "Once upon a time"
+    assert Download("b.txt", f"{site}/gone.txt", DIGEST).fetch().read_text() == "Once upon a time"
+
+
+@pytest.mark.parametrize(
+    ("file", "digest", "cause"), [("gone.txt", DIGEST, "failed"), ("book.txt", "0" * 64, "damaged")]
+)
+def test_a_bad_download_says_where_to_put_the_file(file, digest, cause, site, cache):
+    with pytest.raises(InputError, match=cause) as refusal:
+        Download("b.txt", f"{site}/{file}", digest).fetch()
+    assert refusal.value.message.params["path"] == str(cache / "downloads" / "b.txt")
+
+
+def test_the_data_folder_comes_first_and_is_checked(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("SEQLAB_DATA_DIR", str(tmp_path))
+    assert Download("book.txt", f"{site}/gone.txt", DIGEST).fetch() == tmp_path / "book.txt"
+    with pytest.raises(InputError, match="damaged"):
+        Download("book.txt", f"{site}/book.txt", "0" * 64).fetch()

@@ -1,0 +1,160 @@
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import psutil
+import pytest
+
+from engine import InputError
+from engine.data.catalogue import find
+from engine.forecasting.spec import ForecastSpec
+from engine.runs import scheduler as scheduling
+from engine.runs.playback import Playback
+from engine.runs.scheduler import Scheduler
+from engine.runs.source import Source
+from engine.runs.trainer import advance
+
+SINE = Source("sine")
+
+
+def eventually(check):
+    deadline = time.monotonic() + 90
+    while not (result := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+def sine(**choices):
+    return ForecastSpec.resolve(SINE, choices)
+
+
+def solo(spec):
+    return advance(spec, SINE, None, spec.steps).head.state
+
+
+def finish(scheduler, spec, viewer="a"):
+    ask = partial(scheduler.train, spec, SINE, viewer=viewer, until=spec.steps)
+    eventually(lambda: ask().finished)
+    return ask()
+
+
+@pytest.fixture
+def processes():
+    scheduler = Scheduler(workers=1)
+    yield scheduler
+    scheduler.close()
+
+
+@pytest.fixture
+def slices():
+    return []
+
+
+@pytest.fixture
+def scheduler(slices, monkeypatch):
+    """One worker thread, which notes each slice's seed and first step."""
+
+    def noted(spec, source, start, steps, *, budget):
+        slices.append((spec.seed, start.step if start else 0))
+        return advance(spec, source, start, min(steps, 10))
+
+    monkeypatch.setattr(scheduling, "advance", noted)
+    scheduler = Scheduler(partial(ThreadPoolExecutor, 1), workers=1)
+    yield scheduler
+    scheduler.close()
+
+
+def test_a_killed_worker_changes_nothing(processes):
+    worker = processes.job(os.getpid).result(60)
+    spec = sine(model="gru", window=4, steps=600)
+    ask = partial(processes.train, spec, SINE, viewer="a", until=spec.steps)
+    eventually(lambda: ask().step > 0)
+    psutil.Process(worker).kill()
+    assert not ask().finished
+    np.testing.assert_equal(finish(processes, spec).checkpoint().state, solo(spec))
+
+
+def test_a_refusal_crosses_from_the_worker_whole(processes):
+    with pytest.raises(InputError, match="“nowhere” is neither"):
+        eventually(lambda: processes.job(find, "nowhere", "text").done())
+
+
+def test_work_that_always_kills_its_worker_is_given_up(processes):
+    with pytest.raises(InputError, match="keeps stopping"):
+        eventually(lambda: processes.job(os._exit, 1).done())
+    assert processes.job(abs, -3).result(60) == 3
+
+
+def test_workers_die_with_the_server():
+    code = "import os, engine.runs.workers as w; worker = w.local_worker()\n"
+    code += "print(worker.submit(os.getpid).result(), flush=True); input()"
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
+        worker = psutil.Process(int(server.stdout.readline()))
+        server.kill()
+    assert eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_viewers_of_one_spec_share_one_training(scheduler, slices):
+    scheduler.train(sine(), SINE, viewer="paused", until=3)
+    assert finish(scheduler, sine(), "a") is finish(scheduler, sine(), "b")
+    assert len(slices) == len(set(slices))
+
+
+def test_runs_take_turns(scheduler, slices):
+    specs = [sine(seed=seed, steps=300) for seed in (0, 1)]
+    eventually(lambda: all([scheduler.train(spec, SINE, viewer="a", until=300).finished for spec in specs]))  # noqa: C419
+    seeds = [seed for seed, _ in slices]
+    shared = seeds[seeds.index(1) : len(seeds) - seeds[::-1].index(0)]
+    assert len(shared) > 20
+    assert np.diff(shared).all()
+
+
+def test_work_stops_when_one_visitor_pauses_and_the_other_leaves(scheduler, slices, monkeypatch):
+    monkeypatch.setattr(scheduling, "LEASE_SECONDS", 0.05)
+    paused, left = sine(seed=0), sine(seed=1, steps=3000)
+    eventually(lambda: scheduler.train(left, SINE, viewer="b", until=3000).step > 0)
+    eventually(lambda: scheduler.train(paused, SINE, viewer="a", until=20).step == 20)
+    time.sleep(0.5)
+    done = len(slices)
+    time.sleep(0.3)
+    assert len(slices) == done
+    assert scheduler.train(paused, SINE, viewer="a", until=20).step == 20
+    assert not scheduler.train(left, SINE, viewer="b", until=0).finished
+    for spec in (paused, left):
+        np.testing.assert_equal(finish(scheduler, spec).checkpoint().state, solo(spec))
+
+
+def test_a_job_is_done_once_and_a_failed_one_can_be_retried(scheduler):
+    calls = []
+
+    def flaky():
+        calls.append(None)
+        if len(calls) == 1:
+            raise InputError("Not yet.")
+        return len(calls)
+
+    with pytest.raises(InputError, match="Not yet"):
+        eventually(lambda: scheduler.job(flaky).done())
+    scheduler.retry()
+    assert scheduler.job(flaky).result(60) == scheduler.job(flaky).result(60) == 2
+
+
+def test_playback_shows_every_position_and_belongs_to_its_viewer(scheduler, monkeypatch):
+    monkeypatch.setattr("engine.runs.playback.FRAME_SECONDS", -1)
+    run, playing, paused = finish(scheduler, sine()), Playback(), Playback()
+    paused.seek(3)
+    seen = []
+    while playing.playing:
+        playing.tick(run)
+        paused.tick(run)
+        seen.append(playing.position)
+    assert (seen, paused.position) == (list(range(1, len(run.points))), 3)
+    playing.toggle(run)
+    assert (playing.position, playing.playing) == (0, True)

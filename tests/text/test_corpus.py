@@ -1,0 +1,103 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from engine import InputError, read_text
+from engine.text.corpus import describe, encode_text
+from engine.text.ngrams import count_ngrams
+from engine.text.tokens import Tokenising, clean, tokenise
+
+WAYS = [Tokenising(cleaning=c, unit=u) for c in ("letters", "lower", "none") for u in ("words", "characters")]
+PIECES = [
+    *"ab A\n\t,.1'",
+    " ",
+    "  ",
+    "é",
+    "e\u0301",
+    "ß",
+    "学习",
+    "时间",
+    "🙂",
+    "\u00a0",
+    "ﬁ",
+    "Σ",
+    "<unk>",
+    "हिन्दी",
+    "\u00ad",
+]
+
+
+@pytest.mark.parametrize("how", WAYS, ids=str)
+@given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
+def test_the_fast_path_equals_tokenising_the_whole_text(how, pieces):
+    text = "".join(pieces)
+    tokens = tokenise(text, how)
+    assume(tokens)
+    corpus = encode_text(text, how)
+    assert corpus.vocabulary.decode(corpus.ids) == tokens
+    assert corpus.vocabulary.encode(tokens) == corpus.ids.tolist()
+    assert dict(zip(corpus.vocabulary.tokens[1:], corpus.vocabulary.counts[1:], strict=True)) == Counter(
+        tokens
+    )
+
+
+@given(st.lists(st.integers(0, 4), min_size=1, max_size=40))
+def test_ngram_counts_equal_a_counters(ids):
+    for grams in count_ngrams(np.array(ids, np.int32), 5):
+        expected = Counter(tuple(ids[start : start + grams.n]) for start in range(len(ids) - grams.n + 1))
+        found = [
+            (tuple(ids[at : at + grams.n]), count)
+            for at, count in zip(grams.first, grams.counts, strict=True)
+        ]
+        assert found == list(expected.items())
+
+
+@pytest.mark.parametrize("how", WAYS[2:], ids=str)
+def test_chinese_and_emoji_come_back_whole(how):
+    corpus = encode_text("学习🙂", how)
+    assert "".join(corpus.vocabulary.decode(corpus.ids)) == "学习🙂"
+
+
+@pytest.mark.parametrize("word", ["größe", "привет", "हिन्दी", "مرحبا", "안녕", "ภาษาไทย", "学习"])
+def test_any_script_survives_cleaning(word):
+    assert tokenise(f"“{word}”, 42!", Tokenising()) == [word]
+
+
+def test_look_alikes_count_as_one():
+    assert tokenise("输\u2f0a 输入 ﬁne fi\u00adne", Tokenising()) == ["输入", "输入", "fine", "fine"]
+
+
+def test_null_is_a_word(inputs):
+    assert describe(read_text(inputs / "null-is-a-word.txt"))["top_words"][0] == ("null", 3)
+
+
+def test_rare_tokens_become_unknown():
+    vocabulary = encode_text("b a c a b a", Tokenising()).vocabulary.at_least(2)
+    assert vocabulary.tokens == ["<unk>", "a", "b"]
+    assert vocabulary.encode(["c", "a", "new"]) == [0, 1, 0]
+    assert vocabulary.unknown_share == 1 / 6
+
+
+def test_an_empty_vocabulary_says_what_to_change():
+    with pytest.raises(InputError, match=r"No token is left.*minimum count to 1"):
+        encode_text("red green blue", Tokenising()).vocabulary.at_least(2)
+    with pytest.raises(InputError, match="cleaning"):
+        encode_text("1 2 3", Tokenising())
+
+
+def test_the_time_machine_has_the_books_counts_and_ids(downloaded):
+    text = read_text(downloaded("time-machine"))
+    lines = [clean(line, "letters") for line in text.splitlines()]
+    assert (len(lines), sum(map(len, lines))) == (3221, 170_580)
+    assert describe(text).items() >= {"characters": 173_427, "words": 32_775, "distinct_words": 4579}.items()
+
+    words = encode_text(text, Tokenising()).vocabulary
+    assert words.encode(lines[0].split()) == [1, 19, 50, 40, 2183, 2184, 400]
+    assert words.encode(lines[10].split()) == [2186, 3, 25, 1044, 362, 113, 7, 1421, 3, 1045, 1]
+    characters = encode_text("".join(lines), Tokenising(unit="characters")).vocabulary
+    assert len(characters) == 28
+    assert characters.tokens[1:6] == [*" etai"]
+    assert characters.counts[1:6].tolist() == [29_927, 17_838, 13_515, 11_704, 10_138]

@@ -1,0 +1,22 @@
+from string import Formatter
+
+from tools.translations import templates, translations
+from ui.course import LABS
+from ui.language import ASSETS, LANGUAGES
+
+
+def placeholders(template):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name}
+
+
+def test_the_chinese_catalogue_is_complete_and_current():
+    chinese = translations()
+    assert set(chinese) == set(templates()), "run make translations"
+    assert [english for english, text in chinese.items() if not text] == []
+    assert [english for english, text in chinese.items() if placeholders(text) != placeholders(english)] == []
+
+
+def test_every_lab_has_its_picture_and_its_lessons():
+    for lab in LABS:
+        assert (ASSETS / "pictures" / f"{lab.path}.svg").is_file()
+        assert all((ASSETS / "lessons" / code / f"{lab.path}.md").is_file() for code in LANGUAGES)

@@ -13,10 +13,16 @@ from tools.browser import Server, button, chromium, drawn_lines, new_page, serve
 
 REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.
-CLICK = """(element, watched) => new Promise((resolve) => {
-    const read = () => [...document.querySelectorAll(watched)].map((e) => e.getAttribute("d") ?? e.textContent).join();
+CLICK = """(element, watched) => new Promise((resolve, reject) => {
+    const content = (found) => found.getAttribute("d") ?? found.textContent;
+    const read = () => [...document.querySelectorAll(watched)].map(content).join();
     const before = read(), began = performance.now();
-    const look = () => (read() && read() !== before ? resolve((performance.now() - began) / 1000) : requestAnimationFrame(look));
+    function look() {
+        const seconds = (performance.now() - began) / 1000;
+        if (read() && read() !== before) resolve(seconds);
+        else if (seconds > 10) reject(new Error(`No change in ${watched}`));
+        else requestAnimationFrame(look);
+    }
     element.click();
     look();
 })"""
@@ -30,7 +36,7 @@ def launch(browser: Browser, scratch: Path, path: str, shown: str) -> Iterator[t
     page, began = new_page(browser), perf_counter()
     with serve(Path(tempfile.mkdtemp(dir=scratch))) as server:
         page.goto(f"{server.url}/{path}", wait_until="commit")
-        page.wait_for_function(APPEARS, arg=shown)
+        page.wait_for_function(APPEARS, arg=shown, polling=25)
         yield perf_counter() - began, page, server
         page.context.close()
 
@@ -58,7 +64,7 @@ def starts(browser: Browser, scratch: Path) -> Rows:
             page.goto("about:blank")
             began = perf_counter()
             page.goto(f"{server.url}/forecasting", wait_until="commit")
-            page.wait_for_function(APPEARS, arg=LINE)
+            page.wait_for_function(APPEARS, arg=LINE, polling=25)
             warm_link.append(perf_counter() - began)
     yield "Launch to the home page painted", spread(home)
     for path in ("forecasting", "zipf"):
@@ -80,6 +86,7 @@ def controls(browser: Browser, scratch: Path) -> Rows:
         page.get_by_label("Steps", exact=True).fill("20000")
         page.keyboard.press("Enter")
         page.get_by_text("of 20,000").wait_for()
+        page.get_by_text("Advanced").click()
         page.wait_for_timeout(2000)
         play, tabs, views = button(page, "play"), page.get_by_role("tab"), ("All", "Held out")
         times: dict[str, list[float]] = {}
@@ -101,6 +108,9 @@ def controls(browser: Browser, scratch: Path) -> Rows:
                 ),
             }
             for name, (control, watched) in clicks.items():
+                if name == "Step":  # to a position that is trained, or this would time the training
+                    page.get_by_role("slider", name="Training step").fill("0")
+                    page.wait_for_timeout(700)
                 times.setdefault(name, []).append(answer(control, watched))
         for name, seconds in times.items():
             yield f"While training: {name}", spread(seconds)
@@ -120,7 +130,7 @@ def large_text(browser: Browser, scratch: Path, text: Path) -> Rows:
                 seconds.append(perf_counter() - began)
             memory.append(peaks)
             page.wait_for_timeout(1000)
-            toggles += [answer(page.get_by_text("Keep stop words"), LINE) for _ in range(4)]
+            toggles += [answer(page.get_by_role("switch", name="Keep stop words"), LINE) for _ in range(4)]
     yield "Zipf: from choosing the large text's file to its chart", spread(seconds)
     yield (
         "Zipf: peak memory",

@@ -17,7 +17,7 @@ SEEDS = range(5)
 
 
 def textbook(seed: int, epochs: int = 100) -> tuple[float, float]:
-    """The seconds and held-out MSE of a 4-10-1 MLP: a DataLoader, batches of 16, and a loss pass each epoch."""
+    """Seconds and held-out MSE of a 4-10-1 MLP: a DataLoader, batches of 16, a loss pass each epoch."""
     torch.manual_seed(seed)
     windows = torch.tensor(read_series("sine").values, dtype=torch.float32).unfold(0, 5, 1)
     inputs, targets = windows[:, :4], windows[:, 4:]

@@ -21,6 +21,8 @@ from ui.pins import Pins
 from ui.player import Frame, Stage, play
 
 VIEWS = {"all": N_("All"), "heldout": N_("Held out"), "close": N_("Close-up")}
+ADVANCED = ["preset", "learning_rate", "decay_rate", "steps", "hidden", "batch", "weight_decay", "clip"]
+ADVANCED += ["horizon", "heldout", "season", "seed"]
 HEIGHT = 305
 
 
@@ -35,9 +37,7 @@ def main() -> None:
     spec = ForecastSpec.suited_to(series, source, choices.values)
     with settings:
         choices.controls(spec, "model", "window", "strategy", "difference", "optimiser")
-        with st.expander(_("Advanced")):
-            choices.controls(spec, "preset", "learning_rate", "decay_rate", "steps", "hidden", "batch")
-            choices.controls(spec, "weight_decay", "clip", "horizon", "heldout", "season", "seed")
+        choices.advanced(spec, *ADVANCED)
     pins = Pins(choices.name, spec, same=["heldout", *Reading.model_fields])
     play(choices, spec, source, pins, partial(draw, spec, spec.problem(series)))
 
@@ -60,6 +60,7 @@ def draw(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> No
 
 def headlines(spec: ForecastSpec, forecasts: Forecasts) -> None:
     last_value = baseline_rmse(forecasts.problem, spec.season)["last-value"]
+    meaning = _("The root mean squared error on the held-out part, in the series' own units.")
     with st.grid(4, min_column_width=140):
         for k in pictured_horizons(spec.horizon):
             error, baseline = forecasts.errors.rmse[k - 1], last_value[k - 1]
@@ -69,7 +70,7 @@ def headlines(spec: ForecastSpec, forecasts: Forecasts) -> None:
                 against(error, baseline),
                 delta_color="inverse",
                 delta_description=_("last value: {error}", error=figure(baseline)),
-                help=_("The root mean squared error on the held-out part, in the series' own units."),
+                help=meaning if k == 1 else None,
             )
 
 

@@ -112,7 +112,7 @@ def rank_frequency(
     fits = [curve.fit(*ranks) for curve in text.curves]
     sought = list(dict.fromkeys(tokenise(query, how)))[:MAX_FOUND]
     found = {token: place for token in sought if (place := text.survey.locate(token, stop_words=stop_words))}
-    scale = [curve for other in texts for curve in other.curves]
+    scale = [curve for other in texts for curve in other.survey.curves]
     st.vega_lite_chart(charts.rank_chart(text.curves, fits, found, scale, how.unit), height=HEIGHT)
     if sought:
         answers = [

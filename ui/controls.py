@@ -53,6 +53,13 @@ class Choices:
         for field in fields:
             self.control(field, getattr(current, field))
 
+    def advanced(self, current: Settings, *fields: str) -> None:
+        """More widgets, folded away. They are not drawn until then, which spares the browser a dozen."""
+        panel = st.expander(_("Advanced"), key=f"{self.name}.advanced", on_change="rerun")
+        if panel.open:
+            with panel:
+                self.controls(current, *fields)
+
     def control(self, field: str, value: Any, *, options: Mapping[str, str] | None = None) -> None:
         """`options` (value → label) turn a field of free text into a list."""
         about = self.settings.about(field)

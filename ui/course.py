@@ -1,6 +1,7 @@
 """The course: which labs exist, and how to get to them."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import streamlit as st
 from engine.messages import N_, InputError, PassingError
 from ui.language import ASSETS, LANGUAGES, _, language, say
 from ui.memory import remember
-from ui.server import load_libraries, scheduler, warm_up
+from ui.server import LIBRARIES, load, scheduler, warm_up
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,10 @@ LABS = [
 ]
 
 # The theme has no setting for the side margins, which would take a sixth of a projector's width.
-STYLE = '<style>[data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}</style>'
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}
+div:has(> .st-key-unseen) {display: none}
+</style>"""
 
 log = logging.getLogger(__name__)
 
@@ -69,9 +73,13 @@ def open_page() -> None:
     with refusals():
         if lab:
             scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
-            load_libraries()
+            wake_charts()
+            load(*LIBRARIES)
         page.run()
-    warm_up(*(lab.module for lab in LABS))
+    if not lab:
+        time.sleep(0.4)  # the page is painted first
+        wake_charts()
+    warm_up(3.0 if lab else 0.1, *dict.fromkeys(lab.module for lab in LABS))
     if lab:
         with st.expander(_("The idea behind this lab"), icon=":material/school:"):
             st.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))
@@ -90,6 +98,14 @@ def refusals() -> Iterator[None]:
         log.exception("A page failed.")
         st.error(
             _("Something went wrong inside SeqLab. The terminal shows the details."), icon=":material/error:"
+        )
+
+
+def wake_charts() -> None:
+    """An unseen, empty chart, so that the browser loads its chart library while it has nothing else to do."""
+    with st.container(key="unseen"):
+        st.vega_lite_chart(
+            {"layer": [{"data": {"sequence": {"start": 0, "stop": 2}}, "mark": "point"}]}, width=10, height=10
         )
 
 

@@ -16,7 +16,7 @@ from ui.course import refusals
 from ui.language import _, say
 from ui.memory import recall, remember
 from ui.pins import Pins
-from ui.server import scheduler
+from ui.server import load, scheduler
 from ui.timeline import timeline
 from ui.waiting import wait_for
 
@@ -59,6 +59,7 @@ def play(
     """Show the run bar and call `draw`, again and again for as long as anything moves."""
     playback = _playback(choices.name, spec, source)
     positions = spec.positions()
+    load("torch")  # for the diagnostics, while a worker starts on the run
     wait_for(lambda: _ask(spec, source, playback.target(positions)).points, _("Starting the training…"))
     polling = playback.playing or st.session_state.get("waiting", False)
 

@@ -3,23 +3,23 @@
 import asyncio
 import os
 import threading
-import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from engine.runs.imports import ONE_THREAD, preload
 from engine.runs.visitors import expire_visitors
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
 
 SWEEP_SECONDS = 3600
-WARM_UP_DELAY = 0.7  # the browser needs the cores first, to paint
+LIBRARIES = ("pandas", "pyarrow", "altair")
+_loaded: set[str] = set()
 _starting, _importing = threading.Lock(), threading.Lock()
 
 
@@ -35,32 +35,33 @@ def _start_scheduler() -> "Scheduler":
     return Scheduler()
 
 
-def load_libraries() -> None:
-    """Import the chart libraries. They look into each other, so no thread may see one half loaded."""
-    with _importing:
-        for module in ("pandas", "pyarrow", "altair"):
-            import_module(module)
+def load(*modules: str) -> None:
+    """Import big libraries. They look into each other, so no thread may see one half loaded."""
+    if not _loaded.issuperset(modules):
+        with _importing:
+            preload(*modules)
+            _loaded.update(modules)
 
 
 @cache
-def warm_up(*modules: str) -> None:
-    """Load what the labs need, here and in the workers, while the first visitor reads their first page."""
+def warm_up(delay: float, *modules: str) -> None:
+    """Import `modules` here and in the workers, once the visitor's first page has had the cores."""
 
-    def load() -> None:
-        time.sleep(WARM_UP_DELAY)
-        for module in modules:
-            scheduler().warm(module)
-        load_libraries()
-        with _importing:
-            import_module("torch")
+    def start() -> None:
+        scheduler().warm(*modules, workers=1)
+        load(*LIBRARIES)
+        load(*modules)
+        scheduler().warm(*modules)
 
-    threading.Thread(target=load, daemon=True).start()
+    timer = threading.Timer(delay, start)
+    timer.daemon = True
+    timer.start()
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Diagnostics run here, beside the workers. More threads would only take the workers' cores.
-    os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
+    os.environ.update(ONE_THREAD)
     if not st.get_option("server.headless"):
         threading.Timer(0.2, webbrowser.open, [f"http://127.0.0.1:{st.get_option('server.port')}"]).start()
     sweeping = asyncio.create_task(_sweep())

@@ -15,9 +15,10 @@ from engine.messages import InputError
 
 LANGUAGES = ("ru", "it", "pt", "nl", "es", "fr", "de", "en")
 CLOCK = (
-    r"(?P<h>\d{1,2})[:时點点](?P<m>\d\d)分?(?::?(?P<s>\d\d(?:\.\d+)?)秒?)?\s*(?P<half>[ap])?\.?(?:m\.?)?"
-    r"\s*(?:z|utc|gmt|[a-z]{1,3}t)?(?:(?P<zone_h>[+-]\d\d):?(?P<zone_m>\d\d)?)?$"
+    r"^(?P<h>\d{1,2})[:时點点](?P<m>\d\d)分?(?::?(?P<s>\d\d(?:\.\d+)?)(?:,\d+)?秒?)?\s*(?P<half>[ap])?\.?(?:m\.?)?"
+    r"\s*(?:z|utc|[a-z]{1,3}t)? ?(?:(?P<zone_h>[+-]\d\d):?(?P<zone_m>\d\d)?)?(?: [a-z]{3,4})?$"
 )
+DAY_AND_CLOCK = r"^(?P<day>.*?)[t,\s]*(?P<clock>\d\d?[:时點点]\d.*)?$"
 # Each layout applies to a date whose parts are joined by hyphens, and whose month name is "m" and a number.
 LAYOUTS = {
     "year-first": [
@@ -82,8 +83,12 @@ def parse_dates(cells: pd.Series, order: str = "auto") -> tuple[Times, str]:
     >>> parse_dates(pd.Series(["01/11/1960", "01/12/1960", "01/01/1961"]))[1]
     'day-first'
     """
-    lowered = cells.str.lower()
-    codes, days = pd.factorize(lowered.str.replace(r"(?:[t,\s]+|^)" + CLOCK, "", regex=True))
+    # Days and clock times repeat, so each distinct one is read once.
+    halves = pc.extract_regex(pa.array(cells.str.lower()), DAY_AND_CLOCK)
+    (codes, days), (clock_codes, clocks) = (
+        pd.factorize(pd.Series(pc.struct_field(halves, half).fill_null(""), dtype="str"))
+        for half in ("day", "clock")
+    )
     parts = _hyphenate(pd.Series(days, dtype="str"))
     readings = {name: _read(parts, layouts) for name, layouts in LAYOUTS.items() if order in {"auto", name}}
     most = max(np.count_nonzero(~np.isnat(times)) for times in readings.values())
@@ -107,7 +112,7 @@ def parse_dates(cells: pd.Series, order: str = "auto") -> tuple[Times, str]:
                 one=str(readings[best][at])[:10],
                 other=str(readings[rival][at])[:10],
             )
-    return readings[best][codes] + _time_of_day(lowered), best
+    return readings[best][codes] + _time_of_day(pd.Series(clocks, dtype="str"))[clock_codes], best
 
 
 def _hyphenate(days: pd.Series) -> pd.Series:
@@ -149,8 +154,6 @@ def _read(parts: pd.Series, layouts: list[str]) -> Times:
 
 def _time_of_day(cells: pd.Series) -> NDArray[np.timedelta64]:
     """Time since midnight. Clock times are moved into the first row's zone, so summer time leaves no hole."""
-    if not cells.str.contains(r"\d[:时點点]\d").any():
-        return np.zeros(len(cells), "timedelta64[ms]")
     clock = pc.extract_regex(pa.array(cells), CLOCK)
 
     def part(name: str) -> NDArray[np.float64]:
@@ -164,4 +167,5 @@ def _time_of_day(cells: pd.Series) -> NDArray[np.timedelta64]:
     if np.ptp(seconds):
         zone = 3600 * part("zone_h") + np.copysign(60 * part("zone_m"), part("zone_h"))
         seconds -= zone - zone[0]
+    seconds[np.asarray(clock.is_null()) & (cells != "").to_numpy(bool)] = np.nan
     return np.round(1000 * seconds).astype("timedelta64[ms]")

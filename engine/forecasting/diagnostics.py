@@ -7,16 +7,13 @@ import numpy as np
 
 from engine.data.series import Indices, Series, Values
 from engine.forecasting.baselines import baseline_forecasts
-from engine.forecasting.models import build_model
 from engine.forecasting.problem import Problem, mean_square, sample
 from engine.forecasting.spec import ForecastSpec
-from engine.forecasting.task import predict
-from engine.nn.task import load_weights
 from engine.runs.store import Run
 from engine.runs.task import State
 
 SPREAD = (0.1, 0.9)
-DRAWN_STEPS = 1000
+DRAWN_STEPS = 500
 ERROR_BINS = 40
 CLOSE_STEPS = 50
 
@@ -61,8 +58,9 @@ class Forecasts:
     """One checkpoint, ready to forecast."""
 
     def __init__(self, spec: ForecastSpec, problem: Problem, state: State) -> None:
-        self.problem, self.model = problem, build_model(spec)
-        load_weights(self.model, state)
+        from engine.forecasting.task import forecaster  # a page can draw its controls before torch has loaded
+
+        self.problem, self.predict = problem, forecaster(spec, problem, state)
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -72,7 +70,7 @@ class Forecasts:
         return Forecasts(run.spec, run.spec.problem(series), run.checkpoint(position).state)
 
     def __call__(self, origins: Indices, horizon: int | None = None) -> Values:
-        return predict(self.model, self.problem, origins, horizon or self.problem.horizon)
+        return self.predict(origins, horizon or self.problem.horizon)
 
     @cached_property
     def errors(self) -> HorizonErrors:
@@ -155,9 +153,9 @@ def pictured_horizons(longest: int) -> list[int]:
     return [k for k in (1, 4, 16) if k < longest] + [longest]
 
 
-def drawn_steps(first: int, end: int) -> Indices:
+def drawn_steps(first: int, end: int, most: int = DRAWN_STEPS) -> Indices:
     """The steps from `first` up to `end`, thinned evenly where there are more than a chart has pixels."""
-    return np.linspace(first, end - 1, min(end - first, DRAWN_STEPS)).round().astype(np.int64)
+    return np.linspace(first, end - 1, min(end - first, most)).round().astype(np.int64)
 
 
 def worst_stretch(error: Trace, split: int) -> tuple[float, float]:

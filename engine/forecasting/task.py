@@ -1,5 +1,8 @@
 """Training a forecaster: squared error on windows drawn from the training part."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -9,8 +12,8 @@ from engine.forecasting.models import Autoregression, build_model
 from engine.forecasting.problem import MAX_ORIGINS, Problem, sample
 from engine.forecasting.spec import ForecastSpec
 from engine.nn.optimiser import Optimiser, schedule
-from engine.nn.task import TorchTask
-from engine.runs.task import Metrics
+from engine.nn.task import TorchTask, load_weights
+from engine.runs.task import Metrics, State
 
 
 class ForecastTask(TorchTask):
@@ -54,7 +57,14 @@ class ForecastTask(TorchTask):
         return metrics
 
 
-@torch.no_grad()
+def forecaster(spec: ForecastSpec, problem: Problem, state: State) -> Callable[[Indices, int], Values]:
+    """`predict`, for the model at a checkpoint."""
+    model = build_model(spec)
+    load_weights(model, state)
+    return partial(predict, model, problem)
+
+
+@torch.inference_mode()
 def predict(model: Autoregression, problem: Problem, origins: Indices, horizon: int) -> Values:
     """x̂_{t+1} … x̂_{t+horizon} from every origin t at once, as [origin, k], in the series' own units."""
     z = _tensor(problem.inputs(origins))

@@ -13,11 +13,11 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from engine.messages import InputError, PassingError
+from engine.runs.imports import preload
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
@@ -93,7 +93,7 @@ class Scheduler:
         self._workers = [new_worker() for _ in range(workers or worker_count())]
         self._idle = set(range(len(self._workers)))
         self._work: OrderedDict[Hashable, Work] = OrderedDict()
-        self._warmed: set[tuple[str, int | None]] = set()
+        self._warmed: set[tuple[tuple[str, ...], int | None]] = set()
         self._lock = threading.Lock()
         self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
@@ -117,16 +117,16 @@ class Scheduler:
         with self._lock:
             self._work = OrderedDict((key, work) for key, work in self._work.items() if not work.error)
 
-    def warm(self, module: str, *, workers: int | None = None) -> None:
-        """Start workers and have them import `module`, ahead of the work that will need it."""
+    def warm(self, *modules: str, workers: int | None = None) -> None:
+        """Start workers and have them import `modules`, ahead of the work that will need them."""
 
         def start() -> None:
             for worker in self._workers[:workers]:
                 with suppress(BrokenExecutor):  # its next piece of work will replace it
-                    worker.submit(_preload, module)
+                    worker.submit(preload, *modules)
 
-        if (module, workers) not in self._warmed:
-            self._warmed.add((module, workers))
+        if (modules, workers) not in self._warmed:
+            self._warmed.add((modules, workers))
             self._events.put(start)
 
     def close(self) -> None:
@@ -199,7 +199,3 @@ class Scheduler:
             with self._lock:
                 in_use = {other.run.folder for other in self._work.values() if isinstance(other, Training)}
             evict(keep=in_use)
-
-
-def _preload(module: str) -> None:
-    import_module(module)

@@ -8,8 +8,7 @@ from contextlib import suppress
 import loky
 import psutil
 
-# Processes that each use several threads on few cores run tens of times slower.
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+from engine.runs.imports import ONE_THREAD
 
 
 def worker_count() -> int:
@@ -22,7 +21,8 @@ def local_worker() -> Executor:
 
 
 def _follow(server: int) -> None:
-    """End this worker when the server ends, however it ends."""
+    """Give way to the server and the browser, and end when the server ends, however it ends."""
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(psutil.Process().nice(), 5)))
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):

@@ -1,6 +1,7 @@
 """A whole text as ids. It equals `tokenise` followed by `encode`, without a Python object for each token."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -20,15 +21,14 @@ class Corpus:
     vocabulary: Vocabulary
 
 
-def encode_text(text: str, how: Tokenising) -> Corpus:
+def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
     """Zipf's law pays for itself here: millions of words are a few thousand, repeated.
 
     So the text is cut at spaces, and each distinct piece is tokenised once and copied into place.
     """
-    whole = pa.array([text], pa.large_string())
     keeps_spaces = how.unit == "characters" and how.cleaning != "letters"
-    pieces = pc.split_pattern(whole, " ") if keeps_spaces else pc.ascii_split_whitespace(whole)
-    pieces = pieces.flatten().dictionary_encode()
+    cut = partial(pc.split_pattern, pattern=" ") if keeps_spaces else pc.ascii_split_whitespace
+    pieces = cut(pa.array([text], pa.large_string())).flatten().dictionary_encode()
 
     numbers: dict[str, int] = {}  # token → its place in order of first appearance
     flat, lengths = [], []
@@ -42,6 +42,8 @@ def encode_text(text: str, how: Tokenising) -> Corpus:
         lengths.append(len(tokens))
 
     ids = _expand(np.array(flat, np.int32), np.array(lengths, np.int32), pieces.indices.to_numpy())
+    del pieces
+    pa.default_memory_pool().release_unused()  # several times the text's size, which Arrow would hold on to
     if how.unit == "characters":
         ids = ids[:-1]  # no space follows the last piece
     if not len(ids):

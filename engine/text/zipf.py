@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from engine.data.catalogue import load_text
 from engine.data.unsuitable import is_suitable
 from engine.runs.source import Source
-from engine.text.corpus import Corpus, encode_text
-from engine.text.ngrams import count_ngrams
+from engine.text.corpus import Corpus, Ids, encode_text
+from engine.text.ngrams import count_ngrams, sort_pairs
 from engine.text.stop_words import STOP_WORDS
 from engine.text.tokens import Tokenising
 from engine.text.vocabulary import Vocabulary
@@ -18,10 +18,10 @@ from engine.text.vocabulary import Vocabulary
 ORDERS = 3
 FIT_RANKS = (10, 1000)
 MAX_FIT_RANK = 100_000
-DRAWN_POINTS = 260
+DRAWN_POINTS = 130
 EXCERPT_CHARACTERS = 160
 
-Counts = NDArray[np.int64]
+Counts = NDArray[np.integer]
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,10 @@ def survey(source: Source, how: Tokenising) -> Survey:
     text, encoding = load_text(source, how.encoding)
     may_show = (lambda _: True) if source.path else is_suitable
     excerpt = _excerpt(text, may_show)
-    corpus = encode_text(text, how)
-    del text
+    packed = text.encode()
+    del text  # one emoji makes a Python string four bytes a character
+    corpus = encode_text(packed, how)
+    del packed
     by_word = how.unit == "words"
     is_stop_word = np.array([by_word and token.lower() in STOP_WORDS for token in corpus.vocabulary.tokens])
 
@@ -131,22 +133,23 @@ def survey(source: Source, how: Tokenising) -> Survey:
             )
         if grams.n == 1:
             read = _log_spaced(len(corpus.ids))
-            growth = list(zip(read.tolist(), np.searchsorted(grams.first, read).tolist(), strict=True))
+            growth = list(
+                zip(read.tolist(), np.searchsorted(np.sort(grams.first), read).tolist(), strict=True)
+            )
     return Survey(encoding, excerpt, corpus.vocabulary, curves, content_curves, is_stop_word, growth)
 
 
 def _curve(
-    corpus: Corpus, n: int, counts: Counts, first: Counts, joint: str, may_show: Callable[[str], bool]
+    corpus: Corpus, n: int, counts: Ids, first: Ids, joint: str, may_show: Callable[[str], bool]
 ) -> Curve:
-    repeated, once = np.flatnonzero(counts > 1), np.flatnonzero(counts == 1)
-    order = np.r_[repeated[np.argsort(-counts[repeated], kind="stable")], once]
-    drawn = []
-    for rank in _log_spaced(len(order)).tolist():
-        at = order[rank - 1]
-        label = joint.join(corpus.vocabulary.decode(corpus.ids[first[at] : first[at] + n]))
+    negated, first = sort_pairs(-counts, first)  # by falling count, and ties by first appearance
+    counts, drawn = -negated, []
+    for rank in _log_spaced(len(counts)).tolist():
+        label = joint.join(corpus.vocabulary.decode(corpus.ids[first[rank - 1] :][:n]))
         if may_show(label):
-            drawn.append((rank, int(counts[at]), label))
-    return Curve(n, int(counts.sum()), len(counts), len(once), counts[order[:MAX_FIT_RANK]], drawn)
+            drawn.append((rank, int(counts[rank - 1]), label))
+    once = int(np.count_nonzero(counts == 1))
+    return Curve(n, int(counts.sum()), len(counts), once, counts[:MAX_FIT_RANK].copy(), drawn)
 
 
 def _log_spaced(highest: int) -> Counts:

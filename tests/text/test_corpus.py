@@ -52,7 +52,10 @@ def test_ngram_counts_equal_a_counters(ids):
             (tuple(ids[at : at + grams.n]), count)
             for at, count in zip(grams.first, grams.counts, strict=True)
         ]
-        assert found == list(expected.items())
+        assert found == sorted(expected.items())
+        assert sorted(grams.first) == [
+            min(at for at in range(len(ids)) if tuple(ids[at : at + grams.n]) == gram) for gram in expected
+        ]
 
 
 @pytest.mark.parametrize("how", WAYS[2:], ids=str)

@@ -20,13 +20,15 @@ PIN_COLOURS = {"A": VIOLET, "B": RED, "C": OLIVE}
 SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
 
 LOOK = {
-    "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 4, "tickCount": 6},
+    "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 7, "tickCount": 6},
     "legend": {
         "orient": "top", "title": None, "labelFontSize": 14, "labelLimit": 260, "offset": 8, "padding": 0,
         "symbolType": "stroke", "symbolSize": 260, "symbolStrokeWidth": 3, "symbolOpacity": 1,
         "columnPadding": 12, "rowPadding": 2,
     },
-    "mark": {"aria": False},
+    # Descriptions and default tooltips are worked out for every point of a line, at every frame.
+    "aria": False,
+    "mark": {"aria": False, "tooltip": None},
 }  # fmt: skip
 
 P = ParamSpec("P")

@@ -174,7 +174,6 @@ def _from_zero(title: str, top: float) -> alt.Y:
 def _horizon_layout(x_title: str, longest: int, y_title: str, top: float, styles: tuple[Style, ...]) -> Any:
     x, y = _ahead(x_title, longest), _from_zero(y_title, top)
     tooltip = [
-        alt.Tooltip("name:N", title=" "),
         alt.Tooltip("x:Q", title="k"),
         alt.Tooltip("y:Q", title=y_title, format=".3~g"),
     ]
@@ -184,11 +183,10 @@ def _horizon_layout(x_title: str, longest: int, y_title: str, top: float, styles
         layer("lines")
         .mark_line()
         .encode(x=x, y=y, strokeWidth=width, **styled(styles, columns=3 if len(styles[1][0]) < 14 else 2)),
-        layer("lines").mark_circle(size=120, opacity=0).encode(x=x, y=y, tooltip=tooltip),
         layer("marks")
         .mark_circle(size=130, opacity=1, clip=False)
         .transform_filter(alt.datum.y <= top)
-        .encode(x=x, y=y, fill=alt.Fill("colour:N", scale=None)),
+        .encode(x=x, y=y, fill=alt.Fill("colour:N", scale=None), tooltip=tooltip),
     )
 
 

@@ -14,7 +14,6 @@ from ui.charts.base import (
     BLUE,
     GREY,
     SOLID,
-    Range,
     Spec,
     Style,
     filled,
@@ -25,6 +24,15 @@ from ui.charts.base import (
 )
 from ui.charts.errors import HORIZON_COLOURS, baseline_styles
 from ui.language import _
+
+CLICK_TARGETS = 120
+DATE_FORMATS = [
+    (1500, "%Y"),
+    (150, "%Y-%m"),
+    (5, "%m-%d"),
+    (0.01, "%m-%d %H:%M"),
+    (0, "%H:%M:%S"),
+]  # by days shown
 
 
 def series_chart(
@@ -39,25 +47,31 @@ def series_chart(
         name: (_x(series, trace.steps), trace.values)
         for name, trace in zip(names, ahead.values(), strict=True)
     }
-    path = {_("From your click"): (_x(series, rollout.steps), rollout.values)} if rollout else {}
+    path = {"": (_x(series, rollout.steps), rollout.values)} if rollout else {}
     styles = (*((name, colour, SOLID) for name, colour in zip(names, HORIZON_COLOURS, strict=False)),)
     end = max(steps[-1], rollout.steps[-1] if rollout else 0)
     span = _x(series, np.array([first, max(first, problem.split), end])).tolist()
     limit = 100 * (abs(low) + abs(high) + margin)
+    targets = drawn_steps(max(first, problem.first_origin), len(problem.filled), CLICK_TARGETS)
     predicted = stacked(dict(reversed(lines.items())), limit=limit)
     return filled(
         _series_layout(
-            _time_axis(series),
-            (span[0], span[2]),
+            _time_axis(series, span[2] - span[0]),
             quantity,
-            (low - margin, high + margin),
             styles,
             _("held out"),
         ),
-        truth={"x": _x(series, steps), "y": series.values[steps], "step": steps.astype(np.int32)},
+        truth={"x": _x(series, steps), "y": series.values[steps]},
+        targets={"x": _x(series, targets), "step": targets.astype(np.int32)},
         lines=predicted | {"opacity": np.full(len(predicted["x"]), 0.25 if rollout else 1.0)},
         rollout=stacked(path, limit=limit),
-        heldout={"x": [span[1]], "x2": [span[2]]},
+        frame={
+            "start": [span[0]],
+            "x": [span[1]],
+            "end": [span[2]],
+            "low": [low - margin],
+            "high": [high + margin],
+        },
     )
 
 
@@ -71,9 +85,9 @@ def drift_chart(problem: Problem, traces: Mapping[str, Trace]) -> Spec:
     }
     start, split, end = _x(series, np.array([0, problem.split, len(problem.filled) - 1])).tolist()
     return filled(
-        _drift_layout(_time_axis(series), (start, end), _("One-step error (RMSE)"), styles, _("held out")),
+        _drift_layout(_time_axis(series, end - start), _("One-step error (RMSE)"), styles, _("held out")),
         lines=stacked(lines),
-        heldout={"x": [split], "x2": [end]},
+        frame={"start": [start], "x": [split], "end": [end]},
     )
 
 
@@ -88,41 +102,32 @@ def _x(series: Series, steps: Indices) -> Values:
     return times + np.maximum(steps - last, 0) * (ends[1] - ends[0]) / last
 
 
-def _time_axis(series: Series) -> tuple[str, bool]:
-    return (_("Step, t"), False) if series.times is None else (_("Date"), True)
+def _time_axis(series: Series, span: float) -> tuple[str, str]:
+    """The axis' title, and the format of its dates if it has any."""
+    if series.times is None:
+        return _("Step, t"), ""
+    return _("Date"), next(number for days, number in DATE_FORMATS if span / 86_400_000 >= days)
 
 
-def _time(axis: tuple[str, bool], span: Range) -> alt.X:
-    title, dated = axis
-    if not dated:
-        return alt.X(
-            "x:Q", title=title, scale=alt.Scale(domain=list(span), nice=False), axis=alt.Axis(grid=False)
-        )
-    days = (span[1] - span[0]) / 86_400_000
-    number = (
-        "%Y"
-        if days > 1500
-        else "%Y-%m"
-        if days > 150
-        else "%m-%d"
-        if days > 5
-        else "%m-%d %H:%M"
-        if days > 0.01
-        else "%H:%M:%S"
-    )
+def _frame(low: str, high: str) -> alt.ExprRef:
+    """An axis' range, read from the data, so that another view needs no new chart."""
+    return alt.ExprRef(f"[data('frame')[0].{low}, data('frame')[0].{high}]")
+
+
+def _time(axis: tuple[str, str]) -> alt.X:
+    title, dates = axis
+    scale = alt.Scale(type="utc" if dates else "linear", domain=_frame("start", "end"), nice=False)
     return alt.X(
-        "x",
-        type="temporal",
-        title=title,
-        scale=alt.Scale(type="utc", domain=list(span)),
-        axis=alt.Axis(format=number, tickCount=5),
+        "x:T" if dates else "x:Q",
+        scale=scale,
+        axis=alt.Axis(title=title, tickCount=5, grid=False, format=dates or ",d"),
     )
 
 
 def _heldout(x: alt.X, label: str) -> list[alt.Chart]:
-    shade = layer("heldout").encode(x=x)
+    shade = layer("frame").encode(x=x)
     return [
-        shade.mark_rect(color=GREY, opacity=0.1).encode(x2="x2"),
+        shade.mark_rect(color=GREY, opacity=0.1).encode(x2="end"),
         shade.mark_text(text=label, align="left", baseline="top", dx=6, dy=5, fontSize=13, color=GREY).encode(
             y=alt.value(0)
         ),
@@ -130,17 +135,14 @@ def _heldout(x: alt.X, label: str) -> list[alt.Chart]:
 
 
 @layout
-def _series_layout(
-    axis: tuple[str, bool], span: Range, quantity: str, domain: Range, styles: tuple[Style, ...], heldout: str
-) -> Any:
+def _series_layout(axis: tuple[str, str], quantity: str, styles: tuple[Style, ...], heldout: str) -> Any:
     x, y = (
-        _time(axis, span),
-        alt.Y("y:Q", title=quantity, scale=alt.Scale(domain=list(domain), nice=False, zero=False)),
+        _time(axis),
+        alt.Y("y:Q", title=quantity, scale=alt.Scale(domain=_frame("low", "high"), nice=False, zero=False)),
     )
-    origin = alt.selection_point("origin", fields=["step"], nearest=True, toggle=False)
-    hover = alt.selection_point(
-        "hover", fields=["step"], nearest=True, on="pointerover", clear="pointerout", empty=False
-    )
+    origin = alt.selection_point("origin", fields=["step"], toggle=False)
+    hover = alt.selection_point("hover", fields=["step"], on="pointerover", clear="pointerout", empty=False)
+    strip = alt.ExprRef("1.05 * width / max(length(data('targets')) - 1, 1)")  # together they cover the chart
     rollout = layer("rollout").encode(x=x, y=y)
     return alt.layer(
         *_heldout(x, heldout),
@@ -152,18 +154,16 @@ def _series_layout(
         rollout.transform_window(row="row_number()")
         .transform_filter("datum.row == 1")
         .mark_circle(color=base.RED, size=130, opacity=1),
-        layer("truth")
-        .mark_rule(color=base.RED, cursor="pointer")
-        .encode(x=x, opacity=alt.when(hover).then(alt.value(0.6)).otherwise(alt.value(0)))
+        layer("targets")
+        .mark_rule(color=base.RED, cursor="pointer", strokeWidth=strip)
+        .encode(x=x, opacity=alt.when(hover).then(alt.value(0.25)).otherwise(alt.value(0)))
         .add_params(origin, hover),
     )
 
 
 @layout
-def _drift_layout(
-    axis: tuple[str, bool], span: Range, y_title: str, styles: tuple[Style, ...], heldout: str
-) -> Any:
-    x = _time(axis, span)
+def _drift_layout(axis: tuple[str, str], y_title: str, styles: tuple[Style, ...], heldout: str) -> Any:
+    x = _time(axis)
     line = (
         layer("lines").mark_line(strokeWidth=2.5).encode(x=x, y=alt.Y("y:Q", title=y_title), **styled(styles))
     )

@@ -30,10 +30,7 @@ def rank_chart(
     unit: str,
 ) -> Spec:
     """Count against rank on log axes wide enough for all of `scale`, with each fit drawn over its range."""
-    names = [
-        _(label) + (f" α = {-fit.exponent:z.2f}" if fit else "")
-        for (label, _colour), fit in zip(ORDERS, fits, strict=True)
-    ]
+    names = [_(label) for label, _colour in ORDERS]
     rows = [(name, *point) for name, curve in zip(names, curves, strict=True) for point in curve.drawn]
     ranks = max(10, *(curve.distinct for curve in scale))
     counts = max(10, *(int(curve.counts[:1].sum()) for curve in scale))
@@ -55,6 +52,11 @@ def rank_chart(
             }
         ),
         found=stacked(marked),
+        exponents={
+            "name": names,
+            "text": [f"α = {-fit.exponent:z.2f}" if fit else "" for fit in fits],
+            "top": [14.0 + 24 * row for row in range(len(fits))],
+        },
     )
 
 
@@ -93,7 +95,7 @@ def _rank_layout(
 ) -> Any:
     x, y = alt.X("x:Q", **_whole(x_title, ranks)), alt.Y("y:Q", **_whole(y_title, counts))
     colour = styled(styles)["color"]
-    hover = alt.selection_point("hover", nearest=True, on="pointerover", clear="pointerout", empty=False)
+    hover = alt.selection_point("hover", on="pointerover", clear="pointerout", empty=False)
     tooltip = [
         alt.Tooltip("token:N", title=token),
         alt.Tooltip("x:Q", title=x_title, format=","),
@@ -102,10 +104,13 @@ def _rank_layout(
     points, found = layer("points").encode(x=x, y=y, color=colour), layer("found").encode(x=x, y=y)
     return alt.layer(
         layer("fits").mark_line(strokeWidth=13, opacity=0.25).encode(x=x, y=y, color=colour),
-        points.mark_line(strokeWidth=2),
-        points.mark_circle(opacity=1)
-        .encode(size=alt.when(hover).then(alt.value(200)).otherwise(alt.value(16)), tooltip=tooltip)
+        points.mark_line(strokeWidth=3),
+        points.mark_circle(size=260)
+        .encode(opacity=alt.when(hover).then(alt.value(1)).otherwise(alt.value(0)), tooltip=tooltip)
         .add_params(hover),
+        layer("exponents")
+        .mark_text(align="right", dx=-8, fontSize=18, fontWeight=600)
+        .encode(x=alt.value("width"), y=alt.Y("top:Q", scale=None), text="text:N", color=colour),
         found.mark_point(color=base.RED, size=200, strokeWidth=3, opacity=1),
         found.mark_text(color=base.RED, align="left", dx=10, dy=-12, fontSize=17, fontWeight=600).encode(
             text="name:N"

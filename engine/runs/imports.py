@@ -1,0 +1,21 @@
+"""Getting a long-lived process ready: the server, or a worker."""
+
+import gc
+from importlib import import_module
+
+# Read as torch and NumPy load. Processes that each use several threads on few cores slow down tenfold.
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+
+
+def preload(*modules: str) -> None:
+    """Import modules, and hide their objects from the garbage collector.
+
+    They live as long as the process, and going over them would hold up a click for a tenth of a second.
+    """
+    gc.disable()
+    try:
+        for module in modules:
+            import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()

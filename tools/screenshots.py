@@ -1,0 +1,34 @@
+"""Photograph every page, light and dark, in both languages: `python -m tools.screenshots [PATH …]`.
+
+The pictures go to screenshots/, which Git ignores. The README's is also copied to docs/.
+"""
+
+import shutil
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+
+from tools.browser import ROOT, chromium, new_page, serve
+from ui.course import LABS
+
+FOLDER = ROOT / "screenshots"
+SETTLED = """() => !document.querySelector('.st-key-play')?.textContent.includes('pause')
+    && document.querySelector('.role-axis-title, [data-testid="stImage"] img')"""
+
+
+def main(paths: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch, serve(Path(scratch)) as server, chromium() as browser:
+        for path, locale, theme in product(paths, ("en", "zh"), ("light", "dark")):
+            page = new_page(browser, locale=locale, dark=theme == "dark")
+            page.goto(f"{server.url}/{path * (path != 'home')}")
+            page.wait_for_function(SETTLED, timeout=90_000)
+            page.wait_for_timeout(1500)
+            page.screenshot(path=FOLDER / f"{path}-{locale}-{theme}.png")
+            page.context.close()
+    if "forecasting" in paths:
+        shutil.copy(FOLDER / "forecasting-en-light.png", ROOT / "docs" / "forecasting.png")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["home", *(lab.path for lab in LABS)])

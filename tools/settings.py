@@ -1,0 +1,49 @@
+"""Write docs/settings.md from the fields' declarations: `python -m tools.settings`."""
+
+from pathlib import Path
+
+from engine.api import TASKS
+from engine.data.series import Reading
+from engine.settings import Settings
+
+PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
+INTRODUCTION = """# Settings
+
+The command line takes these as `field=value`, and Python as keywords. A default marked * is only a starting point:
+SeqLab chooses the value that suits the data, by the rules under [Labs](labs.md). A preset may change any default.
+"""
+
+
+def table(settings: type[Settings], *, without: set[str]) -> str:
+    rows = ["| Field | Accepts | Default | Meaning |", "|---|---|---|---|"]
+    for name, field in settings.model_fields.items():
+        about = settings.about(name)
+        if name in without:
+            continue
+        if about.choices:
+            accepts = ", ".join(f"`{choice}`" for choice in about.choices)
+        elif about.bounds:
+            accepts = f"{about.bounds[0]:,} to {about.bounds[1]:,}"
+        else:
+            accepts = "`true`, `false`" if field.annotation is bool else "text"
+        default = f"`{str(field.default).lower()}`" if field.default != "" else ""
+        rows.append(
+            f"| `{name}` | {accepts} | {default}{' *' * (about.follows_data and settings is not Reading)} | {about.help} |"
+        )
+    return "\n".join(rows) + "\n"
+
+
+def page() -> str:
+    sections = [
+        INTRODUCTION,
+        "## Reading a file\n",
+        "A text has only `encoding`. Tasks take their reader's fields too.\n",
+        table(Reading, without=set()),
+    ]
+    for name, task in TASKS.items():
+        sections += [f"## `{name}`\n", table(task.spec_class(), without={"data", *Reading.model_fields})]
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")

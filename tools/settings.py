@@ -9,8 +9,9 @@ from engine.settings import Settings
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 INTRODUCTION = """# Settings
 
-The command line takes these as `field=value`, and Python as keywords. A default marked * is only a starting point:
-SeqLab chooses the value that suits the data, by the rules under [Labs](labs.md). A preset may change any default.
+The command line takes these as `field=value`, and Python as keywords. A default marked * is only a starting
+point: SeqLab chooses the value that suits the data, by the rules under [Labs](labs.md). A preset may change
+any default.
 """
 
 
@@ -27,9 +28,8 @@ def table(settings: type[Settings], *, without: set[str]) -> str:
         else:
             accepts = "`true`, `false`" if field.annotation is bool else "text"
         default = f"`{str(field.default).lower()}`" if field.default != "" else ""
-        rows.append(
-            f"| `{name}` | {accepts} | {default}{' *' * (about.follows_data and settings is not Reading)} | {about.help} |"
-        )
+        default += " *" * (about.follows_data and settings is not Reading)
+        rows.append(f"| `{name}` | {accepts} | {default} | {about.help} |")
     return "\n".join(rows) + "\n"
 
 

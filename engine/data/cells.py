@@ -5,8 +5,9 @@ import io
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
@@ -22,9 +23,12 @@ MAX_COLUMNS = 1000
 MAX_CELLS = 40_000_000
 SAMPLE_ROWS = 300
 TIME_NAME = re.compile(
-    r"(?:^|[^a-z])(?:dates?|time|timestamp|datetime|period|year|month|week|day|datum|zeit|fecha|ds|t)(?:$|[^a-z])"
+    r"(?:^|[^a-z])(?:dates?|time|timestamp|datetime|period|year|month|week|day|yyyymmdd|datum|zeit|fecha|ds|t)(?:$|[^a-z])"
     r"|日期|时间|時間|年份|月份|дата"
 )
+# Not an order number such as #1001, nor an error such as #N/A.
+COMMENT = r"\s*(?:#(?:$|[^A-Z\d]|[A-Z][a-z ])|```|sep=.$)"
+BROKEN_CELL = re.compile(r'(?:^|(?<=[,;\t]))"[^"\n]{0,80}(?:\n[^"\n]{0,80}){1,3}"(?=[,;\t\n])', re.MULTILINE)
 
 Rows = list[list[str]]
 
@@ -38,9 +42,9 @@ class Table:
     notes: list[Message]
 
 
-def read_table(content: bytes, encoding: str) -> Table:
+def read_table(content: bytes, encoding: str, sheet: str) -> Table:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(content)
+        return _read_workbook(content, sheet)
     text, encoding = decode(content, encoding, samples=1)  # a table's only words may be in its header
     try:
         return _read_text(text, [Message("Encoding: {encoding}.", encoding=encoding)])
@@ -62,28 +66,37 @@ def cell_kind(cell: str) -> str:
     return "number" if is_number(cell) else "text"
 
 
-def _read_workbook(content: bytes) -> Table:
-    """The first sheet that holds a column of numbers."""
+def _read_workbook(content: bytes, wanted: str) -> Table:
+    """The sheet of that name, or else the largest."""
     try:
         if content.startswith(b"PK"):
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
             if unpacked > MAX_MEGABYTES * MEGABYTE:
                 raise too_large(MAX_MEGABYTES)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.height > 5 or sheet.width > 5 or name == workbook.sheet_names[-1]:
-                _check_size(sheet.total_height, sheet.total_width)
-                text = io.StringIO()
-                csv.writer(text, lineterminator="\n").writerows(
-                    [_spell(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)
-                )
-                table = _read_text(text.getvalue(), [Message("Sheet: {name}.", name=name)], ",")
-                if "number" in table.kinds.values() or name == workbook.sheet_names[-1]:
-                    return table
+        names = workbook.sheet_names
+        if wanted and wanted not in names:
+            raise InputError(
+                "There is no sheet {name}. The sheets are {names}.", name=wanted, names=", ".join(names)
+            )
+        sheets = (
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([wanted] if wanted else names)
+        )
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except (CalamineError, zipfile.BadZipFile):
-        pass
-    raise InputError("This is not a readable Excel workbook. Save it as .xlsx or CSV, without a password.")
+        raise InputError(
+            "This is not a readable Excel workbook. Save it as .xlsx or CSV, without a password."
+        ) from None
+    _check_size(sheet.total_height, sheet.total_width)
+    text = _as_csv([_spell(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
+    return _read_text(text, [Message("Sheet: {name}.", name=sheet.name)], ",")
+
+
+def _as_csv(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _spell(cell: object) -> str:
@@ -92,6 +105,7 @@ def _spell(cell: object) -> str:
 
 def _read_text(text: str, notes: list[Message], separator: str | None = None) -> Table:
     text = text.replace("\0", "").rstrip()
+    text = BROKEN_CELL.sub(lambda cell: cell[0].replace("\n", " "), text[:5000]) + text[5000:]  # in a header
     lines = [line.rstrip("\n") for line in islice(io.StringIO(text[: 4 * MEGABYTE]), 5000)]
     skipped = next((number for number, line in enumerate(lines) if not _is_comment(line)), 0)
     lines = lines[: skipped + SAMPLE_ROWS]
@@ -101,14 +115,8 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
     if not filled:
         raise InputError("The file is empty.")
 
-    width = max(map(len, filled))
-    if len(filled) <= 10 and width >= 20:  # the series runs across the page
-        _check_size(width, len(filled))
-        turned = io.StringIO()
-        csv.writer(turned, lineterminator="\n").writerows(
-            zip(*(r for r in filled if len(r) == width), strict=True)
-        )
-        return _read_text(turned.getvalue(), [*notes, Message("The series runs along the rows.")], ",")
+    if turned := _turn(text, filled, separator):
+        return _read_text(_as_csv(turned), [*notes, Message("The series runs along the rows.")], ",")
 
     width = Counter(map(len, filled[len(filled) // 2 :])).most_common(1)[0][0]
     _check_size(text.count("\n"), width)
@@ -120,11 +128,11 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
     kinds = (kinds + ["blank"] * width)[:width]
     body = _read_body(f"{text}\n".split("\n", start)[-1], separator, width)
     body.index += start
-    body = body[(body != "").any(axis=1) & ~body[0].str.match(r"#(?:$|[^A-Z])|```")]
+    body = body[(body != "").any(axis=1) & ~body[0].str.match(COMMENT)]
 
     spill = body[width]
     body = body.iloc[:, :width]
-    if len(overfull := spill[(spill != "") & body[0].str.contains(r"^\d")]):
+    if len(overfull := spill[spill.str.contains(r"^\d") & body[0].str.contains(r"^\d")]):
         raise InputError(
             "Row {row:,} has more cells than the table has columns. Does a number there contain the "
             "separator?",
@@ -155,7 +163,28 @@ def _check_size(rows: int, columns: int) -> None:
 
 
 def _is_comment(line: str) -> bool:
-    return re.match(r"\s*(?:#(?![A-Z/0]+[!?]?$)|```|sep=.$)", line) is not None
+    return re.match(COMMENT, line) is not None
+
+
+def _turn(text: str, rows: Rows, separator: str) -> list[tuple[str, ...]]:
+    """The table on its side, if it runs across the page: as a few long rows, or under a row of times."""
+
+    def is_times(row: list[str]) -> bool:
+        times = {cell for cell in row[:50] if re.fullmatch(r"(18|19|20)\d\d", cell) or looks_like_date(cell)}
+        return len(times) >= 12 and len(times) > 0.7 * len(row[:50])
+
+    top = None if is_times(rows[-1]) else next((n for n, row in enumerate(rows[:20]) if is_times(row)), None)
+    width = max(map(len, rows))
+    if top is not None:
+        _check_size(len(rows[top]), text.count("\n") - top)
+        rows = [
+            row for line in text.split("\n") if any(row := _split(line, separator)) and not _is_comment(line)
+        ][top:]
+        return list(zip(*(row for row in rows if len(row) >= len(rows[0])), strict=False))
+    if len(rows) <= 10 and width >= 20:
+        _check_size(width, len(rows))
+        return list(zip(*(row for row in rows if len(row) == width), strict=True))
+    return []
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -181,11 +210,10 @@ def _is_one_column(lines: list[str], separator: str) -> bool:
         return False
     if separator == " ":
         return all(re.fullmatch(r"\S+|\D{0,2}\d{1,3}( \d{3})*([.,]\d+)?\D*", line) for line in numbers)
-    header = lines[lines.index(next(line for line in lines if line.strip() == numbers[0])) - 1]
-    if cell_kind(header.strip()) == "text" and header is not lines[-1]:
-        return len(_split(header, ",")) == 1
+    if above := lines[: [line.strip() for line in lines].index(numbers[0])]:
+        return len(_split(above[-1], ",")) == 1
     firsts = [int(match[1]) for line in numbers if (match := re.match(r"(\d+),", line))]
-    return len(firsts) < len(numbers) or len({b - a for a, b in zip(firsts, firsts[1:], strict=False)}) != 1  # noqa: RUF007
+    return len(firsts) < len(numbers) or len({b - a for a, b in pairwise(firsts)}) != 1
 
 
 def _column_kinds(rows: Rows, width: int) -> list[str]:
@@ -211,6 +239,8 @@ def _find_start(rows: Rows, lines: list[str], kinds: list[str]) -> int:
             continue
         # The first column decides, since a value may well be missing or mistyped.
         first, *others = found(row)
+        if 2 * len(row) <= len(kinds) and len(kinds) > 4:
+            continue
         if first == typed[0][1] or ("text" not in {first, *others} and len(row) >= len(kinds)):
             below = [found(later) for later in rows[number + 1 : number + 9]]
             if len(typed) == 1 or not any(set(later) == {"text"} for later in below[: len(rows) // 2]):
@@ -223,7 +253,8 @@ def _find_header(above: Rows, width: int, *, exact: bool) -> list[str] | None:
     candidates: Rows = []
     for row in reversed(above):
         if row and row[0].startswith(("#", "```")):
-            row = [row[0].lstrip("#` "), *row[1:]][row[0] == "#" and len(row) > width :]
+            # A header may be written as a comment, with its mark as a cell of its own.
+            row = row[1:] if row[0] == "#" and len(row) > width else [row[0].lstrip("#` "), *row[1:]]
             if candidates or len(row) != width or width == 1:
                 break
         if exact and len(row) != width:

@@ -18,7 +18,7 @@ CLOCK = (
     r"^(?P<h>\d{1,2})[:时點点](?P<m>\d\d)分?(?::?(?P<s>\d\d(?:\.\d+)?)(?:,\d+)?秒?)?\s*(?P<half>[ap])?\.?(?:m\.?)?"
     r"\s*(?:z|utc|[a-z]{1,3}t)? ?(?:(?P<zone_h>[+-]\d\d):?(?P<zone_m>\d\d)?)?(?: [a-z]{3,4})?$"
 )
-DAY_AND_CLOCK = r"^(?P<day>.*?)[t,\s]*(?P<clock>\d\d?[:时點点]\d.*)?$"
+DAY_AND_CLOCK = r"^(?P<day>.*?)(?:[t,\s]*(?P<clock>\d\d?(?:[:时點点]\d.*| ?[ap]m)))?$"
 # Each layout applies to a date whose parts are joined by hyphens, and whose month name is "m" and a number.
 LAYOUTS = {
     "year-first": [
@@ -26,7 +26,6 @@ LAYOUTS = {
         "%Y-%m",
         "%Y%m%d",
         "%Y%m",
-        "%Y",
         "%Y-m%m-%d",
         "%Y-m%m",
         "%y-%m-%d",
@@ -124,12 +123,13 @@ def _hyphenate(days: pd.Series) -> pd.Series:
     }
 
     def word(match: re.Match[str]) -> str:
-        if match[0] in weekdays | {"st", "nd", "rd", "th", "of", "de", "年", "月", "日", "号", "г"}:
+        if match[0] in weekdays | {"st", "nd", "rd", "th", "of", "de", "年", "月", "月份", "日", "号", "г"}:
             return "-"
         return f"-m{month_numbers()[match[0]]}-" if match[0] in month_numbers() else f"-{match[0]}"
 
     if days.str.contains(r"[^0-9./ -]").any():
-        days = days.str.normalize("NFKC").str.replace(r"[^\W\d_]+", word, regex=True)
+        days = days.str.normalize("NFKC").str.replace(r"年第?([1-4])季度", r" q\1", regex=True)
+        days = days.str.replace(r"[^\W\d_]+", word, regex=True)
         days = days.str.replace(r"q([1-4])", lambda match: f"m{3 * int(match[1]) - 2}", regex=True)
     return days.str.replace(r"[-./,' ]+", "-", regex=True).str.strip("-")
 
@@ -154,7 +154,7 @@ def _read(parts: pd.Series, layouts: list[str]) -> Times:
 
 def _time_of_day(cells: pd.Series) -> NDArray[np.timedelta64]:
     """Time since midnight. Clock times are moved into the first row's zone, so summer time leaves no hole."""
-    clock = pc.extract_regex(pa.array(cells), CLOCK)
+    clock = pc.extract_regex(pa.array(cells.str.replace(r"^(\d+) ?([ap]m)", r"\1:00\2", regex=True)), CLOCK)
 
     def part(name: str) -> NDArray[np.float64]:
         digits = pc.struct_field(clock, name).fill_null("")

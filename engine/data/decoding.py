@@ -62,14 +62,19 @@ def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str
     """The text, with Unix line ends, and the name of its encoding, judged at `samples` places."""
     if content.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError("This is a document or an archive, not plain text. Save it as a text file first.")
-    candidates = list(ENCODINGS) if encoding == "auto" else [encoding]
-    match = charset_normalizer.from_bytes(
-        content, steps=samples, cp_isolation=candidates, threshold=1.0
-    ).best()
-    if match is None:
-        names = ", ".join(ENCODINGS[name] for name in candidates)
-        raise InputError("The file is not text in {encodings}. Save it as UTF-8.", encodings=names)
-    text = str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if encoding == "auto":
+        match = charset_normalizer.from_bytes(
+            content, steps=samples, cp_isolation=list(ENCODINGS), threshold=1.0
+        ).best()
+        if match is None:
+            raise InputError(
+                "The file is not text in {encodings}. Save it as UTF-8.",
+                encodings=", ".join(ENCODINGS.values()),
+            )
+        encoding = match.encoding
+    text = (
+        content.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    )
     if not text or text.isspace():
         raise InputError("The file is empty.")
-    return text, ENCODINGS.get(match.encoding, match.encoding)
+    return text, ENCODINGS.get(encoding, encoding)

@@ -28,7 +28,8 @@ BLANKS = {
     "none",
     "nd",
 }
-DECORATION = r"[\s'’$€£¥₹₽%]"
+DECORATION = r"[A-Z]{0,2}\$|[\s'’€£¥₹₽%]"
+MINUS, POWERS = "[−–]", "[²³]"
 UNIT = r"[^\d\s.,)+-][^\d]{0,7}$"
 EXPONENT = r"(?:[eE][+-]?\d+)?"
 WITH_POINT = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}})(?:\.\d*)?|\.\d+){EXPONENT}"
@@ -41,8 +42,9 @@ def is_blank(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    bare = re.sub(UNIT, "", re.sub(DECORATION, "", unicodedata.normalize("NFKC", cell).replace("−", "-")))
-    return re.fullmatch(rf"\(?(?:{WITH_POINT}|{WITH_COMMA})\)?", bare) is not None
+    plain = re.sub(MINUS, "-", unicodedata.normalize("NFKC", re.sub(POWERS, "", cell)))
+    bare = re.sub(UNIT, "", re.sub(DECORATION, "", plain))
+    return re.fullmatch(rf"\(?(?:{WITH_POINT}|{WITH_COMMA})[)-]?", bare) is not None
 
 
 def decimal_mark(cells: pd.Series, neighbours: pd.Series, separator: str) -> str:
@@ -81,7 +83,8 @@ def gap_codes(values: NDArray[np.float64]) -> list[float]:
     """Extreme values that stand for "not measured", such as −999. Zero is always a measurement.
 
     A run of nines is a code if it lies further from the other values than they spread, or is the only
-    negative. Any other value must be repeated, and three times as far.
+    negative. Any other value must be repeated, and be the only negative and three times as far, or else a
+    thousand times as far: a price that steps up, or a busy day, is no code.
     """
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     nines = np.array(
@@ -96,7 +99,7 @@ def gap_codes(values: NDArray[np.float64]) -> list[float]:
         distance = np.abs(rest - code).min() / np.ptp(rest)
         lone_negative = code < 0 <= rest[0]
         if (nine and (lone_negative or distance > 1) and (counts[end] > 1 or code < 0)) or (
-            counts[end] > 1 and distance > 3
+            counts[end] > 1 and distance > (3 if lone_negative else 1000)
         ):
             return [float(code), *gap_codes(values[values != code])]
     return []
@@ -104,10 +107,11 @@ def gap_codes(values: NDArray[np.float64]) -> list[float]:
 
 def _bare(cells: pd.Series) -> pd.Series:
     """Strip currency signs, spaces and a unit that all the cells share; accountants' brackets are a minus."""
-    if not cells.str.contains(r"[^0-9.,-]").any():
+    if not cells.str.contains(r"[^0-9.,-]|\d-").any():
         return cells
-    bare = cells.str.normalize("NFKC").str.replace("−", "-").str.replace(DECORATION, "", regex=True)
-    bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    bare = cells.str.replace(POWERS, "", regex=True).str.normalize("NFKC").str.replace(MINUS, "-", regex=True)
+    bare = bare.str.replace(DECORATION, "", regex=True).str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    bare = bare.str.replace(r"^([\d.,]+)-$", r"-\1", regex=True)
     units = bare[bare.str.contains(r"\d")].str.replace(r"^.*\d\.?", "", regex=True).unique()
     # 1.2K beside 3M, or 5 g beside 2 kg, would be misread without their units.
     return bare.str.replace(UNIT, "", regex=True) if len(units) == 1 else bare

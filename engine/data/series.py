@@ -68,6 +68,18 @@ class Reading(Decoding):
             follows_data=True,
         ),
     ] = "auto"
+    repeats: Annotated[
+        str,
+        About(
+            N_("Rows with the same time"),
+            N_("How to merge them. Automatic takes the mean of a few, and asks if there are many."),
+            choices={"auto": AUTOMATIC, "mean": N_("Mean"), "sum": N_("Sum")},
+            follows_data=True,
+        ),
+    ] = "auto"
+    sheet: Annotated[
+        str, About(N_("Sheet"), N_("A workbook's sheet, by name. Empty is the largest."), follows_data=True)
+    ] = ""
     gap_code: Annotated[
         str,
         About(
@@ -92,6 +104,14 @@ class Series:
     groups: tuple[str, ...] = ()
     notes: tuple[Message, ...] = ()
     oracle: Forecaster | None = None  # the best possible forecast, where the law behind the series is known
+
+    def label(self, step: int) -> str:
+        """A step as the time axis calls it."""
+        return (
+            f"t = {step:,}"
+            if self.times is None
+            else np.datetime_as_string(self.times[step], "auto").replace("T", " ")
+        )
 
     def summary(self) -> dict[str, Any]:
         return {

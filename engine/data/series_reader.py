@@ -11,17 +11,20 @@ from engine.data.cells import MAX_MEGABYTES, MAX_ROWS, TIME_NAME, Table, read_ta
 from engine.data.decoding import read_bytes
 from engine.data.numbers import decimal_mark, gap_codes, is_blank, parse_numbers
 from engine.data.series import Reading, Series, Values
-from engine.data.timeline import Timeline, find_timeline, unfold_months
+from engine.data.timeline import Timeline, find_timeline, unfold_year
 from engine.messages import InputError, Message
 
 FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")
 INCIDENTAL = re.compile(r"id|no\.?|nr\.?|index|row|序号|.*[ _]id|lat(itude)?|lon(gitude)?")
 TOTAL = r"(?i)\b(?:total|sum|summe|gesamt|mean|average)|合计|总计|平均|итого"
 MAX_GROUPS = 1000
+RARE = 0.02  # of the rows; a doubled row, or the hour at which summer time ends
 
 
 def read_series(path: Path, reading: Reading) -> Series:
-    table = unfold_months(read_table(read_bytes(path, megabytes=MAX_MEGABYTES), reading.encoding))
+    table = unfold_year(
+        read_table(read_bytes(path, megabytes=MAX_MEGABYTES), reading.encoding, reading.sheet)
+    )
     notes = list(table.notes)
     timeline = find_timeline(table, reading.dates)
     column, columns = _choose_column(table, timeline, reading.column)
@@ -46,7 +49,7 @@ def read_series(path: Path, reading: Reading) -> Series:
             else Message("The first row is taken as the oldest.")
         )
     else:
-        keys, values = _sort(keys[rows], values, notes)
+        keys, values = _sort(keys[rows], values, reading.repeats, notes)
         if timeline.times is not None:
             start, end = str(keys[0])[:10], str(keys[-1])[:10]
             times, values, unit = _spread(keys.astype("datetime64[ms]"), values, notes)
@@ -97,8 +100,8 @@ def _data_rows(table: Table, timeline: Timeline, column: str, notes: list[Messag
         body[column].str.contains(r"^\D{0,3}\d[^\pL]*\D{0,8}$|^[+-]?[\d.,]+[eE][+-]?\d+$").to_numpy(bool)
     )
     if keys is None:
-        is_data = ~body.iloc[:, 0].str.contains(TOTAL).to_numpy(bool) & (body[column] != column).to_numpy(
-            bool
+        is_data = ~body.iloc[:, 0].str.contains(TOTAL).to_numpy(bool) & ~(
+            table.named & (body[column] == column).to_numpy(bool)
         )
         last = np.flatnonzero(is_data & (has_digit | body[column].str.lower().isin(["na", "n/a", "nan"])))
         is_data[last[-1] + 1 if len(last) else len(body) :] = False
@@ -110,6 +113,7 @@ def _data_rows(table: Table, timeline: Timeline, column: str, notes: list[Messag
         lost &= (
             when.str.contains(r"^\d").to_numpy(bool) | (np.cumsum(is_data[::-1])[::-1] > 0) | ~is_data.any()
         )
+        lost &= ~when.str.fullmatch(r"\d{4}").to_numpy(bool)  # a year's own row, among finer ones
         if lost.any() or not is_data.any():
             at = int(lost.argmax())
             raise InputError(
@@ -133,7 +137,7 @@ def _choose_group(
     table: Table, timeline: Timeline, rows: np.ndarray, column: str, wanted: str, notes: list[Message]
 ) -> tuple[np.ndarray, tuple[str, ...]]:
     """Where dates repeat because the rows hold several series (shops, stations), keep one of them."""
-    if timeline.times is None or pd.Index(timeline.times[rows]).duplicated().mean() < 0.3:
+    if timeline.times is None or pd.Index(timeline.times[rows]).duplicated().mean() < RARE:
         return rows, ()
     keys = pd.DataFrame({"time": timeline.times[rows]})
     others = sorted(
@@ -142,10 +146,10 @@ def _choose_group(
     labels: pd.Series | None = None
     for name in others[:20]:
         cells = table.body[name].iloc[rows]
-        if 1 < cells.nunique() <= min(MAX_GROUPS, len(rows) // 3):
+        if 1 < cells.nunique() <= min(MAX_GROUPS, len(rows) // 5):
             keys[name + " "] = cells.to_numpy()
             labels = cells if labels is None else labels + ", " + cells
-            if not keys.duplicated().any():
+            if keys.duplicated().mean() < RARE:
                 groups = tuple(labels.unique())
                 if wanted and wanted not in groups:
                     raise InputError("There is no series {name} among the rows.", name=wanted)
@@ -201,7 +205,7 @@ def _values(table: Table, rows: np.ndarray, column: str, reading: Reading, notes
     return values
 
 
-def _sort(keys: np.ndarray, values: Values, notes: list[Message]) -> tuple[np.ndarray, Values]:
+def _sort(keys: np.ndarray, values: Values, repeats: str, notes: list[Message]) -> tuple[np.ndarray, Values]:
     """Oldest first, with one value for each time."""
     if (keys[1:] > keys[:-1]).all():
         notes.append(Message("The rows run from oldest to newest."))
@@ -210,12 +214,24 @@ def _sort(keys: np.ndarray, values: Values, notes: list[Message]) -> tuple[np.nd
         notes.append(Message("The rows run from newest to oldest, and were turned round."))
     elif not (keys[1:] >= keys[:-1]).all():
         notes.append(Message("The rows were sorted by time."))
-    means = pd.Series(values).groupby(keys).mean()
-    if shared := len(values) - len(means):
+    by_time = pd.Series(values).groupby(keys)
+    merged = by_time.sum(min_count=1) if repeats == "sum" else by_time.mean()
+    shared = len(values) - len(merged)
+    if repeats == "auto" and np.count_nonzero(by_time.max() > by_time.min()) > max(1, RARE * len(merged)):
+        raise InputError(
+            "Many times have several rows, with different values. Choose their mean or their sum (the "
+            "setting is "
+            "called repeats), or set the order of the rows to keep each one as a step."
+        )
+    if shared and repeats == "sum":
+        notes.append(
+            Message("Rows that repeat a time: {count:,}. Each time has the sum of its rows.", count=shared)
+        )
+    elif shared:
         notes.append(
             Message("Rows that repeat a time: {count:,}. Each time has the mean of its rows.", count=shared)
         )
-    return means.index.to_numpy(), np.asarray(means, np.float64)
+    return merged.index.to_numpy(), np.asarray(merged, np.float64)
 
 
 def _spread(times: Times, values: Values, notes: list[Message]) -> tuple[Times, Values, str]:

@@ -72,6 +72,12 @@ def test_an_empty_column_is_named(inputs):
         table(head="sep=,\ndate,visits\n", sep=";"),
         table(foot="Total,45000\n\nSource: the town, the county, and the state\n"),
         table(foot="2021 total,45000\n"),
+        table(foot="2021,45000\n"),
+        table(date="2024-05-01,{:%Y-%m-%d}", head="exported,date,visits\n"),
+        table(date="#1{0:%j},{0:%Y-%m-%d}", head="order,date,visits\n"),
+        table(head='"the\ndate",visits\n'),
+        table(number="R$ {}".format),
+        table(number="{} m³".format),
         table(head="```csv\ndate,visits\n", foot="```\n"),
         "| date | visits |\n|---|---|\n"
         + table(head="", date="| {:%Y-%m-%d}", number="{} |".format, sep=" | "),
@@ -102,7 +108,7 @@ def test_a_table_as_people_save_it(text, saved):
             (MONTHS, spelling)
             for spelling in [
                 "{:%Y-%m}", "{:%m/%Y}", "{:%b %Y}", "{:%b-%y}", "{:%Y%m}", "{:%YM%m}", "{:%d/%m/%Y}",
-                "{:%m/%d/%y}", "{0.year}年{0.month}月", "{:%m.%Y}", "{:%Y.%m}",
+                "{:%m/%d/%y}", "{0.year}年{0.month}月", "{:%Y %b}", "{:%m.%Y}", "{:%Y.%m}",
             ]
         ),
         *(
@@ -129,7 +135,12 @@ def test_dates_in_any_usual_spelling(times, date, saved):
     [
         (DAYS, "Year,Month,Day,visits\n", "{0.year},{0.month},{0.day}"),
         (DAYS, "年,月,日,visits\n", "{0.year},{0.month},{0.day}"),
+        (DAYS, "YEAR,DOY,visits\n", "{0.year},{0.dayofyear}"),
+        (DAYS, "# STN,YYYYMMDD,visits\n", "260,{0:%Y%m%d}"),
         (MONTHS, "year,month,visits\n", "{0.year},{0:%B}"),
+        (MONTHS, "year,period,visits\n", "{0.year},M{0:%m}"),
+        (HOURS, "Date,Time,visits\n", "{0:%d/%m/%Y},{0:%H.%M.%S}"),
+        (HOURS, "Date,Time,visits\n", "{0:%d/%m/%Y},{0:%H%M}"),
         (HOURS, "Date,Time,visits\n", "{0:%d/%m/%Y},{0:%H:%M}"),
         (HOURS, "date,hour,visits\n", "{0:%Y-%m-%d},{0.hour}"),
     ],
@@ -163,6 +174,10 @@ def test_files_without_a_header(saved):
     assert_reads(saved("\n".join(f"{value:,}" for value in VALUES)), None, "1")
     assert_reads(saved(", ".join(map(str, VALUES))), None, "1")
     assert_reads(saved("Daily visits\n" + "\n".join(map(german, VALUES))), None, "Daily visits")
+
+
+def test_a_value_is_not_taken_for_its_unnamed_columns_number(saved):
+    assert read_series(saved("1\n2\n3\n5\n8\n1\n")).values.tolist() == [1, 2, 3, 5, 8, 1]
 
 
 def test_gzip_and_excel(saved):
@@ -231,6 +246,8 @@ def test_an_empty_cell_in_a_single_column_is_a_gap(saved):
         ([-999, -999, 99999, 99999], 4),
         ([0, 0, 0], 0),
         ([9000], 0),
+        ([3000, 3000], 0),
+        ([-200, -200], 2),
     ],
 )
 def test_codes_for_gaps(codes, gaps, saved):
@@ -248,6 +265,51 @@ def test_several_series_in_the_rows(saved):
     path = saved(pd.concat(shops).sort_values(["date", "shop"]).to_csv(index=False))
     assert_reads(path, DAYS)
     assert read_series(path, group="B").values[0] == VALUES[0] + 5
+
+
+def test_a_doubled_row_does_not_blend_the_series(saved):
+    shops = [
+        pd.DataFrame({"date": DAYS, "shop": shop, "visits": VALUES + more})
+        for shop, more in [("A", 0), ("B", 99)]
+    ]
+    series = read_series(saved(pd.concat([*shops, shops[0][:1]]).to_csv(index=False)))
+    np.testing.assert_allclose(series.values, VALUES)
+
+
+def test_many_rows_for_each_time_are_asked_about(saved):
+    path = saved(table() + table(head="", number=lambda value: str(2 * value)))
+    with pytest.raises(InputError, match="mean or their sum"):
+        read_series(path)
+    np.testing.assert_allclose(read_series(path, repeats="sum").values, 3 * VALUES)
+
+
+def test_times_across_the_page(saved):
+    wide = pd.DataFrame([VALUES + n for n in range(30)], ["visits", *range(29)], range(1960, 2000))
+    assert_reads(
+        saved("Source,the bank\n\n" + wide.to_csv(index_label="Country")),
+        pd.date_range("1960", periods=40, freq="YS"),
+    )
+    quarters = pd.DataFrame(VALUES.reshape(10, 4), range(2001, 2011), ["Q1", "Q2", "Q3", "Q4"])
+    assert_reads(
+        saved(quarters.to_csv(index_label="Year")), pd.date_range("2001", periods=40, freq="QS"), "value"
+    )
+    fiscal = pd.DataFrame(
+        VALUES[:36].reshape(3, 12),
+        range(2001, 2004),
+        pd.date_range("2001-04", periods=12, freq="MS").strftime("%b"),
+    )
+    series = read_series(saved(fiscal.to_csv(index_label="FY")))
+    assert (series.start, series.values.tolist()) == ("2001-04-01", VALUES[:36].tolist())
+
+
+def test_any_way_to_write_a_minus(saved):
+    assert read_series(saved("x\n–1.5\n−2.5\n3.5-\n(4.5)\n5.5\n")).values.tolist() == [
+        -1.5,
+        -2.5,
+        -3.5,
+        -4.5,
+        5.5,
+    ]
 
 
 def test_the_user_overrules_the_column_and_the_order(saved):

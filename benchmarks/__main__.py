@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["forecasting", "text", "readers", "browser"]
+NAMES = ["forecasting", "text", "readers", "browser", "language", "recipes"]
 
 
 def main() -> None:

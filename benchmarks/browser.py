@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import Rows, peak_memory, spread
 from tools.browser import Server, button, chromium, drawn_lines, new_page, serve
+from ui.course import LABS
 
 REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.
@@ -51,6 +52,7 @@ def measure(scratch: Path, text: Path) -> Rows:
     with chromium() as browser:
         yield from starts(browser, scratch)
         yield from controls(browser, scratch)
+        yield from language_controls(browser, scratch)
         yield from large_text(browser, scratch, text)
 
 
@@ -67,9 +69,9 @@ def starts(browser: Browser, scratch: Path) -> Rows:
             page.wait_for_function(APPEARS, arg=LINE, polling=25)
             warm_link.append(perf_counter() - began)
     yield "Launch to the home page painted", spread(home)
-    for path in ("forecasting", "zipf"):
+    for path in (lab.path for lab in LABS):
         cold = []
-        for _ in range(REPEATS):
+        for _ in range(3):
             with launch(browser, scratch, path, LINE) as (seconds, _page, _server):
                 cold.append(seconds)
         yield f"Launch to the first chart of `/{path}`", spread(cold)
@@ -114,6 +116,18 @@ def controls(browser: Browser, scratch: Path) -> Rows:
                 times.setdefault(name, []).append(answer(control, watched))
         for name, seconds in times.items():
             yield f"While training: {name}", spread(seconds)
+
+
+def language_controls(browser: Browser, scratch: Path) -> Rows:
+    with launch(browser, scratch, "recurrent", LINE) as (_seconds, page, _server):
+        page.get_by_text("Trained in").wait_for(timeout=90_000)
+        tabs = page.get_by_role("tab")
+        opened = [
+            answer(tabs.nth(n % 4), '[role="tabpanel"] small, [role="tabpanel"] strong') for n in range(1, 9)
+        ]
+        yield "Recurrent lab: another diagnostic", spread(opened)
+        again = page.get_by_role("button", name="Again")
+        yield "Recurrent lab: another sample", spread([answer(again, ".passage") for _ in range(REPEATS)])
 
 
 def large_text(browser: Browser, scratch: Path, text: Path) -> Rows:

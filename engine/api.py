@@ -29,7 +29,11 @@ class TaskEntry:
         return getattr(import_module(module), name)
 
 
-TASKS = {"forecast": TaskEntry("engine.forecasting.spec:ForecastSpec", "series", "sine")}
+TASKS = {
+    "forecast": TaskEntry("engine.forecasting.spec:ForecastSpec", "series", "sine"),
+    "language-model": TaskEntry("engine.language.spec:LanguageSpec", "text", "state-of-the-union"),
+    "recall": TaskEntry("engine.gradients.spec:RecallSpec", "symbols", "recall"),
+}
 
 
 def read_series(data: str | Path, **reading: Any) -> Series:

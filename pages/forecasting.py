@@ -13,7 +13,7 @@ from engine.forecasting.spec import ForecastSpec
 from engine.messages import N_
 from ui.charts.errors import horizon_chart, learning_chart, strategy_chart
 from ui.charts.series import drift_chart, series_chart
-from ui.controls import Choices, kept, lazy_tabs
+from ui.controls import Choices, lazy_tabs, switch
 from ui.data_picker import open_series, pick_data
 from ui.figures import against, figure, notice
 from ui.language import _
@@ -61,7 +61,7 @@ def draw(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> No
 def headlines(spec: ForecastSpec, forecasts: Forecasts) -> None:
     last_value = baseline_rmse(forecasts.problem, spec.season)["last-value"]
     meaning = _("The root mean squared error on the held-out part, in the series' own units.")
-    with st.grid(4, min_column_width=140):
+    with st.grid(4, min_column_width=175):
         for k in pictured_horizons(spec.horizon):
             error, baseline = forecasts.errors.rmse[k - 1], last_value[k - 1]
             st.metric(
@@ -78,13 +78,12 @@ def predictions(spec: ForecastSpec, forecasts: Forecasts) -> None:
     problem, series = forecasts.problem, forecasts.problem.series
     card = st.card(_("Predictions"))
     with card.header_extras:
-        view = st.segmented_control(
+        view = switch(
             _("Part shown"),
+            f"forecasting.view.{spec.data}",
             VIEWS,
-            format_func={view: _(label) for view, label in VIEWS.items()}.__getitem__,
-            required=True,
+            diagnostics.best_view(problem),
             label_visibility="collapsed",
-            **kept(f"forecasting.view.{spec.data}", diagnostics.best_view(problem), "default"),
         )
     first = diagnostics.view_start(problem, view)
     key = f"series.{spec.data}.{series.column}"
@@ -106,15 +105,20 @@ def predictions(spec: ForecastSpec, forecasts: Forecasts) -> None:
             )
         elif miss := forecasts.last_miss(rollout):
             sentence = _(
-                "Red is the forecast from step {origin:,}. After {k} steps it is off by **{error}**.",
-                origin=rollout.steps[0],
+                "Red is the forecast from {origin}. After {k} steps it is off by **{error}**.",
+                origin=series.label(rollout.steps[0]),
                 k=miss[0],
                 error=figure(miss[1]),
             )
             seen = _("The model has trained on this stretch.") if rollout.steps[1] < problem.split else ""
             notice(f"{sentence} {seen}")
         else:
-            notice(_("Red is the forecast from step {origin:,}, into the unknown.", origin=rollout.steps[0]))
+            notice(
+                _(
+                    "Red is the forecast from {origin}, into the unknown.",
+                    origin=series.label(rollout.steps[0]),
+                )
+            )
 
 
 def error_by_horizon(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> None:

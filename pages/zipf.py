@@ -15,7 +15,7 @@ from ui.charts import zipf as charts
 from ui.controls import MAX_TYPED, Choices, kept, lazy_tabs
 from ui.course import refusals
 from ui.data_picker import pick_data, pick_second, title
-from ui.figures import chips, notice
+from ui.figures import chips, headlines, notice
 from ui.language import _, verbatim
 from ui.waiting import computed
 
@@ -66,7 +66,9 @@ def main() -> None:
     if second:
         texts.append(count(second, how.but(encoding="auto"), stop_words))
 
-    headlines(texts[0], ranks)
+    if second:
+        st.caption(_("These figures are for {name}.", name=verbatim(texts[0].name)))
+    figures(texts[0], ranks)
     left, right = st.columns(2 if second else [13, 7])
     for column, text in zip((left, right), texts, strict=False):
         with column, st.card(verbatim(text.name) if second else _("Count against rank")):
@@ -88,10 +90,10 @@ def count(source: Source, how: Tokenising, stop_words: bool) -> Text:
     return Text(title(source), counted, counted.curves if stop_words else counted.content_curves)
 
 
-def headlines(text: Text, ranks: tuple[int, int]) -> None:
+def figures(text: Text, ranks: tuple[int, int]) -> None:
     curve, fit = text.curves[0], text.curves[0].fit(*ranks)
     law = partial(_, N_("Zipf's law: {value}"))
-    figures = [
+    rows = [
         (_("Tokens"), f"{curve.total:,}", _("{count:,} distinct", count=curve.distinct)),
         (_("Exponent α"), f"{-fit.exponent:z.2f}" if fit else "–", law(value="1")),
         (
@@ -101,9 +103,7 @@ def headlines(text: Text, ranks: tuple[int, int]) -> None:
         ),
         (_("Distinct tokens seen once"), f"{curve.once_share:.0%}", law(value="50%")),
     ]
-    with st.grid(4, min_column_width=150):
-        for label, value, baseline in figures:
-            st.metric(label, value, baseline, delta_color="off", delta_arrow="off")
+    headlines(rows)
 
 
 def rank_frequency(
@@ -123,6 +123,8 @@ def rank_frequency(
                 count=found[token][1],
             )
             if token in found
+            else _("{token} is a stop word.", token=verbatim(token))
+            if text.survey.locate(token, stop_words=True)
             else _("{token} is not on the curve.", token=verbatim(token))
             for token in sought
         ]

@@ -68,7 +68,7 @@ class Choices:
         }
         label = _(about.label)
         labels = options or {choice: _(name) for choice, name in about.choices.items()}
-        if labels and (options or len(labels) > 3):
+        if labels and (options or len(labels) > 3 or len("".join(labels.values())) > 20):
             select(label, labels, value, **common)
         elif labels:
             st.segmented_control(
@@ -120,6 +120,13 @@ def kept(name: str, default: Any, argument: str = "value") -> dict[str, Any]:
     value = recall(name, default)
     value = tuple(value) if isinstance(default, tuple) else value
     return {argument: value} | bind(name, value, partial(remember, name))
+
+
+def switch(label: str, name: str, options: Mapping[str, str], default: str = "", **arguments: Any) -> str:
+    """A remembered choice among a few values, each with an untranslated label. The first is the default."""
+    labels = {value: _(text) for value, text in options.items()}
+    arguments |= kept(name, default or next(iter(options)), "default")
+    return st.segmented_control(label, labels, format_func=labels.__getitem__, required=True, **arguments)
 
 
 def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) -> None:

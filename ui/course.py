@@ -39,12 +39,44 @@ LABS = [
         "8.1",
     ),
     Lab(
+        "markov",
+        N_("Sequences"),
+        N_("Markov chains"),
+        N_("What follows if only the present matters?"),
+        "engine.markov.chain",
+        "8.1, 9.4",
+    ),
+    Lab(
         "zipf",
         N_("Text"),
         N_("Zipf's law"),
         N_("Why is most of a vocabulary made of rare words?"),
         "engine.text.zipf",
         "8.2, 8.3",
+    ),
+    Lab(
+        "ngrams",
+        N_("Text"),
+        N_("N-grams"),
+        N_("How far can counting alone predict a language?"),
+        "engine.language.counting",
+        "8.3",
+    ),
+    Lab(
+        "recurrent",
+        N_("Recurrent networks"),
+        N_("Recurrent models"),
+        N_("What does a network remember as it reads?"),
+        "engine.language.task",
+        "8.4–8.6, 9.1–9.4",
+    ),
+    Lab(
+        "gradients",
+        N_("Recurrent networks"),
+        N_("Gradients"),
+        N_("Why is the distant past so hard to learn from?"),
+        "engine.gradients.task",
+        "8.5, 8.7",
     ),
 ]
 
@@ -79,7 +111,7 @@ def open_page() -> None:
     if not lab:
         time.sleep(0.4)  # the page is painted first
         wake_charts()
-    warm_up(3.0 if lab else 0.1, *dict.fromkeys(lab.module for lab in LABS))
+    warm_up(3.0 if lab else 0.1, *(lab.module for lab in LABS))
     if lab:
         with st.expander(_("The idea behind this lab"), icon=":material/school:"):
             st.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))

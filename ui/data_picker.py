@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.data.catalogue import CATALOGUE, load_series, names
+from engine.data.catalogue import CATALOGUE, TEXT_MEGABYTES, load_series, names
 from engine.data.series import Reading, Series
 from engine.messages import InputError, one_line
 from engine.runs.source import Source
@@ -89,7 +89,7 @@ def open_series(choices: Choices, source: Source) -> Series:
             )
         with st.expander(_("How the file is read"), expanded=True):
             size = _(
-                "{rows:,} rows, from {first:g} to {last:g}.",
+                "{rows:,} rows. The first value is {first:g} and the last {last:g}.",
                 rows=series.rows,
                 first=series.values[0],
                 last=series.values[-1],
@@ -97,7 +97,9 @@ def open_series(choices: Choices, source: Source) -> Series:
             dates = [_("From {start} to {end}.", start=series.start, end=series.end)] if series.start else []
             st.caption("  \n".join([size, *dates, *map(say, series.notes)]))
             with st.popover(_("Change"), icon=":material/edit:", size="small"):
-                choices.controls(reading, "encoding", "dates", "decimal", "order", "gap_code")
+                choices.controls(
+                    reading, "encoding", "dates", "decimal", "order", "repeats", "gap_code", "sheet"
+                )
     return series
 
 
@@ -143,7 +145,12 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
         _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{added}"
     ):
         label = _("A CSV, text or Excel file") if kind == "series" else _("A text file, plain or gzip")
-        st.file_uploader(label, key=f"file.{added}", on_change=add_file)
+        st.file_uploader(
+            label,
+            key=f"file.{added}",
+            on_change=add_file,
+            max_upload_size=TEXT_MEGABYTES if kind == "text" else None,
+        )
         with st.form(f"paste.{added}", border=False):
             st.text_area(_("Or paste it here"), key=f"pasted.{added}")
             st.form_submit_button(_("Use this"), on_click=add_pasted)

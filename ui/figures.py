@@ -1,7 +1,7 @@
 """Numbers and tokens, as they are shown."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
@@ -23,14 +23,21 @@ def figure(value: float) -> str:
 
 
 def against(value: float, baseline: float) -> str | None:
-    """How an error compares with a baseline's: a signed percentage, or a multiple if it is far worse."""
+    """How an error compares with a baseline's: a signed percentage."""
     if not baseline > 0 or math.isnan(value):
         return None
-    return f"{value / baseline - 1:+.0%}" if value < 3 * baseline else f"+{figure(value / baseline - 1)}×"
+    return f"{value / baseline - 1:+.0%}" if value < 11 * baseline else "> +1000%"
 
 
 def visible(token: str) -> str:
     return token.replace(" ", "␣").replace("\n", "↵").replace("\t", "⇥")
+
+
+def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
+    """A row of (label, value, baseline)."""
+    with st.grid(4, min_column_width=175):
+        for label, value, baseline in figures:
+            st.metric(label, value, baseline, delta_color="off", delta_arrow="off")
 
 
 def notice(sentence: str) -> None:

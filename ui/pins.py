@@ -70,7 +70,10 @@ class Pins:
         parts = []
         for field, value in sorted(pin, key=lambda item: item[0] != "model"):
             about = pin.about(field)
-            if value == getattr(self.spec, field):
+            follows = field in {"learning_rate", "steps", "weight_decay"} and any(
+                getattr(pin, cause) != getattr(self.spec, cause) for cause in ("model", "optimiser", "preset")
+            )
+            if follows or value == getattr(self.spec, field):
                 continue
             if about.choices:
                 parts.append(_(about.choices[value]))

@@ -2,8 +2,9 @@
 
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import streamlit as st
 
@@ -19,6 +20,8 @@ from ui.pins import Pins
 from ui.server import load, scheduler
 from ui.timeline import timeline
 from ui.waiting import wait_for
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,12 @@ class Stage:
         finished, reached = run.finished, len(run.points) - 1
         self.waiting |= reached < position and not finished
         return Frame(run, min(position, reached)) if reached >= 0 else None
+
+    def meanwhile(self, function: Callable[..., T], *args: Hashable) -> T | None:
+        """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
+        job = scheduler().job(function, *args)
+        self.waiting |= not (done := job.done())
+        return job.result() if done else None
 
 
 def play(

@@ -1,4 +1,4 @@
-"""Series whose law is known, so that the best possible forecast is known too."""
+"""Data whose law is known, so that what a model should find in it is known too."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -69,3 +69,14 @@ PROCESSES = {
     "chaos": Process(_logistic, sigma=0.002, start=0.3),
     "regime-change": Process(_changing, sigma=0.1, length=2 * CHANGE),
 }
+
+
+def bracket_text(stretches: int = 10_000) -> str:
+    """A few words, bare, quoted or bracketed. Only memory tells which mark may come next."""
+    rng = np.random.default_rng(0)
+    words = ["the", "a", "cat", "dog", "sees", "finds", "red", "small", "ball", "tree", "and", "near"]
+    forms = ["{}", "{}", '"{}"', "({})"]
+    return " ".join(
+        forms[rng.integers(4)].format(" ".join(rng.choice(words, rng.integers(1, 5))))
+        for _ in range(stretches)
+    )

@@ -160,8 +160,8 @@ def drawn_steps(first: int, end: int, most: int = DRAWN_STEPS) -> Indices:
 
 def worst_stretch(error: Trace, split: int) -> tuple[float, float]:
     """The highest error in the held-out part, and the median in the training part."""
-    cut = int(np.clip(np.searchsorted(error.steps, split), 1, max(len(error.steps) - 1, 1)))
-    return float(error.values[cut - (len(error.steps) == 1) :].max()), float(np.median(error.values[:cut]))
+    before, after = error.values[error.steps < split], error.values[error.steps >= split]
+    return float(max(after, default=np.nan)), float(np.median(before) if len(before) else np.nan)
 
 
 def view_start(problem: Problem, view: str) -> int:

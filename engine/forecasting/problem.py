@@ -13,7 +13,7 @@ from engine.messages import InputError
 
 MIN_STEPS = 20
 MAX_ORIGINS = 2000
-LARGEST = 1e100
+LARGEST = 1e30
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,8 @@ class Problem:
         """The mean μ and deviation σ of what the model reads: the values, or their changes."""
         train = self.series.values[: self.split]
         read = np.diff(self.filled[: self.split]) if self.difference else train
-        return float(np.nanmean(read)), float(np.nanstd(read) or np.nanstd(train))
+        # A straight line's changes differ only by rounding, which must not be magnified.
+        return float(np.nanmean(read)), float(max(np.nanstd(read), 1e-6 * np.nanstd(train)))
 
     @cached_property
     def z(self) -> Values:
@@ -136,7 +137,7 @@ def training_part(series: Series, heldout: float) -> Values:
             limit=LARGEST,
         )
     train = fill_forward(series.values[: round(len(series.values) * (1 - heldout))])
-    if not np.std(train):
+    if not np.ptp(train):
         raise InputError("The series never changes in its training part, so there is nothing to learn.")
     return train
 

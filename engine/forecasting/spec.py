@@ -1,7 +1,6 @@
 """A forecasting run's settings, and the defaults that suit a series."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 from typing import Annotated, Any, Self
 
 from engine.data.catalogue import load_series, suited_settings
@@ -10,8 +9,8 @@ from engine.forecasting.baselines import baseline_forecasts
 from engine.forecasting.problem import Problem, pose, training_part
 from engine.forecasting.traits import find_season, wanders
 from engine.messages import N_
+from engine.nn.spec import TorchSpec
 from engine.runs.source import Source
-from engine.runs.spec import Spec
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 
@@ -32,7 +31,7 @@ BOOK = {
 }
 
 
-class ForecastSpec(Reading, Spec):
+class ForecastSpec(Reading, TorchSpec):
     task = "forecast"
 
     model: Annotated[
@@ -71,37 +70,6 @@ class ForecastSpec(Reading, Spec):
             follows_data=True,
         ),
     ] = False
-    optimiser: Annotated[
-        str,
-        About(
-            N_("Optimiser"),
-            N_("The rule that turns a gradient into an update."),
-            choices={"adam": N_("Adam"), "momentum": N_("Momentum"), "sgd": N_("SGD")},
-        ),
-    ] = "adam"
-    learning_rate: Annotated[
-        float,
-        About(N_("Learning rate"), N_("The size of the updates, at its peak."), bounds=(1e-4, 100), log=True),
-    ] = 0.02
-    decay_rate: Annotated[
-        bool,
-        About(
-            N_("Lower the rate"),
-            N_("Warm the learning rate up, then bring it down to zero by the last step."),
-        ),
-    ] = True
-    weight_decay: Annotated[
-        float,
-        About(N_("Weight decay"), N_("Pulls the weights toward zero, against overfitting."), bounds=(0, 10)),
-    ] = 0.0
-    clip: Annotated[
-        float,
-        About(
-            N_("Gradient clipping θ"),
-            N_("The longest gradient allowed. 0 turns clipping off."),
-            bounds=(0, 10),
-        ),
-    ] = 0.0
     hidden: Annotated[
         int,
         About(
@@ -116,7 +84,7 @@ class ForecastSpec(Reading, Spec):
         About(
             N_("Longest horizon"),
             N_("How many steps ahead to predict."),
-            bounds=(1, 128),
+            bounds=(2, 128),
             log=True,
             follows_data=True,
         ),
@@ -157,8 +125,11 @@ class ForecastSpec(Reading, Spec):
             "season": season,
             "window": max(1, min(window, len(train) // 5)),
             "difference": wanders(train),
-            "horizon": max(1, min(draft.horizon, (len(series.values) - len(train)) // 2)),
+            "horizon": max(2, min(draft.horizon, (len(series.values) - len(train)) // 2)),
             "learning_rate": RATES[draft.optimiser],
+            "weight_decay": round(200 / len(train), 1)
+            if len(train) < 200 and draft.optimiser == "adam"
+            else 0.0,
         }
         length = {"steps": draft.steps if "steps" in choices else round(steps * LENGTHS[draft.preset])}
         return cls(**defaults | given | length | {"data": source.id})
@@ -169,11 +140,10 @@ class ForecastSpec(Reading, Spec):
     def series(self, source: Source) -> Series:
         return load_series(source, Reading.among(self.model_dump()))
 
-    def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        from engine.forecasting.task import ForecastTask  # a spec can be made and shown without torch
-        from engine.nn.task import seeded
+    def build_task(self, source: Source) -> Task:
+        from engine.forecasting.task import ForecastTask
 
-        return seeded(self.seed, lambda: ForecastTask(self, self.problem(self.series(source))))
+        return ForecastTask(self, self.problem(self.series(source)))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
         problem = self.problem(self.series(source))

@@ -11,27 +11,22 @@ from engine.data.series import Indices, Values
 from engine.forecasting.models import Autoregression, build_model
 from engine.forecasting.problem import MAX_ORIGINS, Problem, sample
 from engine.forecasting.spec import ForecastSpec
-from engine.nn.optimiser import Optimiser, schedule
 from engine.nn.task import TorchTask, load_weights
 from engine.runs.task import Metrics, State
 
 
 class ForecastTask(TorchTask):
+    spec: ForecastSpec
     model: Autoregression
 
     def __init__(self, spec: ForecastSpec, problem: Problem) -> None:
-        model = build_model(spec)
-        optimiser = Optimiser(spec.optimiser, model, weight_decay=spec.weight_decay)
-        super().__init__(model, optimiser, seed=spec.seed, theta=spec.clip)
-        self.spec, self.problem = spec, problem
+        super().__init__(spec, build_model(spec))
+        self.problem = problem
         self.outputs = spec.horizon if spec.strategy == "direct" else 1
         self.scored = {
             "train_mse": sample(problem.train_origins, MAX_ORIGINS),
             "heldout_mse": problem.heldout_origins,
         }
-
-    def rate(self, index: int) -> float:
-        return self.spec.learning_rate * (schedule(index, self.spec.steps) if self.spec.decay_rate else 1)
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
         """The mean of (ŷ − y)² over the targets that were measured, and that lie in the training part."""

@@ -10,32 +10,38 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
-from engine.nn.optimiser import Optimiser, clip
+from engine.nn.optimiser import Optimiser, clip, schedule
+from engine.nn.spec import TorchSpec
 from engine.runs.task import Metrics, State
 
 T = TypeVar("T")
 
 
 class TorchTask(ABC):
-    def __init__(self, model: nn.Module, optimiser: Optimiser, *, seed: int, theta: float) -> None:
-        self.model, self.optimiser, self.seed, self.theta = model, optimiser, seed, theta
+    def __init__(self, spec: TorchSpec, model: nn.Module) -> None:
+        self.spec, self.model = spec, model
+        self.optimiser = Optimiser(spec.optimiser, model, weight_decay=spec.weight_decay)
         self.parameters = list(model.parameters())
+        self.kept: dict[str, Tensor] = {}  # whatever else passes from step to step, changed in place
 
     @abstractmethod
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
         """The loss on the batch of step `index`."""
 
     @abstractmethod
-    def rate(self, index: int) -> float: ...
-
-    @abstractmethod
     def evaluate(self) -> Metrics: ...
 
     def step(self, index: int) -> float:
-        loss = self.loss(index, np.random.default_rng([self.seed, index]))
+        spec, rng = self.spec, np.random.default_rng([self.spec.seed, index])
+        torch.default_generator.manual_seed(spec.seed * 100_003 + index)  # for dropout
+        loss = self.loss(index, rng)
         g = parameters_to_vector(torch.autograd.grad(loss, self.parameters))
-        self.optimiser.update(clip(g, self.theta) if self.theta else g, rate=self.rate(index), index=index)
+        rate = spec.learning_rate * (schedule(index, spec.steps) if spec.decay_rate else 1)
+        self.optimiser.update(self.clipped(g, index), rate=rate, index=index)
         return loss.item()
+
+    def clipped(self, g: Tensor, index: int) -> Tensor:
+        return clip(g, self.spec.clip) if self.spec.clip else g
 
     def state(self) -> State:
         return {name: tensor.detach().numpy().copy() for name, tensor in self._tensors().items()}
@@ -44,9 +50,11 @@ class TorchTask(ABC):
         _copy_into(self._tensors(), state)
 
     def _tensors(self) -> dict[str, Tensor]:
-        return dict(self.model.named_parameters()) | {
-            f"optimiser.{name}": x for name, x in self.optimiser.memory.items()
-        }
+        return (
+            dict(self.model.named_parameters())
+            | self.kept
+            | {f"optimiser.{name}": x for name, x in self.optimiser.memory.items()}
+        )
 
 
 def load_weights(model: nn.Module, state: State) -> None:

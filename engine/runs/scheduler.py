@@ -104,7 +104,7 @@ class Scheduler:
         key = (spec.key(), source.owner)
         with self._lock:
             known = self._work.get(key)
-            if isinstance(known, Training) and known.run.points and not known.run.folder.exists():
+            if isinstance(known, Training) and not known.run.is_on_disk:
                 del self._work[key]  # evicted, expired or cleared by hand
         return self._ask(key, lambda: Training(Run(spec, source)), viewer, until).run
 
@@ -170,23 +170,24 @@ class Scheduler:
         future: Future[Any] = Future()
         try:
             future = self._workers[slot].submit(call)
-        except (BrokenExecutor, OSError) as error:
+        except (RuntimeError, OSError) as error:  # broken, shut down, or unable to start a process
             future.set_exception(BrokenExecutor(error))
         future.add_done_callback(lambda done: self._events.put(partial(self._collect, slot, work, done)))
 
     def _collect(self, slot: int, work: Work, future: Future[Any]) -> None:
         self._idle.add(slot)
+        work.busy = False
         try:
             work.accept(future.result())
             work.crashes = 0
         except BrokenExecutor:
-            self._workers[slot].shutdown(wait=False)
-            self._workers[slot] = self._new_worker()
             work.crashes += 1
             if work.crashes >= MAX_CRASHES:
                 work.error = PassingError(
                     "The worker process keeps stopping. The computer may be out of memory."
                 )
+            self._workers[slot].shutdown(wait=False)
+            self._workers[slot] = self._new_worker()
         except InputError as error:
             work.error = error
         except OSError as error:
@@ -194,7 +195,6 @@ class Scheduler:
         except Exception:
             log.exception("A worker failed.")
             work.error = PassingError("Something went wrong inside SeqLab. The terminal shows the details.")
-        work.busy = False
         if isinstance(work, Training) and work.run.finished:
             with self._lock:
                 in_use = {other.run.folder for other in self._work.values() if isinstance(other, Training)}

@@ -49,6 +49,11 @@ class Spec(Settings):
     def baselines(self, source: Source) -> dict[str, Metrics]:
         """The scores of simple methods on the same held-out data."""
 
+    @property
+    def intervals(self) -> int:
+        """How many times to evaluate. A task whose scores are dear, next to its training, takes fewer."""
+        return INTERVALS
+
     def key(self) -> str:
         """Two runs with one key have one result, so a changed engine never finds an old run."""
         identity = f"{self.task} {self.model_dump_json()} {engine_digest()} {DEVICE}"
@@ -59,7 +64,7 @@ class Spec(Settings):
 
         Position i of n is at step i + (steps − n)·(i/n)², so no two share a step.
         """
-        n = min(INTERVALS, self.steps)
+        n = min(self.intervals, self.steps)
         return tuple(i + round((self.steps - n) * (i / n) ** 2) for i in range(n + 1))
 
 

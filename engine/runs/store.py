@@ -61,6 +61,10 @@ class Run:
         return self.step == self.spec.steps or self.history.diverged_at is not None
 
     @property
+    def is_on_disk(self) -> bool:
+        return not self.points or self._file(0).exists()
+
+    @property
     def failure(self) -> Message | None:
         if self.history.diverged_at is None:
             return None

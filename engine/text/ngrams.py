@@ -18,6 +18,13 @@ class Ngrams:
     n: int
     counts: NDArray[np.int32]
     first: Places  # where each first starts in the text
+    places: Places  # where all of them start, grouped by n-gram
+
+    def numbers(self) -> Places:
+        """Which n-gram starts at each place in the text."""
+        numbers = np.empty_like(self.places)
+        numbers[self.places] = np.repeat(np.arange(len(self.counts), dtype=np.int32), self.counts)
+        return numbers
 
 
 def count_ngrams(ids: Ids, highest: int) -> Iterator[Ngrams]:
@@ -39,7 +46,7 @@ def count_ngrams(ids: Ids, highest: int) -> Iterator[Ngrams]:
         is_new[1:] = (tokens[1:] != tokens[:-1]) | (group[1:] != group[:-1])
         group = np.cumsum(is_new, dtype=np.int32)
         starts = np.flatnonzero(is_new).astype(np.int32)
-        yield Ngrams(n, np.diff(starts, append=np.int32(len(places))), places[starts])
+        yield Ngrams(n, np.diff(starts, append=np.int32(len(places))), places[starts], places)
 
 
 def sort_pairs(major: NDArray[np.int32], minor: Places) -> tuple[NDArray[np.int32], Places]:

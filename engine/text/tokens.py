@@ -17,6 +17,17 @@ LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
 WORD = regex.compile(rf"(\p{{Han}}+)|({LETTER}+(?:['’]{LETTER}+)*|(?=\S)\X)", regex.VERSION1)
 
 
+Unit = Annotated[
+    str,
+    About(
+        N_("Tokens"),
+        N_("Chinese has no spaces, so a dictionary (jieba) finds its words."),
+        choices={"words": N_("Words"), "characters": N_("Characters")},
+        follows_data=True,
+    ),
+]
+
+
 class Tokenising(Decoding):
     cleaning: Annotated[
         str,
@@ -26,15 +37,7 @@ class Tokenising(Decoding):
             choices={"letters": N_("Letters"), "lower": N_("Lower"), "none": N_("None")},
         ),
     ] = "letters"
-    unit: Annotated[
-        str,
-        About(
-            N_("Tokens"),
-            N_("Chinese has no spaces, so a dictionary (jieba) finds its words."),
-            choices={"words": N_("Words"), "characters": N_("Characters")},
-            follows_data=True,
-        ),
-    ] = "words"
+    unit: Unit = "words"
 
 
 def clean(text: str, cleaning: str) -> str:

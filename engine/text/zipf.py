@@ -61,10 +61,10 @@ class Curve:
         """Zipf's law says n_i ∝ i^(−α) for the count n_i at rank i. The law's exponent is −α.
 
         N-grams seen once are left out: a count cannot fall below 1, so they lie flat whatever α is.
-        A short text is fitted from rank 1.
+        A range that is left too narrow to fit is widened downward.
         """
         high = min(high, int(np.count_nonzero(self.counts > 1)))
-        low = low if high >= 2 * low else 1
+        low = low if high >= 2 * low else max(1, high // 10)
         return fit_power_law(np.arange(low, high + 1), self.counts[low - 1 : high])
 
 

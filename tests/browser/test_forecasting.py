@@ -88,7 +88,7 @@ def test_pin_new_seed_rollout_and_tabs(visit, server):
     button(page, "reseed").click()
     expect(page.get_by_test_id("stVegaLiteChart").nth(1)).to_contain_text("A: Seed 0")
     page.get_by_test_id("stVegaLiteChart").first.click(position={"x": 250, "y": 150})
-    expect(page.get_by_text("Red is the forecast from step")).to_be_visible()
+    expect(page.get_by_text("Red is the forecast from t =")).to_be_visible()
     page.get_by_role("tab", name="Where the error comes from").click()
     expect(page.get_by_text("no model could expect to avoid")).to_be_visible()
     page.get_by_role("tab", name="Error along the series").click()
@@ -153,7 +153,7 @@ def test_an_ambiguous_file_asks_and_takes_the_answer(visit, server):
     page.get_by_role("button", name="Use this").click()
     expect(page.get_by_text("could be a whole number or a decimal")).to_be_visible()
     page.get_by_role("radio", name="Point").click()
-    expect(page.get_by_text("40 rows, from 1.1 to 5.139.")).to_be_visible()
+    expect(page.get_by_text("40 rows. The first value is 1.1 and the last 5.139.")).to_be_visible()
     expect(drawn_lines(page).first).to_be_visible()
 
 

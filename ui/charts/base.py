@@ -19,10 +19,12 @@ GREY, BROWN, TEAL, VIOLET, OLIVE = "#8B95A5", "#B08350", "#3AAFC4", "#8F76E0", "
 PIN_COLOURS = {"A": VIOLET, "B": RED, "C": OLIVE}
 SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
 
+NUMBER = ",.6~g"
+LABEL_WIDTH = 190
 LOOK = {
     "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 7, "tickCount": 6},
     "legend": {
-        "orient": "top", "title": None, "labelFontSize": 14, "labelLimit": 260, "offset": 8, "padding": 0,
+        "orient": "top", "title": None, "labelFontSize": 14, "offset": 8, "padding": 0,
         "symbolType": "stroke", "symbolSize": 260, "symbolStrokeWidth": 3, "symbolOpacity": 1,
         "columnPadding": 12, "rowPadding": 2,
     },
@@ -57,10 +59,12 @@ def layer(name: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(name))
 
 
-def styled(styles: tuple[Style, ...], *, columns: int = 0) -> dict[str, Any]:
-    """The encodings that give each `name` its colour and dashes, with one legend."""
+def styled(styles: tuple[Style, ...]) -> dict[str, Any]:
+    """The encodings that give each `name` its colour and dashes, with one legend that wraps to fit."""
     labels, colours, dashes = (list(column) for column in zip(*styles, strict=True))
-    legend = alt.Legend(columns=columns)
+    widths = [min(7 * len(label.encode("gb18030", "replace")), LABEL_WIDTH) + 32 for label in labels]
+    columns = f"width > {sum(widths) - 20} ? 0 : max(1, floor((width + 30) / {max(widths)}))"
+    legend = alt.Legend(columns=alt.ExprRef(columns), labelLimit=LABEL_WIDTH)
     return {
         "color": alt.Color("name:N", scale=alt.Scale(domain=labels, range=colours), legend=legend),
         "strokeDash": alt.StrokeDash("name:N", scale=alt.Scale(domain=labels, range=dashes), legend=legend),
@@ -88,7 +92,7 @@ def decades(low: float, high: float) -> tuple[float, float]:
     return float(10 ** np.floor(np.log10(low))), float(10 ** np.ceil(np.log10(max(high, low * 1.01))))
 
 
-def log_axis(title: str, domain: tuple[float, float], *, number: str = "~g") -> dict[str, Any]:
+def log_axis(title: str, domain: tuple[float, float], *, number: str = NUMBER) -> dict[str, Any]:
     """A log scale with a label at each power of ten, and at 2 and 5 where there are few."""
     low, high = (round(np.log10(end)) for end in decades(*domain))
     digits = (1, 2, 5) if high - low <= 2 else (1,)
@@ -96,5 +100,7 @@ def log_axis(title: str, domain: tuple[float, float], *, number: str = "~g") -> 
     ticks = [tick for tick in ticks if domain[0] <= tick <= domain[1]]
     return {
         "scale": alt.Scale(type="log", domain=list(domain), nice=False),
-        "axis": alt.Axis(title=title, values=ticks, tickCount=20, format=number),
+        "axis": alt.Axis(
+            title=title, values=ticks, tickCount=20, labelExpr=f"format(datum.value, {number!r})"
+        ),
     }

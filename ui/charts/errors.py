@@ -17,7 +17,6 @@ from ui.charts.base import (
     DOTTED,
     GREY,
     SOLID,
-    Range,
     Spec,
     Style,
     filled,
@@ -26,6 +25,7 @@ from ui.charts.base import (
     stacked,
     styled,
 )
+from ui.charts.curves import Axis, curves_chart
 from ui.language import _
 
 HORIZON_COLOURS = (BLUE, base.GREEN, base.ORANGE, base.PINK)
@@ -109,13 +109,12 @@ def learning_chart(
     curves += [([0, steps], [level, level]) for level in levels.values()]
     values = [value for _x, y in curves for value in y if value > 0] or [1.0]
     domain = base.decades(min(values), min(max(values), 1e6 * max(levels.values()) or 1.0))
-    lines = {
-        label: (x, np.maximum(y, domain[0])) for (label, *_rest), (x, y) in zip(styles, curves, strict=True)
-    }
-    return filled(
-        _learning_layout(_("Training step"), steps, _("One-step error (MSE)"), domain, styles),
-        lines=stacked(lines),
+    lines = dict(zip(styles, curves, strict=True))
+    x, y = (
+        Axis(_("Training step"), (0, steps), number=",d"),
+        Axis(_("One-step error (MSE)"), domain, log=True),
     )
+    return curves_chart(x, y, lines, dots={styles[0]: curve(points[-1:], "heldout_mse")})
 
 
 def strategy_chart(
@@ -167,7 +166,9 @@ def _ahead(title: str, longest: int) -> alt.X:
 
 
 def _from_zero(title: str, top: float) -> alt.Y:
-    return alt.Y("y:Q", title=title, scale=alt.Scale(domain=[0, top], nice=False), axis=alt.Axis(format="~g"))
+    return alt.Y(
+        "y:Q", title=title, scale=alt.Scale(domain=[0, top], nice=False), axis=alt.Axis(format=base.NUMBER)
+    )
 
 
 @layout
@@ -180,23 +181,11 @@ def _horizon_layout(x_title: str, longest: int, y_title: str, top: float, styles
     width = alt.when(alt.datum.name == styles[0][0]).then(alt.value(3.5)).otherwise(alt.value(2))
     return alt.layer(
         layer("band").mark_area(color=BLUE, opacity=0.15).encode(x=x, y=y, y2="y2"),
-        layer("lines")
-        .mark_line()
-        .encode(x=x, y=y, strokeWidth=width, **styled(styles, columns=3 if len(styles[1][0]) < 14 else 2)),
+        layer("lines").mark_line().encode(x=x, y=y, strokeWidth=width, **styled(styles)),
         layer("marks")
         .mark_circle(size=130, opacity=1, clip=False)
         .transform_filter(alt.datum.y <= top)
         .encode(x=x, y=y, fill=alt.Fill("colour:N", scale=None), tooltip=tooltip),
-    )
-
-
-@layout
-def _learning_layout(x_title: str, steps: int, y_title: str, domain: Range, styles: tuple[Style, ...]) -> Any:
-    x = alt.X("x:Q", title=x_title, scale=alt.Scale(domain=[0, steps], nice=False))
-    return (
-        layer("lines")
-        .mark_line(strokeWidth=2.5)
-        .encode(x=x, y=alt.Y("y:Q", **base.log_axis(y_title, domain)), **styled(styles))
     )
 
 

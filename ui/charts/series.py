@@ -41,6 +41,9 @@ def series_chart(
     """The series from step `first` on, with its k-step predictions. A click selects an `origin`."""
     series, steps = problem.series, drawn_steps(first, len(problem.filled))
     low, high = float(problem.filled[first:].min()), float(problem.filled[first:].max())
+    if rollout:  # make room for it, unless it explodes
+        shown = np.clip(rollout.values, 2 * low - high, 2 * high - low)
+        low, high = min(low, float(shown.min())), max(high, float(shown.max()))
     margin = 0.12 * (high - low) or 1.0
     names = [_("{k} ahead", k=k) for k in ahead]
     lines = {

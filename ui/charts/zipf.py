@@ -121,7 +121,10 @@ def _rank_layout(
 @layout
 def _top_layout(x_title: str) -> Any:
     y = alt.Y(
-        "label:N", sort=None, title=None, axis=alt.Axis(labelFontSize=15, labelLimit=130, labelOverlap=False)
+        "label:N",
+        sort=alt.EncodingSortField("rank", op="min"),
+        title=None,
+        axis=alt.Axis(labelFontSize=15, labelLimit=130, labelOverlap=False),
     )
     bars = layer("bars").encode(y=y)
     return alt.layer(

@@ -1,0 +1,21 @@
+"""The two slow presets on The Time Machine: `long`, and the book's own."""
+
+from pathlib import Path
+
+from benchmarks.language import TIME_MACHINE, result, score
+from benchmarks.timing import Rows
+from engine.api import train
+from engine.language.dataset import Preparing, prepare
+from engine.language.diagnostics import Inspector
+from engine.language.sampling import Sampling
+
+
+def measure(scratch: Path, text: Path) -> Rows:
+    yield "`long` on `time-machine`", result(train("language-model", "time-machine", preset="long"))
+    run = train("language-model", "time-machine", preset="book", model="gru")
+    inspector = Inspector.of(run, -1, prepare(TIME_MACHINE, Preparing(first_tokens=10_000)))
+    copied = inspector.write("time traveller", Sampling(temperature=0)).copied_share
+    yield (
+        "`book` GRU on `time-machine`",
+        f"training {score(run, 'train'):.2f}, held out {score(run):.1f}; {copied:.0%} of a sample is copied",
+    )

@@ -1,0 +1,171 @@
+"""A text, split for language modelling. Every model of it is scored on the same tokens."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Annotated
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from engine.data.catalogue import load_text
+from engine.data.unsuitable import is_suitable
+from engine.messages import N_, InputError
+from engine.runs.source import Source
+from engine.settings import About
+from engine.text.corpus import Ids, encode_text
+from engine.text.tokens import Tokenising, Unit, tokenise
+from engine.text.vocabulary import UNKNOWN, Vocabulary
+
+MAX_CHARACTERS = {"characters": 2_000_000, "words": 5_000_000}
+SLABS = 100
+MIN_TOKENS = 100
+MAX_SCORED = 18_000
+STREAMS = 32
+SMALL_VOCABULARY = 200
+HAN = regex.compile(r"\p{Han}")
+
+Places = NDArray[np.int64]
+
+
+class Preparing(Tokenising):
+    unit: Unit = "characters"
+    vocabulary: Annotated[
+        int,
+        About(
+            N_("Largest vocabulary"),
+            N_("Rarer tokens become one unknown token."),
+            bounds=(8, 10_000),
+            log=True,
+        ),
+    ] = 2000
+    first_tokens: Annotated[
+        int,
+        About(
+            N_("Train on the first"),
+            N_("How many tokens of the training part to use. 0 is all."),
+            bounds=(0, 2_000_000),
+        ),
+    ] = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    how: Preparing
+    ids: Ids
+    vocabulary: Vocabulary  # counted on the training tokens
+    train_end: int
+    split: int  # where the held-out tenth starts
+    share_used: float  # of the text; a long one is sampled
+    from_catalogue: bool
+
+    @property
+    def train(self) -> Ids:
+        return self.ids[: self.train_end]
+
+    @cached_property
+    def heldout_places(self) -> Places:
+        return stretches(self.split, len(self.ids), MAX_SCORED)
+
+    @cached_property
+    def train_places(self) -> Places:
+        return stretches(1, self.train_end, MAX_SCORED // 8)
+
+    @property
+    def unknown_share(self) -> float:
+        return float(np.mean(self.ids[self.split :] == 0))
+
+    @cached_property
+    def joint(self) -> str:
+        """What stands between two tokens on the page."""
+        chinese = sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1:21]) > 10
+        return "" if self.how.unit == "characters" or chinese else " "
+
+    @property
+    def is_alphabetic(self) -> bool:
+        """Whether the tokens are the letters of an alphabet, and so carry little each."""
+        return self.how.unit == "characters" and len(self.vocabulary) < SMALL_VOCABULARY
+
+    def encode(self, text: str, *, continues: bool = False) -> list[int]:
+        """A typed text's ids. A space at its end is kept, as is one at its start if it `continues`."""
+        tokens = tokenise(text, self.how)
+        if self.how.unit == "characters" and self.how.cleaning == "letters":  # that cleaning trims them
+            tokens = (
+                [" "] * (continues and bool(tokens) and text[0] == " ") + tokens + [" "] * text.endswith(" ")
+            )
+        return self.vocabulary.encode(tokens)
+
+    def may_show(self, ids: Ids) -> bool:
+        return not self.from_catalogue or is_suitable(self.joint.join(self.spell(ids)))
+
+    def spell(self, ids: list[int] | Ids) -> list[str]:
+        return self.vocabulary.decode(ids)
+
+    def example(self, length: int) -> str:
+        """A held-out passage of about `length` tokens, from the start of a word, with few unknown ones."""
+        candidates = []
+        for start in range(self.split, min(len(self.ids), self.split + 40 * length), length):
+            tokens = self.spell(self.ids[start : start + length])
+            text = self.joint.join(token for token in tokens if token != UNKNOWN).replace("\n", " ")
+            text = text[text.find(" ") + 1 : text.rfind(" ")] if text.count(" ") > 3 else text
+            if self.may_show(self.ids[start : start + length]):
+                stubs = sum(len(word) == 1 for word in text.split()) * self.is_alphabetic  # as from "that's"
+                candidates.append((tokens.count(UNKNOWN) + stubs, text.strip()))
+        return min(candidates, key=lambda candidate: candidate[0], default=(0, ""))[1]
+
+    def opening(self) -> str:
+        """A few held-out words to start from."""
+        return self.example(24 if self.is_alphabetic else 4) + " " * self.is_alphabetic
+
+    def example_with_blank(self) -> str:
+        tokens = tokenise(self.example(40 if self.is_alphabetic else 12), self.how)
+        middle = len(tokens) // 2
+        middle = next(
+            (at for at in range(middle, len(tokens) - 1) if " " not in tokens[at - 1 : at + 2]), middle
+        )
+        return self.joint.join([*tokens[:middle], "_", *tokens[middle + 1 :]])
+
+
+@lru_cache(maxsize=2)
+def prepare(source: Source, how: Preparing) -> Dataset:
+    text, _ = load_text(source, how.encoding)
+    share = min(1.0, MAX_CHARACTERS[how.unit] / len(text))
+    if share < 1:  # no run would read more; even slabs keep the last tenth in the last tenth
+        slab = len(text) // SLABS
+        text = "".join(text[start : start + int(slab * share)] for start in range(0, slab * SLABS, slab))
+    corpus = encode_text(text, how)
+    if len(corpus.ids) < MIN_TOKENS:
+        raise InputError(
+            "A language model needs at least {needed} tokens. This text has {count}.",
+            needed=MIN_TOKENS,
+            count=len(corpus.ids),
+        )
+
+    split = int(0.9 * len(corpus.ids))
+    train_end = min(split, max(how.first_tokens or split, MIN_TOKENS // 2))
+    counts = np.bincount(corpus.ids[:train_end], minlength=len(corpus.vocabulary))
+    # Tokens seen once become <unk> too. That teaches a model how often it will meet a token that is new.
+    kept = np.argsort(-counts, kind="stable")[: min(how.vocabulary - 1, np.count_nonzero(counts > 1))]
+    if not len(kept):
+        raise InputError("No token occurs twice in the training part. Use characters, or a longer text.")
+    renumbered = np.zeros(len(counts), np.int32)
+    renumbered[kept] = np.arange(1, len(kept) + 1)
+    vocabulary = Vocabulary(
+        [UNKNOWN, *corpus.vocabulary.decode(kept)], np.r_[train_end - counts[kept].sum(), counts[kept]]
+    )
+    return Dataset(how, renumbered[corpus.ids], vocabulary, train_end, split, share, source.path is None)
+
+
+def stretches(start: int, end: int, most: int) -> Places:
+    """The places to score, as [stream, time]: all from `start` to `end`, or `most`, evenly spread.
+
+    The last stream is padded with −1.
+
+    >>> stretches(10, 15, 100).tolist()
+    [[10, 11, 12, 13, 14]]
+    """
+    count = min(end - start, most)
+    streams = min(STREAMS, count // 256 + 1)
+    length = -(-count // streams)
+    places = start + max(length, (end - start) // streams) * np.arange(streams)[:, None] + np.arange(length)
+    return np.where(places < end, places, -1)

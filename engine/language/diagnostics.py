@@ -1,0 +1,185 @@
+"""Inside a trained language model: what it writes, what surprises it, and what its gates do."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from engine.language.dataset import Dataset
+from engine.language.features import measure
+from engine.language.model import LanguageModel
+from engine.language.ngram import Reals
+from engine.language.sampling import Sample, Sampling, generate
+from engine.language.spec import LanguageSpec
+from engine.messages import InputError
+from engine.nn.recurrent import memory, step, trace, zero_memory
+from engine.nn.task import load_weights
+from engine.runs.store import Run
+
+MAX_TOKENS = 300
+GUESSES = 5
+SEARCH_SHAPE = (16, 150)  # stretches of held-out text, and tokens in each
+
+Grid = NDArray[np.float32]  # [time, hidden]
+
+
+@dataclass(frozen=True, eq=False)
+class Inside:
+    """One pass over a typed text. The first token has no prediction."""
+
+    tokens: list[str]
+    bits: Reals  # −log₂ P(token | those before), from the second token on
+    guesses: list[list[tuple[str, float]]]  # the likeliest tokens in each of those places
+    layers: list[dict[str, Grid]]
+
+    @property
+    def perplexity(self) -> float:
+        return float(2 ** self.bits.mean())
+
+    @property
+    def worst(self) -> int:
+        """The place of the most surprising token."""
+        return 1 + int(self.bits.argmax())
+
+    def cell(self, layer: int, time: int, unit: int) -> dict[str, float]:
+        """One unit's values at one step, with its memory from the step before."""
+        grids = self.layers[layer]
+        before = {
+            f"{name} before": float(grids[name][time - 1, unit]) if time else 0.0 for name in memory(grids)
+        }
+        return {name: float(grid[time, unit]) for name, grid in grids.items()} | before
+
+    def liveliest(self, layer: int, name: str) -> int:
+        return int(self.layers[layer][name].std(axis=0).argmax())
+
+
+@dataclass(frozen=True, eq=False)
+class Tracker:
+    """The unit that best follows a feature. It is chosen on one half of the text and scored on the other."""
+
+    layer: int
+    name: str
+    unit: int
+    correlation: float
+    typical: float  # the median |correlation| of all units
+    tokens: list[str]
+    values: Grid
+
+
+class Inspector:
+    """One checkpoint, ready to be looked into."""
+
+    def __init__(self, spec: LanguageSpec, dataset: Dataset, model: LanguageModel) -> None:
+        self.spec, self.dataset, self.model = spec, dataset, model
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
+        assert isinstance(run.spec, LanguageSpec)
+        model = LanguageModel(run.spec, dataset.vocabulary)
+        load_weights(model, run.checkpoint(position).state)
+        return Inspector(run.spec, dataset, model)
+
+    @property
+    def weights(self) -> int:
+        return sum(parameter.numel() for parameter in self.model.parameters())
+
+    @lru_cache(maxsize=64)  # noqa: B019  (bounded; a page asks again at every poll)
+    @torch.inference_mode()
+    def write(self, prefix: str, how: Sampling) -> Sample:
+        """Continue `prefix`, or else the commonest token."""
+        model, layers = self.model, self.model.layers
+        states, read = [zero_memory(layers, torch.zeros(1)) for _ in range(layers.num_layers)], 0
+
+        def forward(ids: list[int]) -> Reals:
+            nonlocal read
+            for x in model.embed(torch.tensor(ids[read:])).split(1):
+                for layer, before in enumerate(states):
+                    states[layer] = step(layers, x, before, layer=layer)
+                    x = states[layer]["hidden"]
+            read = len(ids)
+            return model.logits(x[0]).double().softmax(0).numpy()
+
+        def both_ways(ids: list[int]) -> Reals:
+            """Here there is nothing to the right for the second direction to read."""
+            outputs, _ = model(torch.tensor([ids[-self.spec.span :]]))
+            return model.logits(outputs[0, -1]).double().softmax(0).numpy()
+
+        next_token = forward if self.spec.direction == "forward" else both_ways
+        return generate(self.dataset, next_token, self.dataset.encode(prefix)[-MAX_TOKENS:] or [1], how)
+
+    @lru_cache(maxsize=16)  # noqa: B019
+    @torch.inference_mode()
+    def read(self, text: str) -> Inside:
+        ids = self.dataset.encode(text)[:MAX_TOKENS]
+        if len(ids) < 2:
+            raise InputError("Type at least two tokens.")
+        batch = torch.tensor([ids])
+        layers = trace(self.model.layers, self.model.embed(batch))
+        log_p = self.model.logits(layers[-1]["hidden"][0, :-1]).log_softmax(-1)
+        bits = -log_p[range(len(ids) - 1), ids[1:]].double().numpy() / np.log(2)
+        grids = [{name: values[0].numpy() for name, values in layer.items()} for layer in layers]
+        return Inside(self.dataset.spell(ids), bits, [self._guesses(row) for row in log_p], grids)
+
+    @torch.inference_mode()
+    def fill(self, text: str) -> list[tuple[str, float]]:
+        """The likeliest tokens for the `_` in `text`."""
+        left, blank, right = text.partition("_")
+        before = self.dataset.encode(left)[-MAX_TOKENS:]
+        if not blank or not before:
+            raise InputError("Mark one blank with an underscore, after at least one token.")
+        after = self.dataset.encode(right, continues=True)[:MAX_TOKENS]
+        outputs, _ = self.model(torch.tensor([[*before, 0, *after]]))
+        return self._guesses(self.model.logits(outputs[0, len(before) - 1]).log_softmax(-1))
+
+    @lru_cache(maxsize=16)  # noqa: B019
+    @torch.inference_mode()
+    def find_unit(self, feature: str) -> Tracker:
+        """Search every layer's hidden and cell states, by correlation with `feature` on held-out text."""
+        rows, length = SEARCH_SHAPE
+        heldout = self.dataset.ids[self.dataset.split :][: rows * length]
+        length = min(length, len(heldout) // 2)
+        ids = heldout[: len(heldout) // (2 * length) * 2 * length].reshape(-1, length)
+        tokens = self.dataset.spell(ids.ravel())
+        target = measure(feature, tokens).reshape(ids.shape)
+        # A stretch may start inside a quote, which the model cannot know until it has read a little.
+        settled = slice(length // 4, None)
+        choose, check = (target[half::2, settled].ravel() for half in (0, 1))
+        if not (np.ptp(choose) and np.ptp(check)):
+            raise InputError(
+                "This feature does not vary in the held-out text. Quotes and brackets need a cleaning that "
+                "keeps "
+                "them, or the generated text {name}.",
+                name="brackets",
+            )
+        layers = trace(self.model.layers, self.model.embed(torch.from_numpy(ids).long()))
+        grids = {
+            (layer, name): x.numpy()
+            for layer, values in enumerate(layers)
+            for name, x in memory(values).items()
+        }
+        scores = {key: np.abs(_correlations(x[0::2, settled], choose)) for key, x in grids.items()}
+        best = max(scores, key=lambda key: scores[key].max())
+        unit = int(scores[best].argmax())
+        checked = _correlations(grids[best][1::2, settled], check)
+        shown = next((row for row in range(1, len(ids), 2) if self.dataset.may_show(ids[row])), 1)
+        return Tracker(
+            *best,
+            unit,
+            float(checked[unit]),
+            float(np.median(np.abs(checked))),
+            self.dataset.spell(ids[shown]),
+            grids[best][shown, :, unit],
+        )
+
+    def _guesses(self, log_p: torch.Tensor) -> list[tuple[str, float]]:
+        top = log_p.topk(min(GUESSES, len(log_p)))
+        return list(zip(self.dataset.spell(top.indices.tolist()), top.values.exp().tolist(), strict=True))
+
+
+def _correlations(states: Grid, target: Reals) -> Reals:
+    """Pearson's r between each unit of states […, hidden] and the target."""
+    x, y = states.reshape(len(target), -1), (target - target.mean()) / target.std()
+    return y.astype(np.float32) @ x / len(y) / (x.std(axis=0) + 1e-6)

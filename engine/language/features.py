@@ -1,0 +1,45 @@
+"""Properties of a text that a single unit may learn to track, and a check on a run's learning curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.language.ngram import Reals
+from engine.messages import N_
+from engine.runs.store import Point
+
+FEATURES = {
+    "word": N_("Position in the word"),
+    "quotes": N_("Inside quotes"),
+    "brackets": N_("Inside brackets"),
+    "line": N_("Position in the line"),
+}
+OPENS = {"quotes": "“「『«", "brackets": "([{《"}
+CLOSES = {"quotes": "”」』»", "brackets": ")]}》"}
+
+
+def measure(feature: str, tokens: list[str]) -> Reals:
+    """The feature's value once each token has been read.
+
+    >>> measure("quotes", list('a "b" c')).tolist()
+    [0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]
+    """
+    values, value = [], 0
+    for before, token in zip([" ", *tokens], tokens, strict=False):
+        if feature == "word":
+            value = value + 1 if len(token) == 1 and token.isalpha() else 0
+        elif feature == "line":
+            value = 0 if token == "\n" or "\n" not in tokens[:500] else value + 1
+        elif token == '"' and feature == "quotes":  # among characters, one that follows a space opens
+            value = int(before.isspace()) if " " in tokens[:50] else 1 - value
+        elif token in OPENS[feature] or token in CLOSES[feature]:
+            value = int(token in OPENS[feature])
+        values.append(value)
+    return np.array(values, float)
+
+
+def overfitted_since(points: Sequence[Point]) -> Point | None:
+    """The best point, if the held-out perplexity has since risen by 3% while the training one fell."""
+    best, last = min(points, key=lambda point: point.metrics["heldout_perplexity"]), points[-1]
+    rose = last.metrics["heldout_perplexity"] > 1.03 * best.metrics["heldout_perplexity"]
+    return best if rose and last.metrics["train_perplexity"] < best.metrics["train_perplexity"] else None

@@ -1,0 +1,67 @@
+"""A recurrent language model (the book's 8.6, 9.3 and 9.4)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import linear, one_hot, pad
+
+from engine.language.spec import LanguageSpec
+from engine.nn.recurrent import LAYERS
+from engine.text.vocabulary import Vocabulary
+
+
+class LanguageModel(nn.Module):
+    """H_t = cell(E[x_t], H_{t−1}) and P(x_{t+1} | x_1 … x_t) = softmax(H_t·W + b).
+
+    With `direction="both"`, a second layer reads from the right, and H_t joins the two states. That second
+    state has read x_{t+1}: the answer. With `"blank"` it is taken from step t + 2, so only x_{t+1} is hidden.
+    """
+
+    def __init__(self, spec: LanguageSpec, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.size, self.direction = len(vocabulary), spec.direction
+        both = spec.direction != "forward"
+        self.embedding = nn.Embedding(self.size, spec.embedding) if spec.embedding else None
+        self.layers = LAYERS[spec.model](
+            spec.embedding or self.size,
+            spec.hidden,
+            spec.layers,
+            batch_first=True,
+            bidirectional=both,
+            dropout=spec.dropout * (spec.layers > 1),
+        )
+        self.dropout = nn.Dropout(spec.dropout)
+        self.head = nn.Linear(
+            spec.hidden * (1 + both), spec.embedding if spec.tied else self.size, bias=False
+        )
+        self.tied = spec.tied
+        # Starting as the unigram model saves the steps that learning it would take. The book starts at zero.
+        frequencies = torch.tensor(vocabulary.counts + 1.0, dtype=torch.float32)
+        self.bias = nn.Parameter((frequencies / frequencies.mean()).log() * (spec.preset != "book"))
+        if self.embedding and spec.tied:
+            nn.init.normal_(self.embedding.weight, std=0.1)
+
+    def forward(self, ids: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """ids [batch, time] → the top layer's outputs [batch, time, hidden], and the state to go on from.
+
+        The state is [part, layer, batch, hidden]. Its parts are H and, for an LSTM, C.
+        """
+        is_lstm = self.layers.mode == "LSTM"
+        outputs, after = self.layers(
+            self.embed(ids), None if state is None else tuple(state) if is_lstm else state[0]
+        )
+        if self.direction == "blank":
+            left, right = outputs.chunk(2, dim=-1)
+            outputs = torch.cat([left, pad(right, (0, 0, 0, 2))[:, 2:]], dim=-1)
+        return outputs, torch.stack(after) if is_lstm else after[None]
+
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.embedding(ids) if self.embedding else one_hot(ids, self.size).float()
+
+    def logits(self, outputs: Tensor) -> Tensor:
+        """[…, hidden] → […, vocabulary]"""
+        projected = self.head(self.dropout(outputs))
+        return (
+            linear(projected, self.embedding.weight, self.bias)
+            if self.embedding and self.tied
+            else projected + self.bias
+        )

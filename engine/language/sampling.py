@@ -1,0 +1,106 @@
+"""Drawing text from any language model, and finding what it has copied."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Annotated
+
+import numpy as np
+
+from engine.data.unsuitable import UNSUITABLE
+from engine.language.dataset import Dataset
+from engine.language.ngram import Reals
+from engine.messages import N_
+from engine.settings import About, Settings
+
+NextToken = Callable[[list[int]], Reals]  # all the ids so far → the next one's distribution
+
+
+class Sampling(Settings):
+    temperature: Annotated[
+        float,
+        About(
+            N_("Temperature"),
+            N_("0 always takes the likeliest token. Above 1 flattens the odds."),
+            bounds=(0, 2),
+        ),
+    ] = 0.7
+    top_k: Annotated[
+        int, About(N_("Top k"), N_("Only the k likeliest tokens can be drawn."), bounds=(1, 1024), log=True)
+    ] = 32
+    draw: Annotated[
+        int, About(N_("Draw"), N_("Another number gives another sample."), bounds=(0, 999_999))
+    ] = 0
+
+
+@dataclass(frozen=True)
+class Sample:
+    prefix: list[str]
+    tokens: list[str]
+    copied: list[bool]  # whether each lies in a long stretch that is also in the training text
+    stuck: bool  # it stopped early, at a context that the model gives no continuation
+
+    @property
+    def copied_share(self) -> float:
+        return sum(self.copied) / max(len(self.copied), 1)
+
+
+def reshape(p: Reals, temperature: float, top_k: int) -> Reals:
+    """q_i ∝ p_i^(1/T) over the k likeliest tokens, and 0 elsewhere.
+
+    >>> reshape(np.array([0.6, 0.3, 0.1]), 0.5, 2).round(2).tolist()
+    [0.8, 0.2, 0.0]
+    """
+    k = min(len(p), top_k if temperature else 1)
+    top = np.argpartition(-p, k - 1)[:k]
+    q = np.zeros(len(p))
+    q[top] = (p[top] / p.max()) ** (1 / (temperature or 1))
+    return q / q.sum()
+
+
+def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sampling) -> Sample:
+    """Continue `prefix`. `<unk>` is never drawn."""
+    ids, length = list(prefix), 200 if dataset.is_alphabetic else 60
+    for u in np.random.default_rng(how.draw).random(length):
+        p = next_token(ids)[1:]
+        if not p.max() > 0:
+            break
+        cumulative = np.cumsum(reshape(p, how.temperature, how.top_k))
+        ids.append(1 + int(np.searchsorted(cumulative, u * cumulative[-1], "right")))
+    new = ids[len(prefix) :]
+    tokens = dataset.spell(new)
+    if dataset.from_catalogue:
+        tokens = _veiled(tokens, dataset.joint)
+    return Sample(
+        dataset.spell(prefix), tokens, copied(dataset, new, copy_length(dataset)), len(new) < length
+    )
+
+
+def copy_length(dataset: Dataset) -> int:
+    """How many tokens in a row count as copying: about five words' worth."""
+    return 25 if dataset.is_alphabetic else 6
+
+
+def copied(dataset: Dataset, ids: list[int], length: int) -> list[bool]:
+    marks, text, drawn = np.zeros(len(ids), bool), _as_string(dataset), "".join(map(chr, ids))
+    for start in range(len(ids) - length + 1):
+        if drawn[start : start + length] in text:
+            marks[start : start + length] = True
+    return marks.tolist()
+
+
+@lru_cache(maxsize=2)
+def _as_string(dataset: Dataset) -> str:
+    """The training ids as characters, for Python's fast substring search."""
+    return dataset.train.astype("<u4").tobytes().decode("utf-32-le")
+
+
+def _veiled(tokens: list[str], joint: str) -> list[str]:
+    ends = list(accumulate(len(token) + len(joint) for token in tokens))
+    spans = [match.span() for match in UNSUITABLE.finditer(joint.join(tokens))]
+    hidden = [
+        any(a < end - len(joint) and end - len(joint) - len(token) < b for a, b in spans)
+        for token, end in zip(tokens, ends, strict=True)
+    ]
+    return ["▪" if hide else token for token, hide in zip(tokens, hidden, strict=True)]

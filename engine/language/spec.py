@@ -1,0 +1,165 @@
+"""A recurrent language model's settings, and the rule that fits its training to a class's patience."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from engine.data.catalogue import suited_settings
+from engine.language import counting
+from engine.language.dataset import SMALL_VOCABULARY, Dataset, Preparing, prepare
+from engine.messages import N_, InputError
+from engine.nn.spec import Cell, Clip, TorchSpec, WeightDecay
+from engine.runs.source import Source
+from engine.runs.spec import MAX_STEPS
+from engine.runs.task import Metrics, Task
+from engine.settings import About
+
+GATES = {"rnn": 1, "gru": 3, "lstm": 4}
+# What a token costs beside its multiplications, in the same unit. Only the LSTM has a fused kernel on a CPU.
+OVERHEAD = {"rnn": 60_000, "gru": 150_000, "lstm": 40_000}
+RATES = {"adam": 0.02, "momentum": 0.3, "sgd": 1.0}
+RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1}
+# A preset's settings, its budget in multiplications, and the most passes that it makes over the text.
+RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
+    "quick": ({"hidden": 96, "weight_decay": 0.1, "learning_rate": 0.03}, 2.5e10, 8),
+    "default": ({}, 1.7e11, 10),
+    "long": ({"hidden": 256, "dropout": 0.35, "weight_decay": 0.1}, 8e11, 20),
+    "book": (
+        {
+            "hidden": 256, "embedding": 0, "tied": False, "span": 35, "first_tokens": 10_000,
+            "optimiser": "sgd", "learning_rate": 1.0, "decay_rate": False, "weight_decay": 0.0, "steps": 4000,
+        },
+        0, 0,
+    ),
+}  # fmt: skip
+LARGE_VOCABULARY = {"tied": True, "embedding": 64, "hidden": 96}
+
+
+class LanguageSpec(Preparing, TorchSpec):
+    task = "language-model"
+
+    model: Cell = "lstm"
+    layers: Annotated[
+        int,
+        About(
+            N_("Layers"), N_("Each layer reads the hidden states of the one below."), bounds=(1, 3), log=True
+        ),
+    ] = 1
+    hidden: Annotated[
+        int, About(N_("Hidden units"), N_("The size of each layer's state."), bounds=(2, 512), log=True)
+    ] = 192
+    direction: Annotated[
+        str,
+        About(
+            N_("Direction"),
+            N_("Both ways lets the model read the token that it should predict. Blank hides that one token."),
+            choices={"forward": N_("Forward"), "both": N_("Both ways"), "blank": N_("Blank")},
+        ),
+    ] = "forward"
+    embedding: Annotated[
+        int, About(N_("Embedding size"), N_("0 feeds one-hot vectors, as the book does."), bounds=(0, 256))
+    ] = 32
+    tied: Annotated[
+        bool,
+        About(
+            N_("Tie the output"),
+            N_("Score tokens with their own embeddings, which suits a large vocabulary."),
+            follows_data=True,
+        ),
+    ] = False
+    dropout: Annotated[
+        float,
+        About(N_("Dropout"), N_("The share of each layer's outputs that training drops."), bounds=(0, 0.9)),
+    ] = 0.0
+    span: Annotated[
+        int,
+        About(
+            N_("Time steps"),
+            N_("Tokens in each row of a batch. The gradient goes no further back."),
+            bounds=(2, 128),
+            log=True,
+        ),
+    ] = 16
+    batch: Annotated[
+        int,
+        About(
+            N_("Batch size"),
+            N_("How many places in the text are read side by side."),
+            bounds=(1, 128),
+            log=True,
+        ),
+    ] = 32
+    weight_decay: WeightDecay = 0.15
+    clip: Clip = 1.0
+
+    @classmethod
+    def preparing(cls, source: Source, choices: Mapping[str, Any]) -> Preparing:
+        recipe, _, _ = RECIPES[cls(**choices).preset]
+        return Preparing.among({**suited_settings(source), **recipe, **choices})
+
+    @classmethod
+    def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
+        return cls.suited_to(prepare(source, cls.preparing(source, choices)), source, choices)
+
+    @classmethod
+    def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
+        """Steps = the preset's budget ÷ a step's cost, up to the preset's passes over the text."""
+        draft, size = cls(**choices), len(dataset.vocabulary)
+        recipe, budget, passes = RECIPES[draft.preset]
+        values = {**recipe, **dataset.how.model_dump(), "data": source.id}
+        if draft.preset != "book":
+            values |= LARGE_VOCABULARY if size >= SMALL_VOCABULARY else {}
+            values = {**values, **suited_settings(source), **dataset.how.model_dump()}
+            if draft.optimiser != "adam":
+                values |= {"learning_rate": RATES[draft.optimiser], "weight_decay": 0.0}
+            else:  # the fewer gates there are to steady it, the shorter the steps must be
+                values["learning_rate"] = values.get("learning_rate", 0.02) * RATE_SHARES[draft.model]
+        spec = cls(**values | dict(choices))
+        tokens = spec.batch * spec.span
+        steps = min(
+            budget / (tokens * spec.cost(size)), max(passes * dataset.train_end / tokens, 60), MAX_STEPS
+        )
+        return cls(**{"steps": max(10, int(float(f"{steps:.2g}")))} | values | dict(choices))
+
+    def two_way(self, dataset: Dataset, source: Source, direction: str) -> Self:
+        """A quick bidirectional model. Long rows leave few tokens with nothing to their right."""
+        choices = {
+            "preset": "quick",
+            "model": self.model,
+            "seed": self.seed,
+            "span": 64,
+            "batch": 8,
+            "steps": 300,
+        }
+        return self.suited_to(dataset, source, choices | {"direction": direction, "hidden": 64})
+
+    def passes(self, dataset: Dataset, step: int) -> float:
+        return step * self.batch * self.span / dataset.train_end
+
+    @property
+    def intervals(self) -> int:
+        return 10 if self.preset == "quick" else 20
+
+    def cost(self, size: int) -> int:
+        """Multiplications in one token's forward pass, for a vocabulary of `size`."""
+        sides = 1 if self.direction == "forward" else 2
+        inputs = [self.embedding or size] + [sides * self.hidden] * (self.layers - 1)
+        cells = sum(
+            GATES[self.model] * self.hidden * (n + self.hidden) + OVERHEAD[self.model] for n in inputs
+        )
+        head = (sides * self.hidden + size) * self.embedding if self.tied else sides * self.hidden * size
+        return sides * cells + head + 60 * size
+
+    def dataset(self, source: Source) -> Dataset:
+        return prepare(source, Preparing.among(self.model_dump()))
+
+    def build_task(self, source: Source) -> Task:
+        from engine.language.task import LanguageTask
+
+        if self.direction == "blank" and self.layers > 1:
+            raise InputError("Filling a blank works with one layer: a second would see the hidden token.")
+        if self.tied and not self.embedding:
+            raise InputError("A tied output needs an embedding size above 0.")
+        return LanguageTask(self, self.dataset(source))
+
+    def baselines(self, source: Source) -> dict[str, Metrics]:
+        return counting.baselines(source, Preparing.among(self.model_dump()))

@@ -1,0 +1,61 @@
+"""The settings that every torch task has. A task gives one another default by declaring it again."""
+
+from abc import abstractmethod
+from contextlib import AbstractContextManager
+from typing import Annotated
+
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.runs.spec import Spec
+from engine.runs.task import Task
+from engine.settings import About
+
+CELLS = {"rnn": N_("RNN"), "gru": N_("GRU"), "lstm": N_("LSTM")}
+
+Cell = Annotated[
+    str, About(N_("Model"), N_("The GRU and the LSTM add gates to the plain RNN."), choices=CELLS)
+]
+LearningRate = Annotated[
+    float,
+    About(N_("Learning rate"), N_("The size of the updates, at its peak."), bounds=(1e-4, 100), log=True),
+]
+WeightDecay = Annotated[
+    float,
+    About(N_("Weight decay"), N_("Pulls the weights toward zero, against overfitting."), bounds=(0, 10)),
+]
+Clip = Annotated[
+    float,
+    About(
+        N_("Gradient clipping θ"), N_("The longest gradient allowed. 0 turns clipping off."), bounds=(0, 10)
+    ),
+]
+
+
+class TorchSpec(Spec):
+    optimiser: Annotated[
+        str,
+        About(
+            N_("Optimiser"),
+            N_("The rule that turns a gradient into an update."),
+            choices={"adam": N_("Adam"), "momentum": N_("Momentum"), "sgd": N_("SGD")},
+        ),
+    ] = "adam"
+    learning_rate: LearningRate = 0.02
+    decay_rate: Annotated[
+        bool,
+        About(
+            N_("Lower the rate"),
+            N_("Warm the learning rate up, then bring it down to zero by the last step."),
+        ),
+    ] = True
+    weight_decay: WeightDecay = 0.0
+    clip: Clip = 0.0
+
+    @abstractmethod
+    def build_task(self, source: Source) -> Task:
+        """Import torch here and no sooner, so that a spec can be made and shown without it."""
+
+    def open_task(self, source: Source) -> AbstractContextManager[Task]:
+        from engine.nn.task import seeded
+
+        return seeded(self.seed, lambda: self.build_task(source))

@@ -1,0 +1,206 @@
+"""Markov chains: one table of next-step probabilities, and all that follows from it."""
+
+import math
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from engine.data.catalogue import suited_settings
+from engine.markov.chain import MAX_STATES, Chain, estimate, largest_gap
+from engine.markov.hidden import TOSSES, two_coins
+from engine.messages import N_
+from engine.text.tokens import Tokenising
+from ui.charts import base
+from ui.charts.base import DASHED, SOLID
+from ui.charts.curves import Axis, curves_chart
+from ui.charts.diagrams import STATE_COLOURS, chain_graph
+from ui.controls import Choices, kept, lazy_tabs, switch
+from ui.data_picker import pick_data
+from ui.figures import chips, figure, headlines, notice, visible
+from ui.language import _, language
+from ui.memory import recall, remember
+from ui.waiting import computed
+
+WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
+FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]
+ORIGINS = {"table": N_("Your table"), "text": N_("A text")}
+STEPS, SHOWN_TOSSES, HEIGHT = 12, 120, 320
+
+
+def main() -> None:
+    with st.sidebar:
+        origin = switch(_("The chain comes from"), "markov.origin", ORIGINS, width="stretch")
+    chain = from_text() if origin == "text" else from_table()
+    names = [visible(state) for state in chain.states]
+    with st.sidebar:
+        start = st.selectbox(
+            _("Start in"), range(len(names)), format_func=names.__getitem__, key=f"start.{names}"
+        )
+        walkers = st.select_slider(
+            _("Simulated walkers"), [10, 30, 100, 300, 1000, 10_000], **kept("markov.walkers", 1000)
+        )
+    exact, counted = chain.after(start, STEPS), chain.simulate(start, STEPS, walkers)
+
+    def back(k: int) -> tuple[str, str, str]:
+        label = _("Back at the start after {k}", k=k)
+        return label, f"{exact[k, start]:.1%}", _("simulated: {share:.1%}", share=counted[k, start])
+
+    long_run = (_("There in the long run"), f"{chain.stationary[start]:.1%}", _("from π·P = π"))
+    headlines([back(1), back(2), back(STEPS), long_run])
+    left, right = st.columns([9, 11])
+    with left, st.card(_("The chain")):
+        st.image(chain_graph(chain), width=410, alt=_("The chain"))
+        notice(_("Each state's arrows add up to 1. Those under 0.02 are left out."))
+    with right, st.card(_("Where it is after k steps")):
+        styles = [(name, colour, SOLID) for name, colour in zip(names, STATE_COLOURS, strict=False)]
+        lines, dots = (
+            {style: (range(STEPS + 1), p[:, i]) for i, style in enumerate(styles)} for p in (exact, counted)
+        )
+        axes = Axis(_("Steps, k"), (0, STEPS), number=",d"), Axis(_("Probability"), (0, 1), number="%")
+        st.vega_lite_chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
+        notice(
+            _(
+                "Lines are the matrix powers Pᵏ. Dots count {walkers:,} walkers, and miss by **{gap:.1%}** "
+                "at most.",
+                walkers=walkers,
+                gap=largest_gap(exact, counted),
+            )
+        )
+    tabs = {
+        N_("The matrix"): partial(matrix, chain, names),
+        N_("Backwards"): partial(backwards, chain, names),
+        N_("Hidden states"): partial(hidden_states),
+    }
+    lazy_tabs("markov.tab", tabs)
+
+
+def from_table() -> Chain:
+    with st.sidebar:
+        count = st.slider(_("States"), 2, len(WEATHER), **kept("markov.states", 3))
+        names = [_(state) for state in WEATHER[:count]]
+        first = [
+            [(row[j] if j < 3 else 0.1) for j in range(count)]
+            for row in (FIRST_WEIGHTS + [[0.2] * 3] * 3)[:count]
+        ]
+        # The editor keeps its changes as a patch on this table, so the table holds still while it lives.
+        key = f"markov.editor.{count}.{language()}"
+        if key not in st.session_state:
+            st.session_state["markov.table"] = pd.DataFrame(
+                recall(f"markov.weights.{count}", first), names, names, float
+            )
+        st.caption(_("From a row's state to a column's. Each row is scaled to add up to 1."))
+        columns = {
+            name: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=56) for name in names
+        }
+        weights = (
+            st.data_editor(st.session_state["markov.table"], key=key, column_config=columns)
+            .fillna(0)
+            .to_numpy()
+        )
+    remember(f"markov.weights.{count}", weights.tolist())
+    return Chain.from_weights(names, weights)
+
+
+def from_text() -> Chain:
+    choices = Choices("markov", Tokenising)
+    with st.sidebar:
+        source = pick_data(choices, "text", "state-of-the-union")
+        how = Tokenising.among({"unit": "characters", **suited_settings(source), **choices.values})
+        choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+        meaning = _("The commonest tokens, and one state for all the others.")
+        count = st.slider(_("States"), 2, MAX_STATES, help=meaning, **kept("markov.tokens", 4))
+    return computed(_("Counting the text…"), estimate, source, how, count)
+
+
+def matrix(chain: Chain, names: list[str]) -> None:
+    k = st.slider(_("Steps, k"), 1, 32, width=400, **kept("markov.power", 2))
+    rows = [chain.after(start, k)[k] for start in range(len(names))]
+    table = pd.DataFrame([*rows, chain.stationary], [*names, "π"], names)
+    bars = {
+        name: st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")
+        for name in names
+    }
+    st.dataframe(table, column_config=bars)
+    if chain.settles:
+        gap = max(largest_gap(row, chain.stationary) for row in rows)
+        notice(
+            _(
+                "After {k} steps every row is within **{gap}** of the stationary distribution π: the chain "
+                "forgets its start.",
+                k=k,
+                gap=figure(gap),
+            )
+        )
+    else:
+        notice(_("This chain never forgets its start: it cycles, or it falls into separate parts."))
+
+
+def backwards(chain: Chain, names: list[str]) -> None:
+    reverse, draw = chain.reversed(), recall("markov.draw", 0)
+    path = chain.example_path(6, draw)
+    left, right = st.columns([9, 11])
+    left.image(chain_graph(reverse), width=410, alt=_("The reversed chain"))
+    with right:
+        products = []
+        for label, direction, states in (
+            (_("Forwards, from the first state"), chain, path),
+            (_("Backwards, from the last state"), reverse, path[::-1]),
+        ):
+            factors = direction.factors(states)
+            products.append(math.prod(factors))
+            st.markdown(f"**{label}**")
+            chips(
+                [chain.states[state] for state in states],
+                [f"{'× ' * bool(i)}{p:.3f}" for i, p in enumerate(factors)],
+            )
+        notice(
+            _(
+                "The factors differ, and the products agree: **{forwards}** and **{backwards}**. Either "
+                "order gives the path's probability.",
+                forwards=figure(products[0]),
+                backwards=figure(products[1]),
+            )
+        )
+        st.button(
+            _("Another path"), icon=":material/refresh:", on_click=remember, args=("markov.draw", draw + 1)
+        )
+
+
+def hidden_states() -> None:
+    st.markdown(
+        _(
+            "Someone tosses one of two biased coins, and now and then swaps them. You see only the tosses. "
+            "Which coin is it?"
+        )
+    )
+    with st.container(horizontal=True, gap="large"):
+        stay = st.slider(_("Chance of keeping the coin"), 0.5, 0.99, **kept("markov.stay", 0.95))
+        bias = st.slider(_("Each coin's bias"), 0.5, 0.99, **kept("markov.bias", 0.75))
+    found, times = two_coins(stay, bias, 0), range(1, SHOWN_TOSSES + 1)
+    shown = found.balanced_stretch(SHOWN_TOSSES)
+    lines = {
+        (_("Smoothed: all the tosses"), base.BLUE, SOLID): (times, found.smoothed[shown, 1]),
+        (_("Filtered: the tosses so far"), base.ORANGE, SOLID): (times, found.filtered[shown, 1]),
+        (_("The true coin"), base.GREY, DASHED): (times, found.hidden[shown]),
+    }
+    dots = {(_("Tosses: heads above"), base.BROWN, SOLID): (times, 1.14 * found.seen[shown] - 0.07)}
+    axes = (
+        Axis(_("Toss"), (1, SHOWN_TOSSES), number=",d"),
+        Axis(_("Belief in the heads coin"), (-0.1, 1.1), number="%"),
+    )
+    st.vega_lite_chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
+    notice(
+        _(
+            "Over {tosses:,} tosses, one toss names the coin {single:.0%} of the time, filtering "
+            "{filtered:.0%} and smoothing **{smoothed:.0%}**. Like a bidirectional network, smoothing uses "
+            "the future, so it cannot predict it.",
+            tosses=TOSSES,
+            single=found.accuracy_from_one_toss,
+            filtered=found.accuracy(found.filtered),
+            smoothed=found.accuracy(found.smoothed),
+        )
+    )
+
+
+main()

@@ -1,0 +1,82 @@
+import pytest
+from playwright.sync_api import expect
+
+from tools.browser import button, choose, drawn_lines, upload
+
+MARKUP = "![x](/probe.png) <img src=/probe> <s>学习🙂</s> "
+
+
+def open_tab(page, name, shows):
+    page.get_by_role("tab", name=name).click()
+    expect(page.get_by_text(shows)).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("path", "axis"),
+    [("markov", "步数 k"), ("ngrams", "阶数 n"), ("recurrent", "困惑度"), ("gradients", "距提问的步数")],
+)
+def test_each_lab_opens_on_its_picture_in_chinese(visit, server, path, axis):
+    page = visit(server, path, locale="zh-CN")
+    chart = page.get_by_test_id("stVegaLiteChart").filter(has_text=axis).first
+    expect(chart).to_be_in_viewport(ratio=0.99)
+    expect(drawn_lines(page).first).to_be_attached()
+
+
+def test_markov(visit, server):
+    page = visit(server, "markov")
+    expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text("69.5%")
+    page.get_by_test_id("stSidebar").get_by_test_id("stDataFrame").dblclick(position={"x": 90, "y": 52})
+    page.locator("#portal input").fill("0")
+    page.keyboard.press("Enter")
+    for _ in range(2):
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.0%")
+        page.reload()
+    open_tab(page, "Backwards", "the products agree")
+    open_tab(page, "Hidden states", "smoothing uses the future")
+    page.get_by_role("radio", name="A text").click()
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="Steps, k")).to_contain_text("␣")
+
+
+def test_ngrams_on_an_upload_of_markup(visit, server):
+    page = visit(server, "ngrams")
+    upload(page, "notes.txt", (MARKUP * 30 + "and more").encode())
+    page.get_by_role("radio", name="None").click()
+    page.get_by_role("textbox", name="Context").fill("<img")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The model reads only img, and gives ␣")).to_be_visible()
+    open_tab(page, "Unseen n-grams", "it has probability 0")
+    open_tab(page, "Write", "copied from the training text")
+    expect(page.locator(".passage")).to_contain_text("<img src=/probe>")
+
+
+def test_recurrent(visit, server):
+    page = visit(server, "recurrent")
+    choose(page, "Recipe", "Quick")
+    choose(page, "Data", "Quotes and brackets")
+    expect(page.get_by_text("Random words in which")).to_be_visible()
+    expect(button(page, "play")).to_contain_text("Replay")
+    page.get_by_label("A sentence to read").fill("(the cat) <b>")
+    page.keyboard.press("Enter")
+    expect(page.locator(".passage").last).to_have_text("(the cat) <unk>b<unk>")
+    assert page.locator(".passage span").nth(3).get_attribute("data-tip").count("%") == 5
+    open_tab(page, "Gates and states", "A row for each unit")
+    page.get_by_role("radio", name="Forget gate").click()
+    expect(page.locator(".heatmap img")).to_be_visible()
+    open_tab(page, "One cell", "of its old state")
+    open_tab(page, "Find a unit", "The best match is unit")
+    open_tab(page, "The bidirectional trap", "already read the answer")
+    page.get_by_text("Race all three models").click()
+    page.get_by_role("radio", name="By time").click()
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="Seconds of training")).to_contain_text(
+        "GRU"
+    )
+
+
+def test_gradients(visit, server):
+    page = visit(server, "gradients")
+    expect(page.get_by_text("2 of 3")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("regular truncation is always off")).to_be_visible()
+    open_tab(page, "Clipping", "without clipping")
+    open_tab(page, "Why it happens", "largest eigenvalue")
+    page.get_by_role("slider", name="Training step").press("Home")
+    expect(page.get_by_text("0 of 3")).to_be_visible()

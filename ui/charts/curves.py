@@ -1,0 +1,103 @@
+"""Charts that any lab can use: named curves on two axes, and labelled bars."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pyarrow as pa
+
+from ui.charts import base
+from ui.charts.base import Range, Spec, Style, filled, layer, layout, stacked, styled
+
+MODEL_COLOURS = {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE}
+
+Curves = Mapping[Style, tuple[Any, Any]]  # style → (x, y)
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    domain: Range
+    log: bool = False
+    number: str = base.NUMBER
+
+    def encoding(self) -> dict[str, Any]:
+        if self.log:
+            return base.log_axis(self.title, self.domain, number=self.number)
+        whole: dict[str, Any] = {"tickMinStep": 1} if self.number == ",d" else {}
+        scale = alt.Scale(domain=list(self.domain), nice=False, zero=False)
+        return {"scale": scale, "axis": alt.Axis(title=self.title, format=self.number, **whole)}
+
+    def held(self, values: Any) -> Any:
+        """Values far outside the axis are brought nearer, where they can still be drawn and clipped."""
+        low, high = self.domain
+        return (
+            np.clip(values, low / 10, high * 10)
+            if self.log
+            else np.clip(values, 2 * low - high, 2 * high - low)
+        )
+
+
+def curves_chart(x: Axis, y: Axis, lines: Curves, *, dots: Curves | None = None) -> Spec:
+    """The first line is drawn on top. Dots take the colour of their style, and show their value on hover."""
+
+    def table(curves: Curves) -> dict[str, Any]:
+        return stacked({style[0]: (xs, y.held(ys)) for style, (xs, ys) in reversed(list(curves.items()))})
+
+    styles = tuple({**lines, **(dots or {})})
+    return filled(_curves_layout(x, y, styles), lines=table(lines), dots=table(dots or {}))
+
+
+def level(x: Axis, value: float) -> tuple[Range, Range]:
+    """A baseline that runs across the chart."""
+    return x.domain, (value, value)
+
+
+def bar_chart(bars: Sequence[tuple[str, float]], title: str, *, top: float = 1.0) -> Spec:
+    """Shares, from top to bottom. Rows are numbered, so equal labels stay apart."""
+    labels = pa.array([label for label, _share in bars], pa.string())
+    data = {
+        "label": labels,
+        "row": np.arange(len(bars), dtype=float),
+        "share": np.array([share for _label, share in bars], float),
+    }
+    return filled(_bar_layout(title, top), bars=data)
+
+
+@layout
+def _curves_layout(x: Axis, y: Axis, styles: tuple[Style, ...]) -> Any:
+    across, up, look = (
+        alt.X("x:Q", **x.encoding()),
+        alt.Y("y:Q", **y.encoding()),
+        styled(styles),
+    )
+    tooltip = [
+        alt.Tooltip("x:Q", title=x.title, format=".4~g"),
+        alt.Tooltip("y:Q", title=y.title, format=".4~g"),
+    ]
+    low, high = y.domain
+    inside = layer("dots").transform_filter(f"datum.y >= {low} && datum.y <= {high}")
+    return alt.layer(
+        layer("lines").mark_line(strokeWidth=2.8, order=False).encode(x=across, y=up, **look),
+        inside.mark_circle(size=70, opacity=1, clip=False).encode(
+            x=across, y=up, color=look["color"], tooltip=tooltip
+        ),
+    )
+
+
+@layout
+def _bar_layout(title: str, top: float) -> Any:
+    x = alt.X(
+        "share:Q",
+        scale=alt.Scale(domain=[0, 1.2 * top], nice=False),
+        axis=alt.Axis(title=title, format="%", tickCount=3, values=[0, top / 2, top]),
+    )
+    bars = layer("bars").encode(y=alt.Y("row:O", axis=None))
+    words: dict[str, Any] = {"fontSize": 16, "color": base.GREY, "fontWeight": 600, "clip": False}
+    return alt.layer(
+        bars.mark_bar(color=base.BLUE, opacity=0.85).encode(x=x),
+        bars.mark_text(align="right", dx=-8, limit=110, **words).encode(x=alt.value(0), text="label:N"),
+        bars.mark_text(align="left", dx=6, **words).encode(x=x, text=alt.Text("share:Q", format=".1%")),
+    )

@@ -1,0 +1,82 @@
+"""Text with a colour on each token, and a heatmap under a text. Every token is escaped."""
+
+import base64
+import io
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+from PIL import Image
+
+from engine.language.ngram import Reals
+from engine.language.sampling import Sample
+from ui.figures import visible
+from ui.language import ASSETS, _
+
+STYLE = f"<style>{(ASSETS / 'components' / 'tokens.css').read_text('utf-8')}</style>"
+POSITIVE, NEGATIVE, SURPRISE = (230, 149, 0), (47, 127, 216), (224, 83, 47)
+MOST_BITS = 10
+
+
+def show_sample(sample: Sample, joint: str, *, height: int | None = None) -> None:
+    """The prefix in bold, then what the model wrote, with copied stretches marked."""
+    written = "".join(
+        f"<mark>{escape(joint + token)}</mark>" if copied else escape(joint + token)
+        for token, copied in zip(sample.tokens, sample.copied, strict=True)
+    )
+    size = f' style="height:{height}px;overflow:auto"' if height else ""
+    st.html(f'{STYLE}<div class="passage"{size}><b>{escape(joint.join(sample.prefix))}</b>{written}</div>')
+
+
+def show_surprise(
+    tokens: Sequence[str], surprises: Reals, guessed: Sequence[Sequence[tuple[str, float]]], joint: str
+) -> None:
+    """Redder is less expected. Hovering or tapping lists the model's guesses for a token's place."""
+    tips = [
+        "\n".join(
+            [
+                _("{bits:.1f} bits", bits=bits),
+                *(f"{share:6.1%}  {visible(token)}" for token, share in guesses),
+            ]
+        )
+        for bits, guesses in zip(surprises, guessed, strict=True)
+    ]
+    colours = [_rgba(SURPRISE, min(bits / MOST_BITS, 1)) for bits in surprises]
+    _passage(tokens, ["none", *colours], ["", *tips], joint)
+
+
+def show_values(tokens: Sequence[str], values: NDArray[np.float32], joint: str) -> None:
+    """Orange is positive and blue negative, at full strength for the largest value."""
+    scale = float(np.abs(values).max()) or 1
+    colours = [_rgba(POSITIVE if value > 0 else NEGATIVE, abs(value) / scale) for value in values]
+    _passage(tokens, colours, [f"{value:z.2f}" for value in values], joint)
+
+
+def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) -> None:
+    """A column a token and a row a unit, with colours that saturate at ±1. Unit `marked` is outlined."""
+    values = np.clip(grid.T, -1, 1)[..., None]
+    pixels = np.concatenate([np.where(values > 0, POSITIVE, NEGATIVE), 255 * np.abs(values)], axis=-1)
+    Image.fromarray(pixels.astype(np.uint8)).save(png := io.BytesIO(), "png", compress_level=1)
+    picture, meaning = base64.b64encode(png.getvalue()).decode(), _("Each unit at each token")
+    longest = min(max(len(token.encode("gb18030", "replace")) for token in tokens), 6)
+    labels = "".join(f"<span>{escape(visible(token))}</span>" for token in tokens)
+    st.html(
+        f'{STYLE}<div class="heatmap"><div style="min-width:{len(tokens) * (longest + 0.4)}ch">'
+        f'<div class="labels">{labels}</div><div class="cells">'
+        f'<img alt="{escape(meaning)}" src="data:image/png;base64,{picture}">'
+        f'<i style="top:{marked / len(values):.2%};height:{1 / len(values):.2%}"></i></div></div></div>'
+    )
+
+
+def _passage(tokens: Sequence[str], colours: list[str], tips: list[str], joint: str) -> None:
+    spans = (
+        f'<span tabindex="-1" style="background:{colour}" data-tip="{escape(tip)}">{escape(token)}</span>'
+        for token, colour, tip in zip(tokens, colours, tips, strict=True)
+    )
+    st.html(f'{STYLE}<div class="passage">{joint.join(spans)}</div>')
+
+
+def _rgba(colour: tuple[int, int, int], strength: float) -> str:
+    return "rgba({},{},{},{:.2f})".format(*colour, 0.8 * strength)

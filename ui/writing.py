@@ -1,0 +1,65 @@
+"""What the language-model labs share: the choice of text, and the controls and caption of a sample."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine.language.dataset import Dataset, Preparing, prepare
+from engine.language.sampling import Sample, Sampling
+from engine.runs.source import Source
+from ui.controls import MAX_TYPED, Choices, kept
+from ui.figures import notice
+from ui.language import _
+from ui.waiting import computed
+
+
+def open_text(choices: Choices, source: Source, how: Preparing) -> Dataset:
+    """The prepared text. The sidebar gets its controls, and says what the models will read."""
+    with st.sidebar:
+        choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+    dataset = computed(_("Reading the text…"), prepare, source, how)
+    facts = _(
+        "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "
+        "unknown.",
+        train=dataset.train_end,
+        size=len(dataset.vocabulary),
+        unknown=dataset.unknown_share,
+    )
+    sampled = _("An even {share:.0%} of this long text is used.", share=dataset.share_used) * (
+        dataset.share_used < 1
+    )
+    st.sidebar.caption(f"{facts} {sampled}")
+    return dataset
+
+
+def typed(label: str, name: str, source: Source, example: str, **options: Any) -> str:
+    """A line of text, remembered for each data set."""
+    return st.text_input(label, max_chars=MAX_TYPED, **kept(f"{name}.{source.id}", example) | options)
+
+
+def sampling_controls(lab: str) -> Sampling:
+    """A small menu, and a button for another sample."""
+    choices = Choices(f"{lab}.sampling", Sampling)
+    sampling = Sampling(**choices.values)
+    st.button(
+        _("Again"),
+        icon=":material/refresh:",
+        size="small",
+        on_click=choices.set,
+        args=("draw", sampling.draw + 1),
+    )
+    with st.popover(_("Sampling"), size="small"):
+        choices.controls(sampling, "temperature", "top_k")
+    return sampling
+
+
+def describe_sample(sample: Sample) -> None:
+    if sample.stuck:
+        notice(_("It stops here: the training text never has this context, and there is no smoothing."))
+    else:
+        notice(
+            _(
+                "**{share:.0%}** of this is copied from the training text, in the marked stretches.",
+                share=sample.copied_share,
+            )
+        )

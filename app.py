@@ -13,4 +13,4 @@ def main() -> None:
 
 
 # With a pages/ folder, only a callable entry point gets deep links right on a cold server.
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate, on_visit=course.expect_visit)])

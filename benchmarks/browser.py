@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 from playwright.sync_api import Browser, Locator, Page
@@ -27,7 +28,7 @@ CLICK = """(element, watched) => new Promise((resolve, reject) => {
     element.click();
     look();
 })"""
-APPEARS = "(selector) => document.querySelector(selector)"
+APPEARS = "(selector) => document.querySelector(selector) && (window.shownAt = performance.now())"
 LINE = '[data-testid="stVegaLiteChart"] .mark-line path'
 
 
@@ -70,11 +71,15 @@ def starts(browser: Browser, scratch: Path) -> Rows:
             warm_link.append(perf_counter() - began)
     yield "Launch to the home page painted", spread(home)
     for path in (lab.path for lab in LABS):
-        cold = []
+        cold, asked = [], []
         for _ in range(3):
-            with launch(browser, scratch, path, LINE) as (seconds, _page, _server):
+            with launch(browser, scratch, path, LINE) as (seconds, page, _server):
                 cold.append(seconds)
-        yield f"Launch to the first chart of `/{path}`", spread(cold)
+                asked.append(page.evaluate("window.shownAt") / 1000)
+        yield (
+            f"Cold server: first chart of `/{path}`",
+            f"{spread(cold)} from launch; {median(asked):.1f} s from the request",
+        )
     yield "Warm server: from the home page to the first live point", spread(warm)
     yield "Warm server: a full page load of `/forecasting`", spread(warm_link)
 

@@ -13,7 +13,7 @@ from engine.forecasting.spec import ForecastSpec
 from engine.messages import N_
 from ui.charts.errors import horizon_chart, learning_chart, strategy_chart
 from ui.charts.series import drift_chart, series_chart
-from ui.controls import Choices, lazy_tabs, switch
+from ui.controls import Choices, switch
 from ui.data_picker import open_series, pick_data
 from ui.figures import against, figure, notice
 from ui.language import _
@@ -55,7 +55,7 @@ def draw(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> No
         N_("Where the error comes from"): partial(error_sources, spec, forecasts, frame, stage),
         N_("Error along the series"): partial(error_over_time, forecasts),
     }
-    lazy_tabs("forecasting.tab", tabs)
+    stage.tabs("forecasting.tab", tabs)
 
 
 def headlines(spec: ForecastSpec, forecasts: Forecasts) -> None:

@@ -12,7 +12,7 @@ from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level
-from ui.controls import Choices, kept, lazy_tabs
+from ui.controls import Choices, kept
 from ui.figures import figure, headlines, notice
 from ui.language import _
 from ui.pins import Pins
@@ -104,7 +104,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
         N_("Clipping"): partial(clipping, spec, stage),
         N_("Why it happens"): partial(why, runs.get("rnn")),
     }
-    lazy_tabs("gradients.tab", tabs)
+    stage.tabs("gradients.tab", tabs)
 
 
 def accuracy(frame: Frame) -> float:

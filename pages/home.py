@@ -1,5 +1,7 @@
 """Home: what SeqLab is, and the map of the course."""
 
+from base64 import b64encode
+
 import streamlit as st
 
 from ui.course import LABS
@@ -30,6 +32,8 @@ with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
                 )
             )
             st.subheader(_(lab.question), anchor=False)
-            st.image(str(ASSETS / "pictures" / f"{lab.path}.svg"), width="stretch", alt=_(lab.title))
+            # st.image would load NumPy and Pillow first, and hold up the page.
+            picture = b64encode((ASSETS / "pictures" / f"{lab.path}.svg").read_bytes()).decode()
+            st.html(f'<img alt="" style="width:100%" src="data:image/svg+xml;base64,{picture}">')
             label = _("Open the lab: {title}", title=_(lab.title))
             st.page_link(lab.page(), label=f":primary[**{label}**]", icon=":material/arrow_forward:")

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing
-from engine.language.diagnostics import Inside, Inspector
 from engine.language.features import FEATURES, overfitted_since
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
@@ -17,8 +17,7 @@ from engine.runs.source import Source
 from ui.charts.curves import bar_chart
 from ui.charts.diagrams import VALUE_NAMES, cell_diagram
 from ui.charts.perplexity import perplexity_chart
-from ui.controls import Choices, kept, lazy_tabs, switch
-from ui.course import refusals
+from ui.controls import Choices, kept, switch
 from ui.data_picker import pick_data
 from ui.figures import against, figure, headlines, notice, visible
 from ui.language import _, verbatim
@@ -26,6 +25,9 @@ from ui.pins import Pins
 from ui.player import Frame, Stage, play
 from ui.tokens import show_heatmap, show_sample, show_surprise, show_values
 from ui.writing import describe_sample, open_text, sampling_controls, typed
+
+if TYPE_CHECKING:
+    from engine.language.diagnostics import Inside, Inspector
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
 ADVANCED += ["span", "batch", "embedding", "tied", "vocabulary", "first_tokens", "seed"]
@@ -43,7 +45,9 @@ class Lab:
     def spec(self, **changes: object) -> LanguageSpec:
         return LanguageSpec.suited_to(self.dataset, self.source, self.choices.values | changes)
 
-    def inspect(self, frame: Frame) -> Inspector:
+    def inspect(self, frame: Frame) -> "Inspector":
+        from engine.language.diagnostics import Inspector  # the controls need not wait for torch
+
         return Inspector.of(frame.run, frame.position, self.dataset)
 
 
@@ -54,7 +58,10 @@ def main() -> None:
         choices.controls(LanguageSpec(**choices.values), "model", "layers", "preset")
         race = st.toggle(_("Race all three models"), **kept("recurrent.race", False))
     lab = Lab(
-        source, open_text(choices, source, LanguageSpec.preparing(source, choices.values)), choices, race
+        source,
+        open_text(choices, source, LanguageSpec.preparing(source, choices.values), trains=True),
+        choices,
+        race,
     )
     with st.sidebar:
         choices.advanced(lab.spec(), *ADVANCED)
@@ -99,8 +106,7 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
         N_("Find a unit"): partial(find_unit, lab, frame),
         N_("The bidirectional trap"): partial(trap, lab, frame, stage),
     }
-    with refusals():
-        lazy_tabs("recurrent.tab", tabs)
+    stage.tabs("recurrent.tab", tabs)
 
 
 def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) -> None:
@@ -168,12 +174,12 @@ def writing(lab: Lab, frame: Frame) -> None:
         describe_sample(sample)
 
 
-def read_sentence(lab: Lab, frame: Frame) -> Inside:
+def read_sentence(lab: Lab, frame: Frame) -> "Inside":
     example = lab.dataset.example(80 if lab.dataset.is_alphabetic else 24)
     return lab.inspect(frame).read(typed(_("A sentence to read"), "recurrent.sentence", lab.source, example))
 
 
-def pick_unit(inside: Inside, name: str) -> tuple[int, int]:
+def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
     layers, units = len(inside.layers), inside.layers[0][name].shape[1]
     layer = (
         st.number_input(_("Layer"), 1, layers, width=130, **kept(f"recurrent.layer.{layers}", layers))

@@ -1,6 +1,7 @@
 """The course: which labs exist, and how to get to them."""
 
 import logging
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,9 +82,10 @@ LABS = [
 ]
 
 # The theme has no setting for the side margins, which would take a sixth of a projector's width.
+# Streamlit's running figure would flicker at every poll.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}
-div:has(> .st-key-unseen) {display: none}
+div:has(> [class*="st-key-unseen"]), [data-testid="stStatusWidget"] {display: none}
 </style>"""
 
 log = logging.getLogger(__name__)
@@ -111,6 +113,7 @@ def open_page() -> None:
     if not lab:
         time.sleep(0.4)  # the page is painted first
         wake_charts()
+        wake_widgets()
     warm_up(3.0 if lab else 0.1, *(lab.module for lab in LABS))
     if lab:
         with st.expander(_("The idea behind this lab"), icon=":material/school:"):
@@ -139,6 +142,25 @@ def wake_charts() -> None:
         st.vega_lite_chart(
             {"layer": [{"data": {"sequence": {"start": 0, "stop": 2}}, "mark": "point"}]}, width=10, height=10
         )
+
+
+def wake_widgets() -> None:
+    """The same for the widgets that every lab has."""
+    with st.container(key="unseen-widgets"):
+        st.metric("-", 0)
+        st.select_slider("-", "ab")
+        st.selectbox("-", "a")
+        st.toggle("-")
+        st.button("-")
+
+
+def expect_visit(path: str) -> None:
+    """A browser has asked for an address. For a lab, a worker can start while the page loads."""
+    for lab in LABS:
+        if path.strip("/") == lab.path:
+            threading.Thread(
+                target=lambda module: scheduler().warm(module, workers=1), args=(lab.module,)
+            ).start()
 
 
 def _language_switch() -> None:

@@ -1,5 +1,6 @@
 """The check on every request: who may come in, and which visitor they are."""
 
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -21,8 +22,8 @@ class Gate:
     service for this machine's address. Refusing both here keeps that request from ever being made.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, on_visit: Callable[[str], None]) -> None:
+        self.app, self.on_visit = app, on_visit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -35,6 +36,7 @@ class Gate:
                 scope, receive, send
             )
 
+        self.on_visit(scope["path"])
         known = request.cookies.get(COOKIE)
 
         async def send_with_cookie(message: Message) -> None:

@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Point, Run
-from ui.controls import Choices
+from ui.controls import Choices, lazy_tabs
 from ui.course import refusals
 from ui.language import _, say
 from ui.memory import recall, remember
@@ -43,6 +43,7 @@ class Stage:
     source: Source
     playback: Playback
     intervals: int  # between the positions of the lab's own run
+    opening: bool  # this is the page's first frame
     waiting: bool = False  # some run has yet to reach the position asked for
     pinned: dict[str, Frame] = field(default_factory=dict)  # by label
 
@@ -54,6 +55,14 @@ class Stage:
         finished, reached = run.finished, len(run.points) - 1
         self.waiting |= reached < position and not finished
         return Frame(run, min(position, reached)) if reached >= 0 else None
+
+    def tabs(self, name: str, tabs: Mapping[str, Callable[[], None]]) -> None:
+        """The further diagnostics. They wait for the second frame, so the main picture comes first."""
+        if self.opening:
+            self.waiting = True
+        else:
+            with refusals():
+                lazy_tabs(name, tabs)
 
     def meanwhile(self, function: Callable[..., T], *args: Hashable) -> T | None:
         """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
@@ -70,11 +79,14 @@ def play(
     positions = spec.positions()
     load("torch")  # for the diagnostics, while a worker starts on the run
     wait_for(lambda: _ask(spec, source, playback.target(positions)).points, _("Starting the training…"))
-    polling = playback.playing or st.session_state.get("waiting", False)
+    polling = (
+        playback.playing or st.session_state.get("waiting") or st.session_state.get("staged") != choices.name
+    )
 
     @st.fragment(run_every=FRAME_SECONDS if polling else None)
     def live() -> None:
-        stage, moving = Stage(source, playback, len(positions) - 1), False
+        opening, st.session_state.staged = st.session_state.get("staged") != choices.name, choices.name
+        stage, moving = Stage(source, playback, len(positions) - 1, opening), False
         with refusals():
             run = _ask(spec, source, playback.target(positions))
             playback.tick(run)
@@ -92,7 +104,7 @@ def play(
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             remember(f"{choices.name}.place", place)
         st.session_state.waiting = moving and stage.waiting
-        if moving != polling:
+        if moving != bool(polling):
             playback.playing &= moving  # a refusal stops it
             st.rerun()  # only a full rerun can start or stop the timer
 

@@ -50,7 +50,7 @@ def warm_up(delay: float, *modules: str) -> None:
     def start() -> None:
         scheduler().warm(*modules, workers=1)
         load(*LIBRARIES)
-        load(*modules)
+        load(*modules, "ui.player", "ui.data_picker", "ui.charts.series")
         scheduler().warm(*modules)
 
     timer = threading.Timer(delay, start)

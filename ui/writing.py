@@ -10,13 +10,17 @@ from engine.runs.source import Source
 from ui.controls import MAX_TYPED, Choices, kept
 from ui.figures import notice
 from ui.language import _
+from ui.server import load, scheduler
 from ui.waiting import computed
 
 
-def open_text(choices: Choices, source: Source, how: Preparing) -> Dataset:
+def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool = False) -> Dataset:
     """The prepared text. The sidebar gets its controls, and says what the models will read."""
     with st.sidebar:
         choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+    if trains:  # this process can load torch while a worker reads
+        scheduler().job(prepare, source, how)
+        load("torch")
     dataset = computed(_("Reading the text…"), prepare, source, how)
     facts = _(
         "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.language import TIME_MACHINE, result, score
+from benchmarks.language import TIME_MACHINE, score
 from benchmarks.timing import Rows
 from engine.api import train
 from engine.language.dataset import Preparing, prepare
@@ -11,7 +11,7 @@ from engine.language.sampling import Sampling
 
 
 def measure(scratch: Path, text: Path) -> Rows:
-    yield "`long` on `time-machine`", result(train("language-model", "time-machine", preset="long"))
+    yield "`long` on `time-machine`", f"{score(train('language-model', 'time-machine', preset='long')):.2f}"
     run = train("language-model", "time-machine", preset="book", model="gru")
     inspector = Inspector.of(run, -1, prepare(TIME_MACHINE, Preparing(first_tokens=10_000)))
     copied = inspector.write("time traveller", Sampling(temperature=0)).copied_share

@@ -96,5 +96,6 @@ def _train(options: argparse.Namespace, fields: dict[str, Any]) -> int:
 
 
 def _print(record: dict[str, Any]) -> None:
-    """Text stays readable where the terminal speaks UTF-8, and is escaped elsewhere."""
-    print(json.dumps(record, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"), flush=True)
+    """JSON is UTF-8, whatever the terminal's locale."""
+    sys.stdout.buffer.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
+    sys.stdout.buffer.flush()

@@ -52,7 +52,7 @@ def draw(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> No
         error_by_horizon(spec, forecasts, stage)
     tabs = {
         N_("Learning curve"): partial(learning_curve, spec, problem, frame, stage),
-        N_("Where the error comes from"): partial(error_sources, spec, forecasts, frame, stage),
+        N_("Where the error comes from"): partial(error_sources, spec, forecasts, stage),
         N_("Error along the series"): partial(error_over_time, forecasts),
     }
     stage.tabs("forecasting.tab", tabs)
@@ -166,13 +166,13 @@ def learning_curve(spec: ForecastSpec, problem: Problem, frame: Frame, stage: St
     )
 
 
-def error_sources(spec: ForecastSpec, forecasts: Forecasts, frame: Frame, stage: Stage) -> None:
+def error_sources(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> None:
     """Trains the same model with the other strategy, as the control."""
-    twin = stage.follow(spec.but(strategy="direct" if spec.strategy == "recursive" else "recursive"))
-    if twin is None or (twin.position < frame.position and not twin.run.finished):
+    twins = stage.alongside(spec.but(strategy="direct" if spec.strategy == "recursive" else "recursive"))
+    if not twins:
         st.info(_("Training the same model with the other strategy, as a control…"))
         return
-    series = forecasts.problem.series
+    series, [twin] = forecasts.problem.series, twins
     pair = forecasts.errors, Forecasts.of(twin.run, twin.position, series).errors
     recursive, direct = pair if spec.strategy == "recursive" else pair[::-1]
     baselines = baseline_rmse(forecasts.problem, spec.season)

@@ -47,7 +47,7 @@ def main() -> None:
             )
         )
         choices.controls(spec, "lag", "gate_bias", "truncation", "reach", "model")
-        st.caption(_("All three models train. This one is pinned, and shown under Truncation."))
+        st.caption(_("All three models train. Pin and the Truncation tab use this one."))
         choices.advanced(spec, *ADVANCED)
         choices.reset_button()
     play(choices, spec, SOURCE, Pins(choices.name, spec, same=[]), partial(draw, spec))
@@ -100,7 +100,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
             )
         )
     tabs = {
-        N_("Truncation"): partial(truncation, spec, frame, stage),
+        N_("Truncation"): partial(truncation, spec, stage),
         N_("Clipping"): partial(clipping, spec, stage),
         N_("Why it happens"): partial(why, runs.get("rnn")),
     }
@@ -124,12 +124,12 @@ def accuracy_chart(runs: dict[Style, Frame]) -> Spec:
     return curves_chart(x, Axis(_("Accuracy"), (0, 1.03), number="%"), {**lines, **chance})
 
 
-def truncation(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
+def truncation(spec: RecallSpec, stage: Stage) -> None:
     specs = spec.truncation_trial()
-    runs = {trial.truncation: run for trial in specs if (run := stage.follow(trial))}
-    if len(runs) < len(specs):
+    if not (frames := stage.alongside(*specs)):
         st.info(_("Training the runs to compare…"))
         return
+    runs = {trial.truncation: run for trial, run in zip(specs, frames, strict=True)}
     labels = {kind: _(label) for kind, label in spec.about("truncation").choices.items()}
     left, right = st.columns([11, 9])
     with left:
@@ -177,10 +177,10 @@ def truncation(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
 
 def clipping(spec: RecallSpec, stage: Stage) -> None:
     plain, clipped = spec.clipping_trial()
-    off, on = stage.follow(plain), stage.follow(clipped)
-    if not off or not on:
+    if not (frames := stage.alongside(plain, clipped)):
         st.info(_("Training the runs to compare…"))
         return
+    off, on = frames
     styles = (_("Not clipped"), base.RED, SOLID), (_("Clipped"), base.TEAL, SOLID)
     (wild, _same), (before, after) = (gradient_norms(run.run, run.position) for run in (off, on))
     left, right = st.columns([11, 9])

@@ -89,6 +89,7 @@ def from_table() -> Chain:
             st.session_state["markov.table"] = pd.DataFrame(
                 recall(f"markov.weights.{count}", first), names, names, float
             )
+    with st.sidebar if count <= 3 else st.container():  # a wider table needs the page
         st.caption(_("From a row's state to a column's. Each row is scaled to add up to 1."))
         columns = {
             name: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=56) for name in names
@@ -118,7 +119,9 @@ def matrix(chain: Chain, names: list[str]) -> None:
     rows = [chain.after(start, k)[k] for start in range(len(names))]
     table = pd.DataFrame([*rows, chain.stationary], [*names, "π"], names)
     bars = {
-        name: st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")
+        name: st.column_config.ProgressColumn(
+            min_value=0, max_value=1, format="%.3f", color="blue", width=100
+        )
         for name in names
     }
     st.dataframe(table, column_config=bars)
@@ -126,8 +129,8 @@ def matrix(chain: Chain, names: list[str]) -> None:
         gap = max(largest_gap(row, chain.stationary) for row in rows)
         notice(
             _(
-                "After {k} steps every row is within **{gap}** of the stationary distribution π: the chain "
-                "forgets its start.",
+                "After {k} steps the rows are up to **{gap}** from the stationary distribution π. With more "
+                "steps the gap closes, and the chain forgets its start.",
                 k=k,
                 gap=figure(gap),
             )
@@ -156,7 +159,8 @@ def backwards(chain: Chain, names: list[str]) -> None:
             )
         notice(
             _(
-                "The factors differ, and the products agree: **{forwards}** and **{backwards}**. Either "
+                "Each direction has its own factors, and the products agree: **{forwards}** and "
+                "**{backwards}**. Either "
                 "order gives the path's probability.",
                 forwards=figure(products[0]),
                 backwards=figure(products[1]),

@@ -146,7 +146,7 @@ def arithmetic(source: Source, dataset: Dataset, how: Counting, context: str) ->
         working = f"({numerator}) / {step.total:,.10g}" if step.total else _("context never seen")
         name = verbatim(f"P({visible(found.explained)}{given})")
         st.markdown(f"{name} = {working} = **{figure(step.probability)}**")
-    if how.smoothing == "kneser-ney":
+    if how.smoothing == "kneser-ney" and len(found.steps) > 1:
         notice(
             _(
                 "Each line leans on the one above it. Only the last counts occurrences; the others count "

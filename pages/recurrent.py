@@ -8,26 +8,26 @@ import streamlit as st
 
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing
-from engine.language.features import FEATURES, overfitted_since
+from engine.language.features import overfitted_since
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
 from engine.messages import N_
 from engine.nn.spec import CELLS
 from engine.runs.source import Source
+from ui import inside
 from ui.charts.curves import bar_chart
-from ui.charts.diagrams import VALUE_NAMES, cell_diagram
 from ui.charts.perplexity import perplexity_chart
 from ui.controls import Choices, kept, switch
 from ui.data_picker import pick_data
 from ui.figures import against, figure, headlines, notice, visible
-from ui.language import _, verbatim
+from ui.language import _
 from ui.pins import Pins
 from ui.player import Frame, Stage, play
-from ui.tokens import show_heatmap, show_sample, show_surprise, show_values
+from ui.tokens import show_sample
 from ui.writing import describe_sample, open_text, sampling_controls, typed
 
 if TYPE_CHECKING:
-    from engine.language.diagnostics import Inside, Inspector
+    from engine.language.diagnostics import Inspector
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
 ADVANCED += ["span", "batch", "embedding", "tied", "vocabulary", "first_tokens", "seed"]
@@ -100,10 +100,10 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
     with right:
         writing(lab, frame)
     tabs = {
-        N_("Surprise"): partial(surprise, lab, frame),
-        N_("Gates and states"): partial(gates, lab, frame),
-        N_("One cell"): partial(one_cell, lab, frame),
-        N_("Find a unit"): partial(find_unit, lab, frame),
+        N_("Surprise"): partial(inside.surprise, lab.source, lab.inspect(frame)),
+        N_("Gates and states"): partial(inside.gates, lab.source, lab.inspect(frame)),
+        N_("One cell"): partial(inside.one_cell, lab.source, lab.inspect(frame)),
+        N_("Find a unit"): partial(inside.find_unit, lab.source, lab.inspect(frame)),
         N_("The bidirectional trap"): partial(trap, lab, frame, stage),
     }
     stage.tabs("recurrent.tab", tabs)
@@ -129,6 +129,8 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
                     best=figure(best.metrics["heldout_perplexity"]),
                 )
             )
+        elif lab.race and stage.behind and not stage.playback.playing:
+            notice(_("Training the runs to compare…"))
         elif lab.race:
             standing = sorted(
                 (run.points[-1].metrics["heldout_perplexity"], _(CELLS[model])) for model, run in runs.items()
@@ -174,120 +176,19 @@ def writing(lab: Lab, frame: Frame) -> None:
         describe_sample(sample)
 
 
-def read_sentence(lab: Lab, frame: Frame) -> "Inside":
-    example = lab.dataset.example(80 if lab.dataset.is_alphabetic else 24)
-    return lab.inspect(frame).read(typed(_("A sentence to read"), "recurrent.sentence", lab.source, example))
-
-
-def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
-    layers, units = len(inside.layers), inside.layers[0][name].shape[1]
-    layer = (
-        st.number_input(_("Layer"), 1, layers, width=130, **kept(f"recurrent.layer.{layers}", layers))
-        if layers > 1
-        else 1
-    )
-    return layer - 1, st.number_input(
-        _("Unit"), 0, units - 1, width=150, **kept(f"recurrent.unit.{units}", 0)
-    )
-
-
-def surprise(lab: Lab, frame: Frame) -> None:
-    inside = read_sentence(lab, frame)
-    show_surprise(inside.tokens, inside.bits, inside.guesses, lab.dataset.joint)
-    notice(
-        _(
-            "Redder is less expected; hover for the model's five guesses. The perplexity here is "
-            "**{perplexity}**, and the biggest surprise is {token}, at {bits:.1f} bits.",
-            perplexity=figure(inside.perplexity),
-            token=verbatim(visible(inside.tokens[inside.worst])),
-            bits=inside.bits.max(),
-        )
-    )
-
-
-def gates(lab: Lab, frame: Frame) -> None:
-    inside = read_sentence(lab, frame)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = switch(
-            _("Value"),
-            f"recurrent.value.{lab.spec().model}",
-            {name: VALUE_NAMES[name] for name in reversed(inside.layers[0])},
-        )
-        layer, unit = pick_unit(inside, name)
-    grid = inside.layers[layer][name]
-    show_values(inside.tokens, grid[:, unit], lab.dataset.joint)
-    show_heatmap(inside.tokens, grid, unit)
-    notice(
-        _(
-            "A row for each unit: orange is positive, blue negative. The text is coloured by unit {unit}, "
-            "which runs from {low:z.2f} to {high:z.2f}. Unit **{liveliest}** varies most.",
-            unit=unit,
-            low=grid[:, unit].min(),
-            high=grid[:, unit].max(),
-            liveliest=inside.liveliest(layer, name),
-        )
-    )
-
-
-def one_cell(lab: Lab, frame: Frame) -> None:
-    inside, model = read_sentence(lab, frame), lab.spec().model
-    count = len(inside.tokens)
-    with st.container(horizontal=True, gap="medium"):
-        layer, unit = pick_unit(inside, "hidden")
-        time = st.slider(_("Token"), 1, count, **kept(f"recurrent.time.{count}", min(count, 8))) - 1
-    values = inside.cell(layer, time, unit)
-    st.image(cell_diagram(model, values), width=860, alt=_("One cell"))
-    read = verbatim(visible(lab.dataset.joint.join(inside.tokens[max(0, time - 11) : time + 1])))
-    if model == "rnn":
-        notice(
-            _(
-                "After {read}, the unit is written afresh as **{value:z.2f}**. It has no gate with which to "
-                "keep its old value.",
-                read=read,
-                value=values["hidden"],
-            )
-        )
-    else:
-        notice(
-            _(
-                "After {read}, the unit keeps **{share:.0%}** of its old state. The gates and the candidate "
-                "are computed from the token and the whole hidden state.",
-                read=read,
-                share=values["forget" if model == "lstm" else "update"],
-            )
-        )
-
-
-def find_unit(lab: Lab, frame: Frame) -> None:
-    feature = switch(_("Feature"), "recurrent.feature", FEATURES)
-    found = lab.inspect(frame).find_unit(feature)
-    show_values(found.tokens, found.values, lab.dataset.joint)
-    notice(
-        _(
-            "The best match is unit {unit} of layer {layer} ({name}). On text that played no part in "
-            "choosing it, its correlation with the feature is **{r:z.2f}**; a typical unit has "
-            "{typical:.2f}.",
-            unit=found.unit,
-            layer=found.layer + 1,
-            name=_(VALUE_NAMES[found.name]),
-            r=found.correlation,
-            typical=found.typical,
-        )
-    )
-
-
 def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
-    cheat, filler = (
-        stage.follow(lab.spec().two_way(lab.dataset, lab.source, way)) for way in ("both", "blank")
-    )
-    if not cheat or not filler:
+    specs = (lab.spec().two_way(lab.dataset, lab.source, way) for way in ("both", "blank"))
+    if not (frames := stage.alongside(*specs)):
         st.info(_("Training two bidirectional models…"))
         return
+    cheat, filler = frames
     left, right = st.columns(2)
     with left, st.card(_("Predicting the next token, both ways")):
         show_sample(
-            lab.inspect(cheat).write(lab.dataset.opening(), Sampling(temperature=0)), lab.dataset.joint
+            lab.inspect(cheat).write(lab.dataset.opening(), Sampling(temperature=0)),
+            lab.dataset.joint,
+            height=270,
         )
         notice(
             _(

@@ -76,6 +76,10 @@ def new_page(
     return context.new_page()
 
 
+def charts(page: Page) -> Locator:
+    return page.locator('[data-testid="stVegaLiteChart"]:visible')
+
+
 def drawn_lines(page: Page) -> Locator:
     """The lines of the page's charts."""
     return page.locator('[data-testid="stVegaLiteChart"] .mark-line path')

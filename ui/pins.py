@@ -80,4 +80,4 @@ class Pins:
             else:
                 shown = (_("on") if value else _("off")) if isinstance(value, bool) else f"{value:g}"
                 parts.append(f"{_(about.label)} {shown}")
-        return ", ".join(parts[:2]) + "…" * (len(parts) > 2)
+        return ", ".join(parts[:3]) + "…" * (len(parts) > 3)

@@ -44,17 +44,30 @@ class Stage:
     playback: Playback
     intervals: int  # between the positions of the lab's own run
     opening: bool  # this is the page's first frame
-    waiting: bool = False  # some run has yet to reach the position asked for
+    behind: bool = False  # some run has yet to reach the position asked for
+    waiting: bool = False  # something else is on its way
     pinned: dict[str, Frame] = field(default_factory=dict)  # by label
 
     def follow(self, spec: Spec) -> Frame | None:
         """`spec`'s run at this stage, or as near as it has got. None until it has a first point."""
-        positions = spec.positions()
-        position = round(self.playback.position * (len(positions) - 1) / self.intervals)
+        positions, position = spec.positions(), self._position(spec)
         run = _ask(spec, self.source, positions[-1] if self.playback.playing else positions[position])
         finished, reached = run.finished, len(run.points) - 1
-        self.waiting |= reached < position and not finished
+        self.behind |= reached < position and not finished
         return Frame(run, min(position, reached)) if reached >= 0 else None
+
+    def alongside(self, *specs: Spec) -> list[Frame] | None:
+        """Runs to compare, once all have caught up. While playing, a position or two behind will do."""
+        frames = [self.follow(spec) for spec in specs]
+        slack = 2 * self.playback.playing
+        ready = [frame for frame in frames if frame and self._lag(frame) <= slack]
+        return ready if len(ready) == len(specs) else None
+
+    def _lag(self, frame: Frame) -> int:
+        return 0 if frame.run.finished else self._position(frame.run.spec) - frame.position
+
+    def _position(self, spec: Spec) -> int:
+        return round(self.playback.position * (len(spec.positions()) - 1) / self.intervals)
 
     def tabs(self, name: str, tabs: Mapping[str, Callable[[], None]]) -> None:
         """The further diagnostics. They wait for the second frame, so the main picture comes first."""
@@ -89,8 +102,11 @@ def play(
         stage, moving = Stage(source, playback, len(positions) - 1, opening), False
         with refusals():
             run = _ask(spec, source, playback.target(positions))
-            playback.tick(run)
-            _run_bar(choices, run, playback, pins)
+            behind = st.session_state.get("behind", False)
+            playback.tick(run, hold=behind)
+            place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
+            remember(f"{choices.name}.place", place)
+            _run_bar(choices, run, playback, pins, behind)
             with st.container(gap="xsmall") if pins.others or run.failure else st.empty():
                 pins.show()
                 if run.failure and playback.at_end(run):
@@ -100,10 +116,9 @@ def play(
             }
             if frame := stage.follow(spec):
                 draw(frame, stage)
-            moving = playback.playing or stage.waiting
-            place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
-            remember(f"{choices.name}.place", place)
-        st.session_state.waiting = moving and stage.waiting
+            moving = playback.playing or stage.waiting or stage.behind
+        st.session_state.waiting = moving and (stage.waiting or stage.behind)
+        st.session_state.behind = stage.behind
         if moving != bool(polling):
             playback.playing &= moving  # a refusal stops it
             st.rerun()  # only a full rerun can start or stop the timer
@@ -131,7 +146,7 @@ def _playback(lab: str, spec: Spec, source: Source) -> Playback:
     return playback
 
 
-def _run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins) -> None:
+def _run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins, behind: bool) -> None:
     steps = [point.step for point in run.points] if run.finished else run.spec.positions()
     at_end = playback.at_end(run)
     label, icon = (
@@ -167,10 +182,12 @@ def _run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins) -> None
         st.button(_("New seed"), icon=":material/casino:", key="reseed", on_click=reseed)
         pins.button()
         st.space("xsmall")
-        timeline(steps, playback.position, len(run.points) - 1, _status(run, playback), playback.seek)
+        timeline(steps, playback.position, len(run.points) - 1, _status(run, playback, behind), playback.seek)
 
 
-def _status(run: Run, playback: Playback) -> str:
+def _status(run: Run, playback: Playback, behind: bool) -> str:
+    if behind:
+        return _("Training up to this point…")
     if playback.playing:
         seconds = math.ceil(playback.seconds_left(run))
         if playback.recording:

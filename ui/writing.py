@@ -60,6 +60,8 @@ def sampling_controls(lab: str) -> Sampling:
 def describe_sample(sample: Sample) -> None:
     if sample.stuck:
         notice(_("It stops here: the training text never has this context, and there is no smoothing."))
+    elif not sample.copied_share:
+        notice(_("No long stretch of this is copied from the training text."))
     else:
         notice(
             _(

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.data.cadence import Times
-from engine.data.cells import TIME_NAME, Table
+from engine.data.cells import Table
 from engine.data.dates import month_numbers, parse_dates
+from engine.data.layout import TIME_NAME
 from engine.data.numbers import parse_numbers
 from engine.messages import Message
 

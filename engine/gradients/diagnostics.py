@@ -28,8 +28,8 @@ class TruncationErrors:
     random_deviation: Reals
 
     def at(self, reach: int) -> tuple[float, float]:
-        """The regular bias and the random deviation at the nearest reach."""
-        row = np.abs(self.reaches - reach).argmin()
+        """The regular bias and the random deviation at one reach."""
+        row = reach - self.reaches[0]
         return float(self.regular_bias[row]), float(self.random_deviation[row])
 
 
@@ -39,7 +39,7 @@ class Backward:
     def __init__(self, spec: RecallSpec, model: Recaller) -> None:
         self.model = model.double().requires_grad_(True)
         x, self.keys = held_out(spec.lag, BATCH)
-        self.x = x.double()
+        self.x, self.reach = x.double(), spec.reach
 
     @staticmethod
     @lru_cache(maxsize=96)
@@ -91,7 +91,7 @@ class Backward:
             """‖Σ w_k·g_k − Σ g_k‖ ÷ ‖Σ g_k‖, for each row of weights."""
             return np.sqrt(np.abs(((weights - 1) @ products * (weights - 1)).sum(axis=-1))) / full
 
-        reaches, rows = np.arange(2, max(len(k), 3) + 1), []
+        reaches, rows = np.arange(2, max(len(k), self.reach) + 1), []
         for tau in reaches:
             survival = (1 - 1 / tau) ** k
             chances, weights = survival - np.r_[survival[1:], 0], np.tri(len(k)) / survival

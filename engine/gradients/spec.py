@@ -21,7 +21,7 @@ class RecallSpec(TorchSpec):
     lag: Annotated[
         int,
         About(
-            N_("Lag"), N_("How many steps lie between the key and the question."), bounds=(1, 128), log=True
+            N_("Lag"), N_("How many steps lie between the key and the question."), bounds=(2, 128), log=True
         ),
     ] = 64
     truncation: Annotated[

@@ -106,11 +106,12 @@ class Dataset:
         candidates = []
         for start in range(self.split, min(len(self.ids), self.split + 40 * length), length):
             tokens = self.spell(self.ids[start : start + length])
-            text = self.joint.join(token for token in tokens if token != UNKNOWN).replace("\n", " ")
+            text = max(self.joint.join(token for token in tokens if token != UNKNOWN).split("\n"), key=len)
+            text = regex.sub(r"^[\p{P}\s]+", "", text)
             text = text[text.find(" ") + 1 : text.rfind(" ")] if text.count(" ") > 3 else text
             if self.may_show(self.ids[start : start + length]):
                 stubs = sum(len(word) == 1 for word in text.split()) * self.is_alphabetic  # as from "that's"
-                candidates.append((tokens.count(UNKNOWN) + stubs, text.strip()))
+                candidates.append((tokens.count(UNKNOWN) + stubs + tokens.count("\n"), text.strip()))
         return min(candidates, key=lambda candidate: candidate[0], default=(0, ""))[1]
 
     def opening(self) -> str:

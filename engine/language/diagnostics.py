@@ -140,6 +140,10 @@ class Inspector:
         """Search every layer's hidden and cell states, by correlation with `feature` on held-out text."""
         rows, length = SEARCH_SHAPE
         heldout = self.dataset.ids[self.dataset.split :][: rows * length]
+        if len(heldout) < length:
+            raise InputError(
+                "This text is too short to search: its held-out part needs {needed} tokens.", needed=length
+            )
         length = min(length, len(heldout) // 2)
         ids = heldout[: len(heldout) // (2 * length) * 2 * length].reshape(-1, length)
         tokens = self.dataset.spell(ids.ravel())

@@ -41,7 +41,7 @@ class Run:
     def __init__(self, spec: Spec, source: Source, *, fresh: bool = False) -> None:
         self.spec, self.source = spec, source
         home = Visitor(source.owner).folder if source.owner else cache_folder()
-        self.folder = home / "runs" / spec.key()
+        self.folder = home / "runs" / f"{source.id[:24]}.{spec.key()}"
         self.history = History()
         self.head: Checkpoint | None = None
         if not fresh:

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import button, choose, drawn_lines, serve, upload
+from tools.browser import button, charts, choose, drawn_lines, serve, upload
 
 MARKUP = "![x](/probe.png) <a href=/probe>y</a> `$z$"
 
@@ -33,7 +33,7 @@ def test_a_deep_link_to_a_cold_server_trains_with_no_click(visit, tmp_path):
     with serve(tmp_path) as cold:
         page = visit(cold, "forecasting")
         expect(drawn_lines(page).first).to_be_visible()
-        for chart in page.get_by_test_id("stVegaLiteChart").all()[:2]:
+        for chart in charts(page).all()[:2]:
             expect(chart).to_be_in_viewport(ratio=0.99)
         expect(status(page)).to_contain_text("Trained in")
         expect(step(page)).to_have_text("Step 100 of 100")
@@ -57,8 +57,9 @@ def test_play_pause_step_and_rewind(visit, server):
     expect(step(page)).to_have_text("Step 1 of 100")
 
     button(page, "play").click()
+    expect(button(page, "play")).to_contain_text("Pause")
     expect(step(page)).not_to_have_text("Step 1 of 100")
-    button(page, "play").click()
+    button(page, "play").dispatch_event("click")  # at once, before the run can end
     expect(status(page)).to_have_text("Paused")
     paused = step(page).inner_text()
     page.wait_for_timeout(1000)
@@ -86,8 +87,8 @@ def test_pin_new_seed_rollout_and_tabs(visit, server):
     button(page, "pin").click()
     expect(button(page, "pin")).to_contain_text("Unpin")
     button(page, "reseed").click()
-    expect(page.get_by_test_id("stVegaLiteChart").nth(1)).to_contain_text("A: Seed 0")
-    page.get_by_test_id("stVegaLiteChart").first.click(position={"x": 250, "y": 150})
+    expect(charts(page).nth(1)).to_contain_text("A: Seed 0")
+    charts(page).first.click(position={"x": 250, "y": 150})
     expect(page.get_by_text("Red is the forecast from t =")).to_be_visible()
     page.get_by_role("tab", name="Where the error comes from").click()
     expect(page.get_by_text("no model could expect to avoid")).to_be_visible()
@@ -166,6 +167,6 @@ def test_the_language_switch_keeps_the_run_and_is_remembered(visit, server, widt
     page.get_by_role("radio", name="中文").click()
     for _ in range(2):
         expect(step(page)).to_have_text("第 6 步，共 100 步")
-        expect(page.get_by_test_id("stVegaLiteChart").nth(1)).to_contain_text("沿用末值")
+        expect(charts(page).nth(1)).to_contain_text("沿用末值")
         expect(errors(page)).to_have_text(before)
         page.reload()

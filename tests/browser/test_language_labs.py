@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import button, choose, drawn_lines, upload
+from tools.browser import button, charts, choose, drawn_lines, upload
 
 MARKUP = "![x](/probe.png) <img src=/probe> <s>学习🙂</s> "
 
@@ -17,7 +19,7 @@ def open_tab(page, name, shows):
 )
 def test_each_lab_opens_on_its_picture_in_chinese(visit, server, path, axis):
     page = visit(server, path, locale="zh-CN")
-    chart = page.get_by_test_id("stVegaLiteChart").filter(has_text=axis).first
+    chart = charts(page).filter(has_text=axis).first
     expect(chart).to_be_in_viewport(ratio=0.99)
     expect(drawn_lines(page).first).to_be_attached()
 
@@ -34,13 +36,15 @@ def test_markov(visit, server):
     open_tab(page, "Backwards", "the products agree")
     open_tab(page, "Hidden states", "smoothing uses the future")
     page.get_by_role("radio", name="A text").click()
-    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="Steps, k")).to_contain_text("␣")
+    expect(charts(page).filter(has_text="Steps, k")).to_contain_text("␣")
 
 
 def test_ngrams_on_an_upload_of_markup(visit, server):
     page = visit(server, "ngrams")
     upload(page, "notes.txt", (MARKUP * 30 + "and more").encode())
+    expect(page.get_by_text("Delete this file")).to_be_visible()
     page.get_by_role("radio", name="None").click()
+    expect(page.get_by_role("textbox", name="Context")).to_have_value(re.compile("[<>]"))
     page.get_by_role("textbox", name="Context").fill("<img")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The model reads only img, and gives ␣")).to_be_visible()
@@ -67,9 +71,7 @@ def test_recurrent(visit, server):
     open_tab(page, "The bidirectional trap", "already read the answer")
     page.get_by_text("Race all three models").click()
     page.get_by_role("radio", name="By time").click()
-    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="Seconds of training")).to_contain_text(
-        "GRU"
-    )
+    expect(charts(page).filter(has_text="Seconds of training")).to_contain_text("GRU")
 
 
 def test_gradients(visit, server):

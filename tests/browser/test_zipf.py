@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tools.browser import choose, drawn_lines, serve, upload
+from tools.browser import charts, choose, drawn_lines, serve, upload
 
 
 def figures(page):
@@ -11,7 +11,7 @@ def test_a_deep_link_to_a_cold_server_shows_the_law(visit, tmp_path):
     with serve(tmp_path, SEQLAB_DATA_DIR="") as cold:
         page = visit(cold, "zipf")
         expect(drawn_lines(page).first).to_be_visible()
-        expect(page.get_by_test_id("stVegaLiteChart").first).to_be_in_viewport(ratio=0.99)
+        expect(charts(page).first).to_be_in_viewport(ratio=0.99)
         assert 0.9 < float(figures(page).nth(1).inner_text()) < 1.1
         page.get_by_text("The idea behind this lab").click()
         expect(page.locator(".katex").first).to_be_visible()
@@ -57,4 +57,4 @@ def test_a_tiny_upload_of_markup_and_chinese(visit, server):
 def test_a_chinese_browser_starts_in_chinese_and_finds_the_labs(visit, server):
     page = visit(server, "", locale="zh-CN")
     page.get_by_role("link", name="进入实验：齐普夫定律").click()
-    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("一元语法")
+    expect(charts(page).first).to_contain_text("一元语法")

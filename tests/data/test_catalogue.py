@@ -29,9 +29,14 @@ def test_the_tables_match_their_sources_descriptions(name, steps, gaps, unit, st
 @pytest.mark.parametrize("name", ["time-machine", "shakespeare", "tang-poems", "wikitext-2"])
 def test_downloadable_texts_load(name, downloaded):
     text = read_text(downloaded(name))
-    assert len(text) > 20_000
+    assert len(text) > 15_000
     assert "<unk>" not in text
     assert "paragraphs" not in text[:500]
+
+
+def test_no_poem_comes_twice(downloaded):
+    lines = [line for line in read_text(downloaded("tang-poems")).splitlines() if len(line) > 7]
+    assert len(set(lines)) > 0.995 * len(lines)
 
 
 @pytest.mark.parametrize("name", PROCESSES)

@@ -135,7 +135,7 @@ def test_dates_in_any_usual_spelling(times, date, saved):
     [
         (DAYS, "Year,Month,Day,visits\n", "{0.year},{0.month},{0.day}"),
         (DAYS, "年,月,日,visits\n", "{0.year},{0.month},{0.day}"),
-        (DAYS, "YEAR,DOY,visits\n", "{0.year},{0.dayofyear}"),
+        (DAYS, "YEAR,DOY,visits\n", "{0.year},{0.day_of_year}"),
         (DAYS, "# STN,YYYYMMDD,visits\n", "260,{0:%Y%m%d}"),
         (MONTHS, "year,month,visits\n", "{0.year},{0:%B}"),
         (MONTHS, "year,period,visits\n", "{0.year},M{0:%m}"),

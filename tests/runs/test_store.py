@@ -54,6 +54,15 @@ def test_uploads_and_their_runs_are_private_and_expire(inputs, cache):
     assert other.folder.exists()
 
 
+def test_deleting_an_upload_deletes_its_runs(inputs, cache):
+    owner = Visitor.new()
+    source = owner.upload("series", "visits.csv", (inputs / "clean.csv").read_bytes())
+    run = Run(ForecastSpec.resolve(source, {}), source)
+    run.record(advance(run.spec, source, None, 1))
+    owner.remove("series", source)
+    assert [path for path in cache.rglob("*") if path.is_file()] == []
+
+
 def test_a_cookie_cannot_name_a_folder():
     with pytest.raises(ValueError, match="id"):
         Visitor("../runs")

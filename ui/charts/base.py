@@ -20,7 +20,7 @@ PIN_COLOURS = {"A": VIOLET, "B": RED, "C": OLIVE}
 SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
 
 NUMBER = ",.6~g"
-LABEL_WIDTH = 190
+LABEL_WIDTH = 150
 LOOK = {
     "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 7, "tickCount": 6},
     "legend": {
@@ -94,7 +94,7 @@ def decades(low: float, high: float) -> tuple[float, float]:
 
 def log_axis(title: str, domain: tuple[float, float], *, number: str = NUMBER) -> dict[str, Any]:
     """A log scale with a label at each power of ten, and at 2 and 5 where there are few."""
-    low, high = (round(np.log10(end)) for end in decades(*domain))
+    low, high = int(np.floor(np.log10(domain[0]))), int(np.ceil(np.log10(domain[1])))
     digits = (1, 2, 5) if high - low <= 2 else (1,)
     ticks = [digit * 10.0**power for power in range(low, high + 1, (high - low) // 9 + 1) for digit in digits]
     ticks = [tick for tick in ticks if domain[0] <= tick <= domain[1]]

@@ -1,0 +1,119 @@
+"""Views into a recurrent model as it reads: surprise, gates, one cell, and the search for a unit."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from engine.language.features import FEATURES
+from engine.runs.source import Source
+from ui.charts.diagrams import VALUE_NAMES, cell_diagram
+from ui.controls import kept, switch
+from ui.figures import figure, notice, visible
+from ui.language import _, verbatim
+from ui.tokens import show_heatmap, show_surprise, show_values
+from ui.writing import typed
+
+if TYPE_CHECKING:
+    from engine.language.diagnostics import Inside, Inspector
+
+
+def read_sentence(source: Source, inspector: "Inspector") -> "Inside":
+    example = inspector.dataset.example(80 if inspector.dataset.is_alphabetic else 24)
+    return inspector.read(typed(_("A sentence to read"), "recurrent.sentence", source, example))
+
+
+def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
+    layers, units = len(inside.layers), inside.layers[0][name].shape[1]
+    layer = (
+        st.number_input(_("Layer"), 1, layers, width=130, **kept(f"recurrent.layer.{layers}", layers))
+        if layers > 1
+        else 1
+    )
+    return layer - 1, st.number_input(
+        _("Unit"), 0, units - 1, width=150, **kept(f"recurrent.unit.{units}", 0)
+    )
+
+
+def surprise(source: Source, inspector: "Inspector") -> None:
+    inside = read_sentence(source, inspector)
+    show_surprise(inside.tokens, inside.bits, inside.guesses, inspector.dataset.joint)
+    notice(
+        _(
+            "Redder is less expected; hover for the model's five guesses. The perplexity here is "
+            "**{perplexity}**, and the biggest surprise is {token}, at {bits:.1f} bits.",
+            perplexity=figure(inside.perplexity),
+            token=verbatim(visible(inside.tokens[inside.worst])),
+            bits=inside.bits.max(),
+        )
+    )
+
+
+def gates(source: Source, inspector: "Inspector") -> None:
+    inside = read_sentence(source, inspector)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = switch(
+            _("Value"),
+            f"recurrent.value.{inspector.spec.model}",
+            {name: VALUE_NAMES[name] for name in reversed(inside.layers[0])},
+        )
+        layer, unit = pick_unit(inside, name)
+    grid = inside.layers[layer][name]
+    show_values(inside.tokens, grid[:, unit], inspector.dataset.joint)
+    show_heatmap(inside.tokens, grid, unit)
+    notice(
+        _(
+            "A row for each unit: orange is positive, blue negative. The text is coloured by unit {unit}, "
+            "which runs from {low:z.2f} to {high:z.2f}. Unit **{liveliest}** varies most.",
+            unit=unit,
+            low=grid[:, unit].min(),
+            high=grid[:, unit].max(),
+            liveliest=inside.liveliest(layer, name),
+        )
+    )
+
+
+def one_cell(source: Source, inspector: "Inspector") -> None:
+    inside, model = read_sentence(source, inspector), inspector.spec.model
+    count = len(inside.tokens)
+    with st.container(horizontal=True, gap="medium"):
+        layer, unit = pick_unit(inside, "hidden")
+        time = st.slider(_("Token"), 1, count, **kept(f"recurrent.time.{count}", min(count, 8))) - 1
+    values = inside.cell(layer, time, unit)
+    st.image(cell_diagram(model, values), width=860, alt=_("One cell"))
+    read = verbatim(visible(inspector.dataset.joint.join(inside.tokens[max(0, time - 11) : time + 1])))
+    if model == "rnn":
+        notice(
+            _(
+                "After {read}, the unit is written afresh as **{value:z.2f}**. It has no gate with which to "
+                "keep its old value.",
+                read=read,
+                value=values["hidden"],
+            )
+        )
+    else:
+        notice(
+            _(
+                "After {read}, the unit keeps **{share:.0%}** of its old state. The gates and the candidate "
+                "are computed from the token and the whole hidden state.",
+                read=read,
+                share=values["forget" if model == "lstm" else "update"],
+            )
+        )
+
+
+def find_unit(source: Source, inspector: "Inspector") -> None:
+    feature = switch(_("Feature"), "recurrent.feature", FEATURES)
+    found = inspector.find_unit(feature)
+    show_values(found.tokens, found.values, inspector.dataset.joint)
+    notice(
+        _(
+            "The best match is unit {unit} of layer {layer} ({name}). On text that played no part in "
+            "choosing it, its correlation with the feature is **{r:z.2f}**; a typical unit has "
+            "{typical:.2f}.",
+            unit=found.unit,
+            layer=found.layer + 1,
+            name=_(VALUE_NAMES[found.name]),
+            r=found.correlation,
+            typical=found.typical,
+        )
+    )

@@ -14,7 +14,7 @@ from ui.course import LABS
 
 FOLDER = ROOT / "screenshots"
 SETTLED = """() => !document.querySelector('.st-key-play')?.textContent.includes('pause')
-    && document.querySelector('.role-axis-title, [data-testid="stHtml"] img')"""
+    && document.querySelector('.mark-line path, [data-testid="stHtml"] img')"""
 
 
 def main(paths: list[str]) -> None:

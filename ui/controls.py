@@ -68,7 +68,7 @@ class Choices:
         }
         label = _(about.label)
         labels = options or {choice: _(name) for choice, name in about.choices.items()}
-        if labels and (options or len(labels) > 3 or len("".join(labels.values())) > 20):
+        if labels and (options or len(labels) > 3 or len("".join(labels.values()).encode("gb18030")) > 20):
             select(label, labels, value, **common)
         elif labels:
             st.segmented_control(

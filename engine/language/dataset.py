@@ -108,7 +108,7 @@ class Dataset:
             tokens = self.spell(self.ids[start : start + length])
             text = max(self.joint.join(token for token in tokens if token != UNKNOWN).split("\n"), key=len)
             text = regex.sub(r"^[\p{P}\s]+", "", text)
-            text = text[text.find(" ") + 1 : text.rfind(" ")] if text.count(" ") > 3 else text
+            text = text[text.find(" ") + 1 : text.rfind(" ")] if text.count(" ") > 1 else text
             if self.may_show(self.ids[start : start + length]):
                 stubs = sum(len(word) == 1 for word in text.split()) * self.is_alphabetic  # as from "that's"
                 candidates.append((tokens.count(UNKNOWN) + stubs + tokens.count("\n"), text.strip()))

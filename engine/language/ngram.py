@@ -11,7 +11,7 @@ from engine.text.corpus import Ids
 from engine.text.ngrams import count_ngrams
 
 MAX_ORDER = 7
-SMOOTHINGS = {"none": N_("None"), "laplace": N_("Laplace"), "kneser-ney": N_("Kneser-Ney")}
+SMOOTHINGS = {"none": N_("Unsmoothed"), "laplace": N_("Laplace"), "kneser-ney": N_("Kneser-Ney")}
 
 Numbers = NDArray[np.int64]
 Reals = NDArray[np.float64]

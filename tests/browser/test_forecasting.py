@@ -90,6 +90,7 @@ def test_pin_new_seed_rollout_and_tabs(visit, server):
     expect(charts(page).nth(1)).to_contain_text("A: Seed 0")
     charts(page).first.click(position={"x": 250, "y": 150})
     expect(page.get_by_text("Red is the forecast from t =")).to_be_visible()
+    to_the_end(page)
     page.get_by_role("tab", name="Where the error comes from").click()
     expect(page.get_by_text("no model could expect to avoid")).to_be_visible()
     page.get_by_role("tab", name="Error along the series").click()

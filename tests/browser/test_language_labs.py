@@ -76,7 +76,8 @@ def test_recurrent(visit, server):
 
 def test_gradients(visit, server):
     page = visit(server, "gradients")
-    expect(page.get_by_text("2 of 3")).to_be_visible(timeout=60_000)
+    expect(page.locator(".words .status")).to_have_text(re.compile("Trained in|A recording"), timeout=90_000)
+    expect(page.get_by_text("2 of 3")).to_be_visible()
     expect(page.get_by_text("regular truncation is always off")).to_be_visible()
     open_tab(page, "Clipping", "without clipping")
     open_tab(page, "Why it happens", "largest eigenvalue")

@@ -17,7 +17,8 @@ REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.
 CLICK = """(element, watched) => new Promise((resolve, reject) => {
     const content = (found) => found.getAttribute("d") ?? found.textContent;
-    const read = () => [...document.querySelectorAll(watched)].map(content).join();
+    const find = (root) => [...root.querySelectorAll(watched)];
+    const read = () => [...find(document), ...find(element.getRootNode())].map(content).join();
     const before = read(), began = performance.now();
     function look() {
         const seconds = (performance.now() - began) / 1000;
@@ -99,11 +100,11 @@ def controls(browser: Browser, scratch: Path) -> Rows:
         times: dict[str, list[float]] = {}
         for turn in range(2 * REPEATS):
             clicks = {
-                "Pause": (play, ".st-key-play"),
-                "Step": (button(page, "step"), '[data-testid="stMetricValue"]'),
-                "Play": (play, ".st-key-play"),
-                "Pin": (button(page, "pin"), ".st-key-pin"),
-                "Unpin": (button(page, "pin"), ".st-key-pin"),
+                "Pause": (play, ".play"),
+                "Step": (button(page, "forward"), '[data-testid="stMetricValue"]'),
+                "Play": (play, ".play"),
+                "Pin": (button(page, "pin"), ".pin"),
+                "Unpin": (button(page, "pin"), ".pin"),
                 "Another part of the series": (
                     page.get_by_role("radio", name=views[turn % 2], exact=True),
                     '[class*="st-key-series"] .role-axis-label',

@@ -91,8 +91,8 @@ def choose(page: Page, label: str, option: str) -> None:
 
 
 def button(page: Page, key: str) -> Locator:
-    """One of the run bar's buttons: `play`, `step`, `reseed` or `pin`."""
-    return page.locator(f".st-key-{key} button:visible")
+    """One of the run bar's buttons: `play`, `forward`, `reseed` or `pin`."""
+    return page.locator(f".run-bar button.{key}")
 
 
 def upload(page: Page, name: str, content: bytes) -> None:

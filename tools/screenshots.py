@@ -13,8 +13,7 @@ from tools.browser import ROOT, chromium, new_page, serve
 from ui.course import LABS
 
 FOLDER = ROOT / "screenshots"
-SETTLED = """() => !document.querySelector('.st-key-play')?.textContent.includes('pause')
-    && document.querySelector('.mark-line path, [data-testid="stHtml"] img')"""
+PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg'
 
 
 def main(paths: list[str]) -> None:
@@ -22,7 +21,8 @@ def main(paths: list[str]) -> None:
         for path, locale, theme in product(paths, ("en", "zh"), ("light", "dark")):
             page = new_page(browser, locale=locale, dark=theme == "dark")
             page.goto(f"{server.url}/{path * (path != 'home')}")
-            page.wait_for_function(SETTLED, timeout=90_000)
+            page.locator(PICTURE).first.wait_for(state="attached")
+            page.locator("button.play[data-icon=pause]").wait_for(state="detached", timeout=90_000)
             page.wait_for_timeout(1500)
             page.screenshot(path=FOLDER / f"{path}-{locale}-{theme}.png")
             page.context.close()

@@ -1,6 +1,7 @@
 """Runs that stay on the charts, for comparison."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import streamlit as st
 
@@ -35,21 +36,14 @@ class Pins:
             if pin != self.spec
         }
 
-    def toggle(self, spec: Spec) -> None:
-        specs = [pin for pin in self.specs if pin != spec] if spec in self.specs else [*self.specs, spec]
-        remember(self.name, [pin.model_dump() for pin in specs[:MAX_PINS]])
+    @property
+    def full(self) -> bool:
+        return len(self.specs) >= MAX_PINS
 
-    def button(self) -> None:
-        pinned = self.spec in self.specs
-        st.button(
-            _("Unpin") if pinned else _("Pin"),
-            icon=":material/keep_off:" if pinned else ":material/keep:",
-            help=_("Keep this run on the charts, then change a setting to compare. Three can be pinned."),
-            disabled=not pinned and len(self.specs) >= MAX_PINS,
-            key="pin",
-            on_click=self.toggle,
-            args=(self.spec,),
-        )
+    def set(self, spec: Spec, *, pinned: bool) -> None:
+        if pinned != (spec in self.specs):
+            specs = [pin for pin in self.specs if pin != spec] + [spec] * pinned
+            remember(self.name, [pin.model_dump() for pin in specs[:MAX_PINS]])
 
     def show(self) -> None:
         """A chip for each pin, which removes it."""
@@ -61,8 +55,7 @@ class Pins:
                         icon=":material/close:",
                         icon_position="right",
                         size="small",
-                        on_click=self.toggle,
-                        args=(pin,),
+                        on_click=partial(self.set, pin, pinned=False),
                     )
 
     def _contrast(self, pin: Spec) -> str:

@@ -1,6 +1,5 @@
-"""The run bar, and the polling that keeps every view of a run at the visitor's place in it."""
+"""The polling that keeps every view of a run at the visitor's place in it."""
 
-import math
 import secrets
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -17,8 +16,8 @@ from ui.course import refusals
 from ui.language import _, say
 from ui.memory import recall, remember
 from ui.pins import Pins
+from ui.run_bar import run_bar
 from ui.server import load, scheduler
-from ui.timeline import timeline
 from ui.waiting import wait_for
 
 T = TypeVar("T")
@@ -106,7 +105,7 @@ def play(
             playback.tick(run, hold=behind)
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             remember(f"{choices.name}.place", place)
-            _run_bar(choices, run, playback, pins, behind)
+            run_bar(choices, run, playback, pins, behind=behind)
             with st.container(gap="xsmall") if pins.others or run.failure else st.empty():
                 pins.show()
                 if run.failure and playback.at_end(run):
@@ -144,63 +143,3 @@ def _playback(lab: str, spec: Spec, source: Source) -> Playback:
             playback.seek(len(run.points) - 1)
         st.session_state[f"{lab}.playback"] = (spec.key(), playback)
     return playback
-
-
-def _run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins, behind: bool) -> None:
-    steps = [point.step for point in run.points] if run.finished else run.spec.positions()
-    at_end = playback.at_end(run)
-    label, icon = (
-        (_("Pause"), "pause")
-        if playback.playing
-        else (_("Replay"), "replay")
-        if at_end
-        else (_("Play"), "play_arrow")
-    )
-
-    def reseed() -> None:
-        choices.set("seed", (run.spec.seed + 1) % 1_000_000)
-        st.rerun()
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button(
-            label,
-            icon=f":material/{icon}:",
-            type="primary",
-            width=104,
-            key="play",
-            on_click=playback.toggle,
-            args=(run,),
-        )
-        st.button(
-            _("Step"),
-            icon=":material/skip_next:",
-            key="step",
-            disabled=at_end,
-            on_click=playback.step,
-            args=(run,),
-        )
-        st.button(_("New seed"), icon=":material/casino:", key="reseed", on_click=reseed)
-        pins.button()
-        st.space("xsmall")
-        timeline(steps, playback.position, len(run.points) - 1, _status(run, playback, behind), playback.seek)
-
-
-def _status(run: Run, playback: Playback, behind: bool) -> str:
-    if behind:
-        return _("Training up to this point…")
-    if playback.playing:
-        seconds = math.ceil(playback.seconds_left(run))
-        if playback.recording:
-            return _("Replaying · {seconds} s left", seconds=seconds)
-        if run.finished:  # it trained faster than anyone can watch
-            return _("Slow motion · {seconds} s left", seconds=seconds)
-        return _("Training · {seconds} s left", seconds=seconds)
-    if not playback.at_end(run):
-        return _("Paused")
-    if run.failure:
-        return _("Diverged")
-    return (
-        _("A recording")
-        if playback.recording
-        else _("Trained in {seconds:.2g} s", seconds=run.points[-1].seconds)
-    )

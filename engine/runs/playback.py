@@ -35,14 +35,11 @@ class Playback:
     def seek(self, position: int) -> None:
         self.position, self.playing = position, False
 
-    def step(self, run: Run) -> None:
-        self.seek(min(self.position + 1, len(run.spec.positions()) - 1))
-
-    def toggle(self, run: Run) -> None:
-        """Play or pause. Playing from the end starts again."""
-        self.playing, self.moved = not self.playing, 0.0
-        if self.playing and self.at_end(run):
-            self.position = 0
+    def play(self, run: Run) -> None:
+        """Playing from the end starts again."""
+        if not self.playing:
+            self.position = 0 if self.at_end(run) else self.position
+            self.playing, self.moved = True, 0.0
 
     def at_end(self, run: Run) -> bool:
         return run.finished and self.position >= len(run.points) - 1

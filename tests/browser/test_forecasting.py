@@ -53,7 +53,7 @@ def test_play_pause_step_and_rewind(visit, server):
     expect(page.get_by_text("In 0 steps")).to_be_visible()
     expect(errors(page).first).not_to_have_text(final[0])
     expect(drawn_lines(page).nth(1)).not_to_have_attribute("d", picture)
-    button(page, "step").click()
+    button(page, "forward").click()
     expect(step(page)).to_have_text("Step 1 of 100")
 
     button(page, "play").click()
@@ -171,3 +171,20 @@ def test_the_language_switch_keeps_the_run_and_is_remembered(visit, server, widt
         expect(charts(page).nth(1)).to_contain_text("沿用末值")
         expect(errors(page)).to_have_text(before)
         page.reload()
+
+
+def test_a_click_that_a_poll_delivers_twice_counts_once(visit, server):
+    """Streamlit sends a click after a timeout of 0 ms. On a busy machine a poll takes a copy first."""
+    page = visit(server, "forecasting")
+    to_the_end(page)
+    button(page, "play").click()
+    expect(status(page)).to_contain_text("left")
+    page.evaluate(
+        "() => { const set = setTimeout; setTimeout = (call, ms, ...a) => set(call, ms || 600, ...a) }"
+    )
+    button(page, "pin").dispatch_event("click")
+    page.wait_for_timeout(1000)
+    button(page, "play").dispatch_event("click")
+    page.wait_for_timeout(2000)
+    expect(status(page)).to_have_text("Paused", timeout=5000)
+    expect(button(page, "pin")).to_contain_text("Unpin")

@@ -156,5 +156,5 @@ def test_playback_shows_every_position_and_belongs_to_its_viewer(scheduler, monk
         paused.tick(run)
         seen.append(playing.position)
     assert (seen, paused.position) == (list(range(1, len(run.points))), 3)
-    playing.toggle(run)
+    playing.play(run)
     assert (playing.position, playing.playing) == (0, True)

@@ -27,9 +27,18 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     clearTimeout(slider.sending);
     slider.sending = setTimeout(() => {
       slider.sent = performance.now();
-      setTriggerValue("seek", { position: +slider.value });
+      setTriggerValue("wish", { position: +slider.value });
     }, wait);
   };
+
+  for (const [name, { label, icon, help = "", disabled = false, wish }] of Object.entries(data.buttons)) {
+    const button = root.querySelector(`.${name}`);
+    // A press is lost if the text under the pointer is replaced before the release.
+    if (button.textContent !== label) button.textContent = button.ariaLabel = label;
+    Object.assign(button, { title: help, disabled });
+    button.dataset.icon = icon;
+    button.onclick = wish ? () => setTriggerValue("wish", wish) : () => (slider.stepUp(), slider.oninput());
+  }
 
   slider.max = data.labels.length - 1;
   slider.ariaLabel = data.name;

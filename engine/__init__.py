@@ -1,13 +1,13 @@
 """SeqLab's engine: data, models, training and diagnostics, with no user interface.
 
-`engine.train`, `engine.read_series` and `engine.read_text` are the short way in from a notebook.
+`engine.train` and the `engine.read_…` functions are the short way in from a notebook.
 They load on first use, so that importing one light module does not import pandas and torch.
 """
 
 from importlib import import_module
 from typing import Any
 
-__all__ = ["InputError", "read_series", "read_text", "train"]
+__all__ = ["InputError", "read_pairs", "read_series", "read_text", "train"]
 
 
 def __getattr__(name: str) -> Any:

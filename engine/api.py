@@ -1,4 +1,4 @@
-"""The engine in three calls, for notebooks and the command line."""
+"""The engine in a few calls, for notebooks and the command line."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from typing import Any
 
 from engine.data import catalogue
 from engine.data.decoding import Decoding
+from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.messages import InputError
-from engine.runs.scheduler import SLICE_SECONDS
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
-from engine.runs.trainer import advance
+from engine.runs.trainer import advance, slice_seconds
 
-__all__ = ["InputError", "read_series", "read_text", "train"]
+__all__ = ["InputError", "read_pairs", "read_series", "read_text", "train"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ TASKS = {
     "forecast": TaskEntry("engine.forecasting.spec:ForecastSpec", "series", "sine"),
     "language-model": TaskEntry("engine.language.spec:LanguageSpec", "text", "state-of-the-union"),
     "recall": TaskEntry("engine.gradients.spec:RecallSpec", "symbols", "recall"),
+    "translation": TaskEntry("engine.translation.spec:TranslationSpec", "pairs", "grammar-fr"),
+    "kernel-regression": TaskEntry("engine.attention.spec:KernelSpec", "points", "curve"),
 }
 
 
@@ -44,6 +46,11 @@ def read_series(data: str | Path, **reading: Any) -> Series:
 def read_text(data: str | Path, **decoding: Any) -> str:
     """A text from the catalogue or a file."""
     return catalogue.load_text(catalogue.find(data, "text"), Decoding(**decoding).encoding)[0]
+
+
+def read_pairs(data: str | Path, **reading: Any) -> Pairs:
+    """Sentence pairs from the catalogue or a file. `reading` overrules the reader: `source_column="2"`."""
+    return catalogue.load_pairs(catalogue.find(data, "pairs"), PairReading(**reading))
 
 
 def train(
@@ -66,7 +73,7 @@ def train(
     run = Run(entry.spec_class().resolve(source, choices), source, fresh=fresh)
     progress(run)
     while not run.finished:
-        run.record(advance(run.spec, source, run.head, run.spec.steps, budget=SLICE_SECONDS))
+        run.record(advance(run.spec, source, run.head, run.spec.steps, budget=slice_seconds(run.head)))
         progress(run)
     evict(keep={run.folder})
     return run

@@ -3,33 +3,29 @@
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
 
 from engine.data.dates import looks_like_date
-from engine.data.decoding import MEGABYTE, decode, too_large
+from engine.data.decoding import MEGABYTE, decode
 from engine.data.layout import (
     COMMENT,
     Rows,
     column_kinds,
+    distinct_names,
     find_header,
     find_separator,
     find_start,
     is_comment,
     split_line,
 )
+from engine.data.workbooks import check_size, is_workbook, read_sheet
 from engine.messages import InputError, Message
 
-MAX_MEGABYTES = 200
-MAX_ROWS = 2_000_000
-MAX_COLUMNS = 1000
-MAX_CELLS = 40_000_000
 SAMPLE_ROWS = 300
 BROKEN_CELL = re.compile(r'(?:^|(?<=[,;\t]))"[^"\n]{0,80}(?:\n[^"\n]{0,80}){1,3}"(?=[,;\t\n])', re.MULTILINE)
 
@@ -44,8 +40,9 @@ class Table:
 
 
 def read_table(content: bytes, encoding: str, sheet: str) -> Table:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(content, sheet)
+    if is_workbook(content):
+        rows, note = read_sheet(content, sheet)
+        return _read_text(_as_csv(rows), [note], ",")
     text, encoding = decode(content, encoding, samples=1)  # a table's only words may be in its header
     try:
         return _read_text(text, [Message("Encoding: {encoding}.", encoding=encoding)])
@@ -55,41 +52,10 @@ def read_table(content: bytes, encoding: str, sheet: str) -> Table:
         ) from None
 
 
-def _read_workbook(content: bytes, wanted: str) -> Table:
-    """The sheet of that name, or else the largest."""
-    try:
-        if content.startswith(b"PK"):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            if unpacked > MAX_MEGABYTES * MEGABYTE:
-                raise too_large(MAX_MEGABYTES)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = workbook.sheet_names
-        if wanted and wanted not in names:
-            raise InputError(
-                "There is no sheet {name}. The sheets are {names}.", name=wanted, names=", ".join(names)
-            )
-        sheets = (
-            workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in ([wanted] if wanted else names)
-        )
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError(
-            "This is not a readable Excel workbook. Save it as .xlsx or CSV, without a password."
-        ) from None
-    _check_size(sheet.total_height, sheet.total_width)
-    text = _as_csv([_spell(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-    return _read_text(text, [Message("Sheet: {name}.", name=sheet.name)], ",")
-
-
 def _as_csv(rows: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
-
-
-def _spell(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).replace("\n", " ")
 
 
 def _read_text(text: str, notes: list[Message], separator: str | None = None) -> Table:
@@ -108,7 +74,7 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
         return _read_text(_as_csv(turned), [*notes, Message("The series runs along the rows.")], ",")
 
     width = Counter(map(len, filled[len(filled) // 2 :])).most_common(1)[0][0]
-    _check_size(text.count("\n"), width)
+    check_size(text.count("\n"), width)
     kinds = column_kinds(filled[len(filled) // 3 :], width)
     start = find_start(rows, lines, kinds)
     names = find_header(rows[:start], width, exact=separator == " ")
@@ -127,7 +93,7 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
             "separator?",
             row=int(overfull.index[0]),
         )
-    body.columns = pd.Index(_distinct(names or [], width))
+    body.columns = pd.Index(distinct_names(names or [], width))
     for index, (name, cells) in enumerate(body.items()):
         if kinds[index] == "blank":  # its values may start further down
             kinds[index] = column_kinds([[cell] for cell in cells[cells != ""].iloc[-SAMPLE_ROWS:]], 1)[0]
@@ -136,19 +102,6 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
     if body.empty:
         raise InputError("The file has no rows of data.")
     return Table(body, dict(zip(body.columns, kinds, strict=True)), separator, names is not None, notes)
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise InputError(
-            "The table has {rows:,} rows and {columns:,} columns. The limits are {max_rows:,} rows, "
-            "{max_columns:,} columns and {max_cells:,} cells.",
-            rows=rows,
-            columns=columns,
-            max_rows=MAX_ROWS,
-            max_columns=MAX_COLUMNS,
-            max_cells=MAX_CELLS,
-        )
 
 
 def _turn(text: str, rows: Rows, separator: str) -> list[tuple[str, ...]]:
@@ -161,7 +114,7 @@ def _turn(text: str, rows: Rows, separator: str) -> list[tuple[str, ...]]:
     top = None if is_times(rows[-1]) else next((n for n, row in enumerate(rows[:20]) if is_times(row)), None)
     width = max(map(len, rows))
     if top is not None:
-        _check_size(len(rows[top]), text.count("\n") - top)
+        check_size(len(rows[top]), text.count("\n") - top)
         rows = [
             row
             for line in text.split("\n")
@@ -169,7 +122,7 @@ def _turn(text: str, rows: Rows, separator: str) -> list[tuple[str, ...]]:
         ][top:]
         return list(zip(*(row for row in rows if len(row) >= len(rows[0])), strict=False))
     if len(rows) <= 10 and width >= 20:
-        _check_size(width, len(rows))
+        check_size(width, len(rows))
         return list(zip(*(row for row in rows if len(row) == width), strict=True))
     return []
 
@@ -192,13 +145,3 @@ def _read_body(text: str, separator: str, width: int) -> pd.DataFrame:
         skip_blank_lines=False,
     )
     return body.iloc[1:].apply(lambda cells: cells.str.strip())
-
-
-def _distinct(names: list[str], width: int) -> list[str]:
-    """Unnamed columns are called by their number, and so is the second use of a name."""
-    result: list[str] = []
-    for number, name in enumerate([*names, *[""] * width][:width], 1):
-        while (name or str(number)) in result:
-            name = f"{name} ({number})"
-        result.append(name or str(number))
-    return result

@@ -12,6 +12,7 @@ from engine.messages import N_, InputError
 from engine.settings import About, Settings
 
 MEGABYTE = 1_000_000
+TEXT_MEGABYTES = 64
 AUTOMATIC = N_("Automatic")
 ENCODINGS = {
     "utf_8": "UTF-8",

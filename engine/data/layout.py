@@ -120,3 +120,13 @@ def find_header(above: Rows, width: int, *, exact: bool) -> list[str] | None:
         )
 
     return max(candidates[:4], key=quality, default=None)
+
+
+def distinct_names(names: list[str], width: int) -> list[str]:
+    """Unnamed columns are called by their number, and so is the second use of a name."""
+    result: list[str] = []
+    for number, name in enumerate([*names, *[""] * width][:width], 1):
+        while (name or str(number)) in result:
+            name = f"{name} ({number})"
+        result.append(name or str(number))
+    return result

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from engine.data.cadence import Times, find_grid
-from engine.data.cells import MAX_MEGABYTES, MAX_ROWS, Table, read_table
+from engine.data.cells import Table, read_table
 from engine.data.decoding import read_bytes
 from engine.data.layout import TIME_NAME
 from engine.data.numbers import decimal_mark, gap_codes, is_blank, parse_numbers
 from engine.data.series import Reading, Series, Values
 from engine.data.timeline import Timeline, find_timeline, unfold_year
+from engine.data.workbooks import MAX_MEGABYTES, MAX_ROWS
 from engine.messages import InputError, Message
 
 FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")

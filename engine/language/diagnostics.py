@@ -1,28 +1,32 @@
 """Inside a trained language model: what it writes, what surprises it, and what its gates do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
 from engine.language.features import measure
-from engine.language.model import LanguageModel
+from engine.language.model import LanguageModel, RecurrentModel
 from engine.language.ngram import Reals
 from engine.language.sampling import Sample, Sampling, generate
 from engine.language.spec import LanguageSpec
+from engine.language.task import build
+from engine.language.transformer import TransformerModel
 from engine.messages import InputError
+from engine.nn.heads import Grid, Layers, split_heads
 from engine.nn.recurrent import memory, step, trace, zero_memory
 from engine.nn.task import load_weights
 from engine.runs.store import Run
+from engine.text.search import Decoder, Tokens
 
 MAX_TOKENS = 300
+MAX_PROMPT = 32
 GUESSES = 5
 SEARCH_SHAPE = (16, 150)  # stretches of held-out text, and tokens in each
-
-Grid = NDArray[np.float32]  # [time, hidden]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ class Inside:
     tokens: list[str]
     bits: Reals  # −log₂ P(token | those before), from the second token on
     guesses: list[list[tuple[str, float]]]  # the likeliest tokens in each of those places
-    layers: list[dict[str, Grid]]
+    layers: list[dict[str, Grid]]  # each [time, hidden]; a Transformer has none
 
     @property
     def perplexity(self) -> float:
@@ -78,7 +82,7 @@ class Inspector:
     @lru_cache(maxsize=16)
     def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
         assert isinstance(run.spec, LanguageSpec)
-        model = LanguageModel(run.spec, dataset.vocabulary)
+        model = build(run.spec, dataset)
         load_weights(model, run.checkpoint(position).state)
         return Inspector(run.spec, dataset, model)
 
@@ -90,35 +94,63 @@ class Inspector:
     @torch.inference_mode()
     def write(self, prefix: str, how: Sampling) -> Sample:
         """Continue `prefix`, or else the commonest token."""
-        model, layers = self.model, self.model.layers
-        states, read = [zero_memory(layers, torch.zeros(1)) for _ in range(layers.num_layers)], 0
+        model, ids = self.model, self.dataset.encode(prefix)[-MAX_TOKENS:] or [1]
+        if not isinstance(model, RecurrentModel) or self.spec.direction != "forward":
+            # With no state to carry on, each token is drawn from a new reading of the last ones.
+            return generate(
+                self.dataset, lambda ids: np.exp(self._next([ids[-self.spec.span :]])[0]), ids, how
+            )
+        states, read = [zero_memory(model.layers, torch.zeros(1)) for _ in range(self.spec.layers)], 0
 
-        def forward(ids: list[int]) -> Reals:
+        def next_token(ids: list[int]) -> Reals:
             nonlocal read
             for x in model.embed(torch.tensor(ids[read:])).split(1):
                 for layer, before in enumerate(states):
-                    states[layer] = step(layers, x, before, layer=layer)
+                    states[layer] = step(model.layers, x, before, layer=layer)
                     x = states[layer]["hidden"]
             read = len(ids)
             return model.logits(x[0]).double().softmax(0).numpy()
 
-        def both_ways(ids: list[int]) -> Reals:
-            """Here there is nothing to the right for the second direction to read."""
-            outputs, _ = model(torch.tensor([ids[-self.spec.span :]]))
-            return model.logits(outputs[0, -1]).double().softmax(0).numpy()
+        return generate(self.dataset, next_token, ids, how)
 
-        next_token = forward if self.spec.direction == "forward" else both_ways
-        return generate(self.dataset, next_token, self.dataset.encode(prefix)[-MAX_TOKENS:] or [1], how)
+    def decoder(self, prefix: str, steps: int) -> Decoder:
+        """For a search. A full stop ends a sequence, where the vocabulary has one."""
+        dataset = self.dataset
+
+        def next_tokens(prefixes: list[Tokens]) -> Reals:
+            log_p = self._next(prefixes)
+            log_p[:, 0] = -np.inf  # <unk>
+            return log_p
+
+        def spell(ids: Tokens) -> list[str]:
+            tokens = dataset.spell(list(ids))
+            return veiled(tokens, dataset.joint) if dataset.from_catalogue else tokens
+
+        end = next(filter(None, dataset.vocabulary.encode(".。")), None)
+        prompt = tuple(dataset.encode(prefix)[-MAX_PROMPT:] or [1])
+        return Decoder(next_tokens, spell, len(dataset.vocabulary), steps, end, prompt)
+
+    @torch.inference_mode()
+    def _next(self, prefixes: Sequence[Sequence[int]]) -> Reals:
+        outputs, _ = self.model(torch.tensor(prefixes))
+        return self.model.logits(outputs[:, -1]).double().log_softmax(-1).numpy()
+
+    @lru_cache(maxsize=16)  # noqa: B019
+    @torch.inference_mode()
+    def attention(self, text: str) -> Layers:
+        """A Transformer's heads, on as much of the text's start as its window holds."""
+        assert isinstance(self.model, TransformerModel)
+        ids = self._ids(text)[: min(self.spec.span, MAX_PROMPT)]
+        return split_heads(self.model.attend(torch.tensor([ids]))[1], *[self.dataset.spell(ids)] * 2)
 
     @lru_cache(maxsize=16)  # noqa: B019
     @torch.inference_mode()
     def read(self, text: str) -> Inside:
-        ids = self.dataset.encode(text)[:MAX_TOKENS]
-        if len(ids) < 2:
-            raise InputError("Type at least two tokens.")
+        model, ids = self.model, self._ids(text)
         batch = torch.tensor([ids])
-        layers = trace(self.model.layers, self.model.embed(batch))
-        log_p = self.model.logits(layers[-1]["hidden"][0, :-1]).log_softmax(-1)
+        layers = trace(model.layers, model.embed(batch)) if isinstance(model, RecurrentModel) else []
+        outputs = layers[-1]["hidden"] if layers else model(batch)[0]
+        log_p = model.logits(outputs[0, :-1]).log_softmax(-1)
         bits = -log_p[range(len(ids) - 1), ids[1:]].double().numpy() / np.log(2)
         grids = [{name: values[0].numpy() for name, values in layer.items()} for layer in layers]
         return Inside(self.dataset.spell(ids), bits, [self._guesses(row) for row in log_p], grids)
@@ -138,6 +170,7 @@ class Inspector:
     @torch.inference_mode()
     def find_unit(self, feature: str) -> Tracker:
         """Search every layer's hidden and cell states, by correlation with `feature` on held-out text."""
+        assert isinstance(self.model, RecurrentModel)
         rows, length = SEARCH_SHAPE
         heldout = self.dataset.ids[self.dataset.split :][: rows * length]
         if len(heldout) < length:
@@ -177,6 +210,11 @@ class Inspector:
             self.dataset.spell(ids[shown]),
             grids[best][shown, :, unit],
         )
+
+    def _ids(self, text: str) -> list[int]:
+        if len(ids := self.dataset.encode(text)[:MAX_TOKENS]) < 2:
+            raise InputError("Type at least two tokens.")
+        return ids
 
     def _guesses(self, log_p: torch.Tensor) -> list[tuple[str, float]]:
         top = log_p.topk(min(GUESSES, len(log_p)))

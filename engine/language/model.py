@@ -1,4 +1,4 @@
-"""A recurrent language model (the book's 8.6, 9.3 and 9.4)."""
+"""What every neural language model shares, and the recurrent one (the book's 8.6, 9.3 and 9.4)."""
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +10,37 @@ from engine.text.vocabulary import Vocabulary
 
 
 class LanguageModel(nn.Module):
+    """The two ends: from tokens to vectors, and from a vector H_t to P(x_{t+1} | x_1 … x_t)."""
+
+    def __init__(self, vocabulary: Vocabulary, embedding: int) -> None:
+        super().__init__()
+        self.size = len(vocabulary)
+        self.embedding = nn.Embedding(self.size, embedding) if embedding else None
+
+    def add_head(self, spec: LanguageSpec, vocabulary: Vocabulary, outputs: int) -> None:
+        self.dropout, self.tied = nn.Dropout(spec.dropout), spec.tied
+        width = self.embedding.embedding_dim if self.embedding and spec.tied else self.size
+        self.head = nn.Linear(outputs, width, bias=False)
+        # Starting as the unigram model saves the steps that learning it would take. The book starts at zero.
+        frequencies = torch.tensor(vocabulary.counts + 1.0, dtype=torch.float32)
+        self.bias = nn.Parameter((frequencies / frequencies.mean()).log() * (spec.preset != "book"))
+        if self.embedding and spec.tied:
+            nn.init.normal_(self.embedding.weight, std=0.1)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.embedding(ids) if self.embedding else one_hot(ids, self.size).float()
+
+    def logits(self, outputs: Tensor) -> Tensor:
+        """[…, hidden] → […, vocabulary]"""
+        projected = self.head(self.dropout(outputs))
+        return (
+            linear(projected, self.embedding.weight, self.bias)
+            if self.embedding and self.tied
+            else projected + self.bias
+        )
+
+
+class RecurrentModel(LanguageModel):
     """H_t = cell(E[x_t], H_{t−1}) and P(x_{t+1} | x_1 … x_t) = softmax(H_t·W + b).
 
     With `direction="both"`, a second layer reads from the right, and H_t joins the two states. That second
@@ -17,10 +48,9 @@ class LanguageModel(nn.Module):
     """
 
     def __init__(self, spec: LanguageSpec, vocabulary: Vocabulary) -> None:
-        super().__init__()
-        self.size, self.direction = len(vocabulary), spec.direction
         both = spec.direction != "forward"
-        self.embedding = nn.Embedding(self.size, spec.embedding) if spec.embedding else None
+        super().__init__(vocabulary, spec.embedding)
+        self.direction = spec.direction
         self.layers = LAYERS[spec.model](
             spec.embedding or self.size,
             spec.hidden,
@@ -29,16 +59,7 @@ class LanguageModel(nn.Module):
             bidirectional=both,
             dropout=spec.dropout * (spec.layers > 1),
         )
-        self.dropout = nn.Dropout(spec.dropout)
-        self.head = nn.Linear(
-            spec.hidden * (1 + both), spec.embedding if spec.tied else self.size, bias=False
-        )
-        self.tied = spec.tied
-        # Starting as the unigram model saves the steps that learning it would take. The book starts at zero.
-        frequencies = torch.tensor(vocabulary.counts + 1.0, dtype=torch.float32)
-        self.bias = nn.Parameter((frequencies / frequencies.mean()).log() * (spec.preset != "book"))
-        if self.embedding and spec.tied:
-            nn.init.normal_(self.embedding.weight, std=0.1)
+        self.add_head(spec, vocabulary, spec.hidden * (1 + both))
 
     def forward(self, ids: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """ids [batch, time] → the top layer's outputs [batch, time, hidden], and the state to go on from.
@@ -53,15 +74,3 @@ class LanguageModel(nn.Module):
             left, right = outputs.chunk(2, dim=-1)
             outputs = torch.cat([left, pad(right, (0, 0, 0, 2))[:, 2:]], dim=-1)
         return outputs, torch.stack(after) if is_lstm else after[None]
-
-    def embed(self, ids: Tensor) -> Tensor:
-        return self.embedding(ids) if self.embedding else one_hot(ids, self.size).float()
-
-    def logits(self, outputs: Tensor) -> Tensor:
-        """[…, hidden] → […, vocabulary]"""
-        projected = self.head(self.dropout(outputs))
-        return (
-            linear(projected, self.embedding.weight, self.bias)
-            if self.embedding and self.tied
-            else projected + self.bias
-        )

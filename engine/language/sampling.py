@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
 
-from engine.data.unsuitable import UNSUITABLE
+from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
 from engine.language.ngram import Reals
 from engine.messages import N_
@@ -71,7 +70,7 @@ def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sa
     new = ids[len(prefix) :]
     tokens = dataset.spell(new)
     if dataset.from_catalogue:
-        tokens = _veiled(tokens, dataset.joint)
+        tokens = veiled(tokens, dataset.joint)
     return Sample(
         dataset.spell(prefix), tokens, copied(dataset, new, copy_length(dataset)), len(new) < length
     )
@@ -94,13 +93,3 @@ def copied(dataset: Dataset, ids: list[int], length: int) -> list[bool]:
 def _as_string(dataset: Dataset) -> str:
     """The training ids as characters, for Python's fast substring search."""
     return dataset.train.astype("<u4").tobytes().decode("utf-32-le")
-
-
-def _veiled(tokens: list[str], joint: str) -> list[str]:
-    ends = list(accumulate(len(token) + len(joint) for token in tokens))
-    spans = [match.span() for match in UNSUITABLE.finditer(joint.join(tokens))]
-    hidden = [
-        any(a < end - len(joint) and end - len(joint) - len(token) < b for a, b in spans)
-        for token, end in zip(tokens, ends, strict=True)
-    ]
-    return ["▪" if hide else token for token, hide in zip(tokens, hidden, strict=True)]

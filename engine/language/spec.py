@@ -1,4 +1,4 @@
-"""A recurrent language model's settings, and the rule that fits its training to a class's patience."""
+"""A neural language model's settings, and the rule that fits its training to a class's patience."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -7,17 +7,18 @@ from engine.data.catalogue import suited_settings
 from engine.language import counting
 from engine.language.dataset import SMALL_VOCABULARY, Dataset, Preparing, prepare
 from engine.messages import N_, InputError
-from engine.nn.spec import Cell, Clip, TorchSpec, WeightDecay
+from engine.nn.spec import CELLS, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 
-GATES = {"rnn": 1, "gru": 3, "lstm": 4}
+MODELS = CELLS | {"transformer": N_("Transformer")}
+MATRICES = {"rnn": 1, "gru": 3, "lstm": 4, "transformer": 4}  # of the size hidden × (input + hidden)
 # What a token costs beside its multiplications, in the same unit. Only the LSTM has a fused kernel on a CPU.
-OVERHEAD = {"rnn": 60_000, "gru": 150_000, "lstm": 40_000}
+OVERHEAD = {"rnn": 60_000, "gru": 150_000, "lstm": 40_000, "transformer": 55_000}
 RATES = {"adam": 0.02, "momentum": 0.3, "sgd": 1.0}
-RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1}
+RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1, "transformer": 0.3}
 # A preset's settings, its budget in multiplications, and the most passes that it makes over the text.
 RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
     "quick": ({"hidden": 96, "weight_decay": 0.1, "learning_rate": 0.03}, 2.5e10, 8),
@@ -37,13 +38,16 @@ LARGE_VOCABULARY = {"tied": True, "embedding": 64, "hidden": 96}
 class LanguageSpec(Preparing, TorchSpec):
     task = "language-model"
 
-    model: Cell = "lstm"
-    layers: Annotated[
-        int,
+    model: Annotated[
+        str,
         About(
-            N_("Layers"), N_("Each layer reads the hidden states of the one below."), bounds=(1, 3), log=True
+            N_("Model"),
+            N_("The GRU and the LSTM add gates to the plain RNN. The Transformer attends instead."),
+            choices=MODELS,
         ),
-    ] = 1
+    ] = "lstm"
+    layers: Layers = 1
+    heads: Heads = 4
     hidden: Annotated[
         int, About(N_("Hidden units"), N_("The size of each layer's state."), bounds=(2, 512), log=True)
     ] = 192
@@ -66,10 +70,7 @@ class LanguageSpec(Preparing, TorchSpec):
             follows_data=True,
         ),
     ] = False
-    dropout: Annotated[
-        float,
-        About(N_("Dropout"), N_("The share of each layer's outputs that training drops."), bounds=(0, 0.9)),
-    ] = 0.0
+    dropout: Dropout = 0.0
     span: Annotated[
         int,
         About(
@@ -92,6 +93,11 @@ class LanguageSpec(Preparing, TorchSpec):
     clip: Clip = 1.0
 
     @classmethod
+    def draft(cls, choices: Mapping[str, Any]) -> Self:
+        """With the defaults that need no data. One layer of attention cannot look at pairs of tokens."""
+        return cls(**{"layers": 2 if choices.get("model") == "transformer" else 1, **choices})
+
+    @classmethod
     def preparing(cls, source: Source, choices: Mapping[str, Any]) -> Preparing:
         recipe, _, _ = RECIPES[cls(**choices).preset]
         return Preparing.among({**suited_settings(source), **recipe, **choices})
@@ -103,17 +109,25 @@ class LanguageSpec(Preparing, TorchSpec):
     @classmethod
     def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
         """Steps = the preset's budget ÷ a step's cost, up to the preset's passes over the text."""
-        draft, size = cls(**choices), len(dataset.vocabulary)
+        draft, size = cls.draft(choices), len(dataset.vocabulary)
         recipe, budget, passes = RECIPES[draft.preset]
         values = {**recipe, **dataset.how.model_dump(), "data": source.id}
         if draft.preset != "book":
             values |= LARGE_VOCABULARY if size >= SMALL_VOCABULARY else {}
+            if draft.model == "transformer":
+                values |= {
+                    "hidden": 96 if draft.preset == "long" else 64,
+                    "layers": draft.layers,
+                    "dropout": 0.0,
+                }
             values = {**values, **suited_settings(source), **dataset.how.model_dump()}
             if draft.optimiser != "adam":
                 values |= {"learning_rate": RATES[draft.optimiser], "weight_decay": 0.0}
             else:  # the fewer gates there are to steady it, the shorter the steps must be
                 values["learning_rate"] = values.get("learning_rate", 0.02) * RATE_SHARES[draft.model]
         spec = cls(**values | dict(choices))
+        if spec.model == "transformer":
+            check_heads(spec.hidden, spec.heads)
         tokens = spec.batch * spec.span
         steps = min(
             budget / (tokens * spec.cost(size)), max(passes * dataset.train_end / tokens, 60), MAX_STEPS
@@ -124,7 +138,7 @@ class LanguageSpec(Preparing, TorchSpec):
         """A quick bidirectional model. Long rows leave few tokens with nothing to their right."""
         choices = {
             "preset": "quick",
-            "model": self.model,
+            "model": self.model if self.model in CELLS else "lstm",
             "seed": self.seed,
             "span": 64,
             "batch": 8,
@@ -137,14 +151,15 @@ class LanguageSpec(Preparing, TorchSpec):
 
     @property
     def intervals(self) -> int:
-        return 10 if self.preset == "quick" else 20
+        return (10 if self.preset == "quick" else 20) // (2 if self.model == "transformer" else 1)
 
     def cost(self, size: int) -> int:
         """Multiplications in one token's forward pass, for a vocabulary of `size`."""
         sides = 1 if self.direction == "forward" else 2
-        inputs = [self.embedding or size] + [sides * self.hidden] * (self.layers - 1)
+        first = self.hidden if self.model == "transformer" else self.embedding or size
+        inputs = [first] + [sides * self.hidden] * (self.layers - 1)
         cells = sum(
-            GATES[self.model] * self.hidden * (n + self.hidden) + OVERHEAD[self.model] for n in inputs
+            MATRICES[self.model] * self.hidden * (n + self.hidden) + OVERHEAD[self.model] for n in inputs
         )
         head = (sides * self.hidden + size) * self.embedding if self.tied else sides * self.hidden * size
         return sides * cells + head + 60 * size
@@ -157,9 +172,11 @@ class LanguageSpec(Preparing, TorchSpec):
 
         if self.direction == "blank" and self.layers > 1:
             raise InputError("Filling a blank works with one layer: a second would see the hidden token.")
-        if self.tied and not self.embedding:
+        if self.model == "transformer" and self.direction != "forward":
+            raise InputError("The Transformer language model reads forward only.")
+        if self.tied and not self.embedding and self.model != "transformer":
             raise InputError("A tied output needs an embedding size above 0.")
         return LanguageTask(self, self.dataset(source))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return counting.baselines(source, Preparing.among(self.model_dump()))
+        return counting.baselines(source, self.dataset(source).how)

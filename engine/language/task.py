@@ -6,8 +6,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from engine.language.dataset import Dataset, Places
-from engine.language.model import LanguageModel
+from engine.language.model import LanguageModel, RecurrentModel
 from engine.language.spec import LanguageSpec
+from engine.language.transformer import TransformerModel
 from engine.nn.task import TorchTask
 from engine.runs.task import Metrics
 
@@ -15,14 +16,18 @@ WARM_UP = 24  # tokens read before a scored stretch, so that the state is not bl
 CHUNK = 64
 
 
+def build(spec: LanguageSpec, dataset: Dataset) -> LanguageModel:
+    return (TransformerModel if spec.model == "transformer" else RecurrentModel)(spec, dataset.vocabulary)
+
+
 class LanguageTask(TorchTask):
     spec: LanguageSpec
     model: LanguageModel
 
     def __init__(self, spec: LanguageSpec, dataset: Dataset) -> None:
-        super().__init__(spec, LanguageModel(spec, dataset.vocabulary))
+        super().__init__(spec, build(spec, dataset))
         self.dataset = dataset
-        if spec.direction == "forward":
+        if spec.direction == "forward" and spec.model != "transformer":
             self.kept["state"] = torch.zeros(1 + (spec.model == "lstm"), spec.layers, spec.batch, spec.hidden)
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:

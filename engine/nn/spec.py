@@ -4,7 +4,7 @@ from abc import abstractmethod
 from contextlib import AbstractContextManager
 from typing import Annotated
 
-from engine.messages import N_
+from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Task
@@ -29,6 +29,31 @@ Clip = Annotated[
         N_("Gradient clipping θ"), N_("The longest gradient allowed. 0 turns clipping off."), bounds=(0, 10)
     ),
 ]
+Dropout = Annotated[
+    float,
+    About(N_("Dropout"), N_("The share of each layer's outputs that training drops."), bounds=(0, 0.9)),
+]
+Layers = Annotated[
+    int,
+    About(N_("Layers"), N_("Each layer reads the hidden states of the one below."), bounds=(1, 3), log=True),
+]
+Heads = Annotated[
+    int,
+    About(
+        N_("Heads"), N_("A Transformer's attention heads, which share its width."), bounds=(1, 8), log=True
+    ),
+]
+
+
+def check_heads(width: int, heads: int) -> None:
+    if width % heads:
+        raise InputError(
+            "{heads} heads cannot share a width of {width} evenly. Use a width of {fitting}, or another "
+            "number of heads.",
+            heads=heads,
+            width=width,
+            fitting=width + -width % heads,
+        )
 
 
 class TorchSpec(Spec):

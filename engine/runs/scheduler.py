@@ -21,12 +21,10 @@ from engine.runs.imports import preload
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
-from engine.runs.trainer import Slice, advance
+from engine.runs.trainer import Slice, advance, slice_seconds
 from engine.runs.workers import local_worker, worker_count
 
 LEASE_SECONDS = 3.0
-FIRST_SLICE_SECONDS = 0.05
-SLICE_SECONDS = 0.25
 MAX_CRASHES = 3
 REMEMBERED = 32  # runs and results that nobody wants now, kept for whoever comes back to them
 
@@ -80,7 +78,7 @@ class Training(Work):
         run, wanted = self.run, self.wanted()
         if run.finished or wanted <= run.step:
             return None
-        budget = SLICE_SECONDS if run.head else FIRST_SLICE_SECONDS
+        budget = slice_seconds(run.head)
         return partial(advance, run.spec, run.source, run.head, wanted - max(run.step, 0), budget=budget)
 
     def accept(self, result: Slice) -> None:

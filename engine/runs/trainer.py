@@ -23,6 +23,11 @@ class Slice:
     diverged_at: int | None = None  # the step whose loss or scores were not finite
 
 
+def slice_seconds(start: Checkpoint | None) -> float:
+    """The first slice is short, for an early picture. A large state takes a long one, to be worth moving."""
+    return 0.25 + 4e-8 * sum(array.nbytes for array in start.state.values()) if start else 0.05
+
+
 def advance(
     spec: Spec, source: Source, start: Checkpoint | None, steps: int, *, budget: float = math.inf
 ) -> Slice:

@@ -10,6 +10,9 @@ import psutil
 
 from engine.runs.imports import ONE_THREAD
 
+# loky replaces a worker that has grown by this much. Torch and one data set would pass its 300 MB.
+GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "7e8"}
+
 
 def worker_count() -> int:
     return min(max(loky.cpu_count(), 2), 4)
@@ -17,7 +20,7 @@ def worker_count() -> int:
 
 def local_worker() -> Executor:
     """One process, started on first use. Each has its own executor, so a crash costs only its own slice."""
-    return loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD)
+    return loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD | GROWTH)
 
 
 def _follow(server: int) -> None:

@@ -5,11 +5,13 @@ import torch
 from engine import InputError, read_text, train
 from engine.language.diagnostics import Inspector
 from engine.language.features import overfitted_since
-from engine.language.model import LanguageModel
+from engine.language.model import RecurrentModel
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
+from engine.language.task import build
 from engine.runs.source import Source
 from engine.runs.trainer import advance
+from engine.text.search import search
 
 BRACKETS = Source("brackets")
 
@@ -60,7 +62,7 @@ def test_perplexity_equals_one_pass_over_the_heldout_part(saved):
 @pytest.mark.parametrize(("direction", "sees"), [("forward", [0, 0]), ("both", [1, 1]), ("blank", [0, 1])])
 def test_which_later_tokens_a_prediction_can_see(direction, sees):
     spec = LanguageSpec.resolve(BRACKETS, {"direction": direction, "hidden": 8})
-    model, ids = LanguageModel(spec, spec.dataset(BRACKETS).vocabulary), torch.ones(1, 6, dtype=torch.long)
+    model, ids = RecurrentModel(spec, spec.dataset(BRACKETS).vocabulary), torch.ones(1, 6, dtype=torch.long)
     changed = [ids.index_fill(1, torch.tensor(place), 2) for place in (3, 4)]
     assert [int(not torch.equal(model(ids)[0][0, 2], model(other)[0][0, 2])) for other in changed] == sees
 
@@ -109,7 +111,7 @@ def test_the_book_preset_is_the_books_network(downloaded):
     dataset = spec.dataset(source)
     assert (len(dataset.train), len(dataset.vocabulary), spec.steps) == (10_000, 28, 4000)
     assert (
-        sum(weight.numel() for weight in LanguageModel(spec, dataset.vocabulary).layers.parameters())
+        sum(weight.numel() for weight in RecurrentModel(spec, dataset.vocabulary).layers.parameters())
         == 219_648
     )
 
@@ -118,3 +120,25 @@ def test_chinese_words_get_a_tied_output(downloaded):
     run = train("language-model", downloaded("tang-poems"), unit="words", steps=10)
     assert run.spec.tied
     assert len(inspected(run).write("明月", Sampling()).tokens) == 60
+
+
+def test_the_transformer_never_sees_the_future_and_always_half_a_window_of_the_past():
+    spec = LanguageSpec.resolve(BRACKETS, {"model": "transformer", "span": 7, "hidden": 12})
+    model, ids = build(spec, spec.dataset(BRACKETS)).eval(), torch.randint(1, 20, (2, 23))
+    outputs, _ = model(ids)
+    for t in range(23):
+        changed, _ = model(ids.index_fill(1, torch.tensor(t), 0))
+        moved = (changed - outputs).abs().amax((0, 2)) > 1e-6
+        assert not moved[:t].any()
+        assert moved[t : t + 4].all()
+
+
+@pytest.mark.parametrize("model", ["gru", "transformer"])
+def test_a_search_and_a_reading_agree_on_a_models_probabilities(model):
+    run = train("language-model", "brackets", model=model, preset="quick", steps=100)
+    inspector = Inspector.of(run, -1, run.spec.dataset(run.source))
+    assert run.points[-1].metrics["heldout_perplexity"] < 0.8 * run.points[0].metrics["heldout_perplexity"]
+    decoder = inspector.decoder("the c", 4)
+    best = search(decoder, 3).best
+    bits = inspector.read("the c" + "".join(decoder.spell(best.tokens))).bits[-len(best.tokens) :]
+    assert best.total == pytest.approx(-bits.sum() * np.log(2), abs=1e-4)

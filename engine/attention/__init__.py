@@ -1,0 +1,1 @@
+"""Attention from first principles, and small experiments on the Transformer's parts."""

@@ -1,0 +1,57 @@
+"""A meaning, in Chinese: with time and place before the verb, measure words, 的 and 了."""
+
+from engine.data.grammar.lexicon import OFTEN, Adjective, Pronoun, words
+from engine.data.grammar.meaning import Meaning, Thing
+from engine.data.pairs import Sentence, Word
+
+COUNTED = {"this": "这", "a": "一", "two": "两", "three": "三"}
+OWNERS = {"my": "我", "our": "我们", "your": "你"}
+
+
+def say(meaning: Meaning) -> Sentence:
+    predicate = meaning.predicate
+    rest = _description(predicate, meaning.mood) if isinstance(predicate, Adjective) else _event(meaning)
+    end = "吗 ?" if meaning.mood == "question" else "。"
+    return [*_noun_phrase(meaning.subject, "subject"), *rest, *(Word(text, "end") for text in end.split())]
+
+
+def _description(adjective: Adjective, mood: str) -> Sentence:
+    """A colour is said with 是 … 的. Any other adjective takes 很, in a plain statement."""
+    denial, main = [Word("不", "not")] * (mood == "denial"), Word(adjective.chinese, "verb", True)
+    if adjective.chinese.endswith("色"):
+        return [*denial, Word("是", "be"), main, Word("的", "verb")]
+    return [*denial, *[Word("很", "be")] * (mood == "statement"), main]
+
+
+def _event(meaning: Meaning) -> Sentence:
+    denies, past = meaning.mood == "denial", meaning.tense == "past"
+    time = words(meaning.time.chinese, "time") if meaning.time else []
+    return [
+        *time * (meaning.time != OFTEN),
+        *[Word("没" if past else "不", "not")] * denies,
+        *time * (meaning.time == OFTEN),
+        *[Word("会", "tense")] * (meaning.tense == "future"),
+        *(words(meaning.place.chinese, "place") if meaning.place else []),
+        Word(meaning.predicate.chinese, "verb", True),
+        *[Word("了", "verb" if meaning.mood == "statement" else "tense")] * (past and not denies),
+        *_noun_phrase(meaning.object, "object"),
+    ]
+
+
+def _noun_phrase(thing: Thing | Pronoun | None, role: str) -> Sentence:
+    if thing is None:
+        return []
+    if isinstance(thing, Pronoun):
+        return [Word(thing.chinese, role, True)]
+    determiner = []  # there is no word for "the"
+    if thing.determiner in OWNERS:
+        determiner = [OWNERS[thing.determiner], "的"]
+    elif thing.determiner == "this" and thing.plural:
+        determiner = ["这些"]
+    elif thing.determiner in COUNTED:
+        determiner = [COUNTED[thing.determiner], thing.noun.measure]
+    phrase = [Word(text, f"{role}.determiner") for text in determiner]
+    if thing.adjective:
+        phrase.append(Word(thing.adjective.chinese, f"{role}.adjective", True))
+        phrase += [Word("的", f"{role}.adjective")] * (len(thing.adjective.chinese) > 1)
+    return [*phrase, Word(thing.noun.chinese, role, True)]

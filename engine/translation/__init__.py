@@ -1,0 +1,1 @@
+"""Translation: encoder-decoder models, their training, their scores, and views into them."""

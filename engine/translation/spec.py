@@ -1,0 +1,141 @@
+"""A translator's settings, and the rule that fits its training to a class's patience."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from engine.data.catalogue import suited_settings
+from engine.messages import N_
+from engine.nn.spec import Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
+from engine.runs.source import Source
+from engine.runs.spec import MAX_STEPS
+from engine.runs.task import Metrics, Task
+from engine.settings import About
+from engine.translation.dataset import Dataset, Preparing, prepare
+
+MODELS = {
+    "seq2seq": N_("No attention"),
+    "bahdanau": N_("Bahdanau"),
+    "luong": N_("Luong"),
+    "transformer": N_("Transformer"),
+}
+CONTROLS = {"positions": N_("Positions"), "scaling": N_("Scaling"), "mask": N_("Causal mask")}
+EFFORT = {"seq2seq": 1.0, "bahdanau": 1.5, "luong": 1.0, "transformer": 1.12}  # for a token, relative
+STEP_OVERHEAD = 12_000
+RATES = {"momentum": 0.3, "sgd": 1.0}
+# A preset's settings, its budget in the units of `cost`, and the most passes that it makes over the pairs.
+RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
+    "quick": ({}, 4e7, 20),
+    "default": ({}, 1.3e8, 30),
+    "long": ({"width": 96, "dropout": 0.1, "smoothing": 0.1, "weight_decay": 0.2}, 4.2e8, 60),
+    "book": (
+        {
+            "first_pairs": 600, "max_tokens": 10, "width": 32, "layers": 2, "dropout": 0.1, "batch": 64,
+            "learning_rate": 0.005, "decay_rate": False, "weight_decay": 0.0, "smoothing": 0.0, "steps": 2500,
+        },
+        0, 0,
+    ),
+}  # fmt: skip
+GENERATED_SHARE = 0.35  # of the budget: these tasks are easier
+
+
+class TranslationSpec(Preparing, TorchSpec):
+    task = "translation"
+
+    model: Annotated[
+        str,
+        About(
+            N_("Model"),
+            N_("Bahdanau and Luong add attention to a recurrent decoder. The Transformer has nothing else."),
+            choices=MODELS,
+        ),
+    ] = "luong"
+    width: Annotated[
+        int, About(N_("Width"), N_("The size of the embeddings and states."), bounds=(4, 192), log=True)
+    ] = 48
+    layers: Layers = 1
+    heads: Heads = 4
+    without: Annotated[
+        str,
+        About(
+            N_("Leave out"),
+            N_("A part of the Transformer, to see what it is for."),
+            choices={"nothing": N_("Nothing"), **CONTROLS},
+        ),
+    ] = "nothing"
+    dropout: Dropout = 0.0
+    smoothing: Annotated[
+        float,
+        About(
+            N_("Label smoothing"),
+            N_("The share of each answer that is spread over other tokens, against overconfidence."),
+            bounds=(0, 0.5),
+        ),
+    ] = 0.0
+    batch: Annotated[
+        int,
+        About(N_("Batch size"), N_("Pairs in each step."), bounds=(1, 256), log=True, follows_data=True),
+    ] = 128
+    weight_decay: WeightDecay = 0.1
+    clip: Clip = 1.0
+
+    @classmethod
+    def preparing(cls, source: Source, choices: Mapping[str, Any]) -> Preparing:
+        recipe, _, _ = RECIPES[cls(**choices).preset]
+        return Preparing.among({**suited_settings(source), **recipe, **choices})
+
+    @classmethod
+    def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
+        return cls.suited_to(prepare(source, cls.preparing(source, choices)), source, choices)
+
+    @classmethod
+    def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
+        """Steps = the preset's budget ÷ a step's cost, up to the preset's passes over the pairs."""
+        draft = cls(**choices)
+        recipe, budget, passes = RECIPES[draft.preset]
+        values: dict[str, Any] = {
+            "batch": 128 if dataset.pairs > 20_000 else 64 if dataset.pairs > 2000 else 32,
+            "learning_rate": 0.01 if draft.preset == "long" else 0.015,
+        }
+        if draft.model == "transformer":
+            values |= {
+                "learning_rate": 0.007,
+                "smoothing": 0.1 * (not dataset.is_aligned),
+                "weight_decay": 0.3,
+            }
+            values["width"] = 64 if draft.layers == 1 else 48
+        values |= recipe
+        if draft.optimiser != "adam":
+            values |= {"learning_rate": RATES[draft.optimiser], "weight_decay": 0.0}
+        values |= {**choices, **dataset.how.model_dump(), "data": source.id}
+        if draft.model != "transformer":  # so that settings which it ignores do not make another run
+            values |= {"heads": 1, "without": "nothing"}
+        spec = cls(**values)
+        check_heads(spec.width, spec.heads)
+        budget *= GENERATED_SHARE if dataset.is_aligned else 1
+        steps = min(budget / spec.cost(dataset), max(passes * dataset.pairs / spec.batch, 100), MAX_STEPS)
+        return cls(**{"steps": max(10, int(float(f"{steps:.2g}")))} | values)
+
+    def cost(self, dataset: Dataset) -> float:
+        """A step's time, up to a factor. At these sizes it grows little faster than the width."""
+        tokens = self.batch * (dataset.source.lengths.mean() + dataset.target.lengths.mean())
+        depth = self.layers if self.model == "transformer" else (1 + self.layers) / 2
+        return float(
+            EFFORT[self.model] * depth * (tokens * self.width * (1 + self.width / 500) + STEP_OVERHEAD)
+        )
+
+    @property
+    def intervals(self) -> int:
+        return {"quick": 4, "default": 10}.get(self.preset, 20)
+
+    def dataset(self, source: Source) -> Dataset:
+        return prepare(source, Preparing.among(self.model_dump()))
+
+    def build_task(self, source: Source) -> Task:
+        from engine.translation.task import TranslationTask
+
+        return TranslationTask(self, self.dataset(source))
+
+    def baselines(self, source: Source) -> dict[str, Metrics]:
+        from engine.translation.baselines import baselines
+
+        return baselines(source, self.dataset(source).how)

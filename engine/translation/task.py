@@ -1,0 +1,103 @@
+"""Training a translator by teacher forcing, and scoring it as it runs free."""
+
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from engine.nn.task import TorchTask
+from engine.runs.task import Metrics
+from engine.translation.dataset import PAD, Dataset, Ids
+from engine.translation.models import build
+from engine.translation.scores import Scorer, alignment
+from engine.translation.spec import TranslationSpec
+from engine.translation.translator import Seen, Translator
+
+LARGE_VOCABULARY = 1000
+RIVALS = 64  # random tokens that compete with those of the batch
+LOSS_PAIRS = 100
+CHUNK = 250
+
+
+class TranslationTask(TorchTask):
+    spec: TranslationSpec
+    model: Translator
+
+    def __init__(self, spec: TranslationSpec, dataset: Dataset) -> None:
+        super().__init__(spec, build(spec, dataset))
+        self.dataset = dataset
+
+    def loss(self, index: int, rng: np.random.Generator) -> Tensor:
+        """−ln P(y_t | y_<t, x), averaged over the tokens that are not padding.
+
+        A large vocabulary's softmax would cost more than the rest of the model. So it runs over the
+        batch's own tokens and a few random ones, after Jean et al. (2015). Scores use the whole softmax.
+        """
+        dataset, size = self.dataset, len(self.dataset.target.vocabulary)
+        epoch, place = divmod(index, -(-dataset.pairs // self.spec.batch))
+        rows = batches(dataset, self.spec.batch, self.spec.seed, epoch)[place]
+        outputs, answers = predictions(self.model, dataset.source.ids[rows], dataset.target.ids[rows])
+        among = None
+        if size > LARGE_VOCABULARY:
+            rivals = torch.from_numpy(rng.integers(size, size=RIVALS))
+            among, places = torch.cat([answers, rivals]).unique(return_inverse=True)
+            answers = places[: len(answers)]
+        return cross_entropy(self.model.logits(outputs, among), answers, label_smoothing=self.spec.smoothing)
+
+    @torch.inference_mode()
+    def evaluate(self) -> Metrics:
+        model, dataset, metrics = self.model.eval(), self.dataset, {}
+        sources, targets = dataset.heldout_ids
+        every = dataset.pairs // LOSS_PAIRS + 1
+        for part, pairs in {
+            "train": (dataset.source.ids[::every], dataset.target.ids[::every]),
+            "heldout": (sources[:LOSS_PAIRS], targets[:LOSS_PAIRS]),
+        }.items():
+            outputs, answers = predictions(model, *pairs)
+            metrics[f"{part}_loss"] = float(cross_entropy(model.logits(outputs), answers))
+        if dataset.is_aligned and self.spec.model != "seq2seq":
+            metrics |= alignment(
+                dataset.heldout, looked_at(model(trim(sources), trim(targets))[1]).argmax(-1).numpy()
+            )
+        metrics |= Scorer.of(dataset)(dataset.target.spell(translate(model, dataset, sources)))
+        model.train()
+        return metrics
+
+
+@lru_cache(maxsize=8)
+def batches(dataset: Dataset, size: int, seed: int, epoch: int) -> list[Ids]:
+    """One pass over the pairs. Each batch has pairs of like length, so that little of it is padding."""
+    rng = np.random.default_rng([seed, epoch, 1])
+    order = np.lexsort((dataset.target.lengths + 3 * rng.random(dataset.pairs), dataset.source.lengths))
+    groups = np.array_split(order, -(-dataset.pairs // size))
+    return [groups[n] for n in rng.permutation(len(groups))]
+
+
+def trim(ids: Ids) -> Tensor:
+    """Without the columns that hold only padding."""
+    return torch.from_numpy(ids[:, : np.count_nonzero((ids != PAD).any(0))]).long()
+
+
+def predictions(model: Translator, source: Ids, target: Ids) -> tuple[Tensor, Tensor]:
+    """The teacher-forced outputs [token, width] and their answers [token], without the padding."""
+    answers = trim(target)
+    outputs, _ = model(trim(source), answers)
+    real = (answers != PAD).flatten().nonzero()[:, 0]
+    return outputs.flatten(0, 1).index_select(0, real), answers.flatten()[real]
+
+
+def translate(model: Translator, dataset: Dataset, sources: Ids) -> Ids:
+    """Greedily, and no longer than the longest target of training."""
+    steps, order = dataset.target.ids.shape[1], np.argsort((sources != PAD).sum(1), kind="stable")
+    written = np.empty((len(sources), steps), np.int64)
+    for start in range(0, len(order), CHUNK):
+        rows = order[start : start + CHUNK]
+        written[rows] = model.greedy(trim(sources[rows]), steps).numpy()
+    return written
+
+
+def looked_at(seen: Seen) -> Tensor:
+    """[batch, target, source]: the last layer's attention to the source, averaged over its heads."""
+    return seen["cross"][-1].weights.mean(1)

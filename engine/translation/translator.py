@@ -1,0 +1,92 @@
+"""The encoder-decoder interface (the book's 9.6), and the two ways to drive a decoder."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import linear, pad
+
+from engine.nn.attention import Attention
+from engine.nn.transformer import Memory
+from engine.text.search import NextTokens, Tokens
+from engine.translation.dataset import BOS, EOS, PAD, Dataset
+
+Seen = dict[str, list[Attention]]  # "encoder", "decoder" or "cross" → each layer's attention
+
+
+class Translator(nn.Module, ABC):
+    """The encoder maps a source to a memory. The decoder maps tokens and a memory to outputs and a memory."""
+
+    def __init__(self, dataset: Dataset, width: int, *, spread: float = 1.0) -> None:
+        super().__init__()
+        self.source_embedding = nn.Embedding(len(dataset.source.vocabulary), width)
+        self.target_embedding = nn.Embedding(len(dataset.target.vocabulary), width)
+        for embedding in (self.source_embedding, self.target_embedding):
+            nn.init.normal_(embedding.weight, std=spread * width**-0.5)
+        # Starting as the unigram model saves the steps that learning it would take.
+        frequencies = torch.tensor(dataset.target.vocabulary.counts + 1.0, dtype=torch.float32)
+        self.bias = nn.Parameter((frequencies / frequencies.mean()).log())
+
+    @abstractmethod
+    def encode(self, source: Tensor) -> tuple[Memory, Seen]:
+        """source [batch, time], with padding, which changes nothing."""
+
+    @abstractmethod
+    def decode(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory, Seen]:
+        """tokens [batch, time] → outputs [batch, time, width]. One call or several give the same."""
+
+    def logits(self, outputs: Tensor, among: Tensor | None = None) -> Tensor:
+        """[…, width] → […, token], for all tokens or some. Each is scored with its own embedding."""
+        if among is None:
+            return linear(outputs, self.target_embedding.weight, self.bias)
+        return linear(outputs, self.target_embedding(among), self.bias[among])
+
+    def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Seen]:
+        """Teacher forcing: the decoder reads <bos> and then the true target, one token behind."""
+        memory, encoding = self.encode(source)
+        outputs, _, decoding = self.decode(pad(target[:, :-1], (1, 0), value=BOS), memory)
+        return outputs, encoding | decoding
+
+    @torch.inference_mode()
+    def greedy(self, source: Tensor, steps: int) -> Tensor:
+        """Free running: the decoder reads its own choices. It never writes <unk>, <pad> or <bos>."""
+        written, rows = torch.full((len(source), steps), PAD), torch.arange(len(source))
+        (memory, _), tokens = self.encode(source), torch.full((len(source),), BOS)
+        for step in range(steps):
+            outputs, memory, _ = self.decode(tokens[:, None], memory)
+            # NumPy's argmax is vectorised, and several times faster than torch's.
+            written[rows, step] = tokens = EOS + torch.from_numpy(
+                self.logits(outputs[:, 0]).numpy()[:, EOS:].argmax(1)
+            )
+            if not (going := tokens != EOS).any():
+                break
+            rows, tokens, memory = rows[going], tokens[going], _rows(memory, going)
+        return written
+
+    def next_tokens(self, source: Tensor) -> NextTokens:
+        """The decoder of one source [1, time], for a search. It keeps the memory of the last prefixes."""
+        with torch.inference_mode():
+            start, _ = self.encode(source)
+        memory, last = start, dict[Tokens, int]()
+
+        @torch.inference_mode()
+        def next_tokens(prefixes: list[Tokens]) -> NDArray[np.float64]:
+            nonlocal memory, last
+            tokens = torch.tensor([(BOS, *prefix) for prefix in prefixes])
+            if all(prefix and prefix[:-1] in last for prefix in prefixes):
+                tokens, memory = tokens[:, -1:], _rows(memory, torch.tensor([last[p[:-1]] for p in prefixes]))
+            else:
+                memory = _rows(start, torch.zeros(len(prefixes), dtype=torch.long))
+            outputs, memory, _ = self.decode(tokens, memory)
+            last = {prefix: row for row, prefix in enumerate(prefixes)}
+            log_p = self.logits(outputs[:, -1]).log_softmax(-1).double().numpy()
+            log_p[:, :EOS] = -np.inf
+            return log_p
+
+        return next_tokens
+
+
+def _rows(memory: Memory, rows: Tensor) -> Memory:
+    return {name: tensor[rows] for name, tensor in memory.items()}

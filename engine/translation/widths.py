@@ -1,0 +1,53 @@
+"""What a wider beam buys on held-out sentences. These take seconds, so a worker runs them."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from engine.runs.source import Source
+from engine.runs.store import Run
+from engine.text.search import Searching, search
+from engine.translation.dataset import EOS
+from engine.translation.spec import TranslationSpec
+
+WIDTHS = (1, 2, 4, 8)
+SENTENCES = 100
+
+
+@dataclass(frozen=True)
+class Trial:
+    width: int
+    sentences: int
+    bleu: float
+    score: float  # the mean of the best sequence's
+    seconds: float  # for a sentence
+
+
+def try_widths(spec: TranslationSpec, source: Source, position: int, alpha: float) -> list[Trial]:
+    from engine.translation.diagnostics import Inspector  # the page can name these jobs without torch
+
+    inspector, trials = Inspector.of(Run(spec, source), position, spec.dataset(source)), []
+    texts = [inspector.dataset.text(example.source) for example in inspector.dataset.heldout[:SENTENCES]]
+    for width in WIDTHS:
+        searches = [search(inspector.decoder(text), width, alpha) for text in texts]
+        written = np.full((len(texts), spec.max_tokens), EOS)
+        for row, found in zip(written, searches, strict=True):
+            row[: len(found.best.tokens)] = found.best.tokens
+        score, seconds = fmean(s.best.score for s in searches), fmean(s.seconds for s in searches)
+        trials.append(Trial(width, len(texts), inspector.bleu(written), score, seconds))
+    return trials
+
+
+def find_disagreement(
+    spec: TranslationSpec, source: Source, position: int, how: Searching, after: str
+) -> str | None:
+    """The next held-out sentence, after that one, for which the beam finds a better score than greedy."""
+    from engine.translation.diagnostics import Inspector
+
+    inspector = Inspector.of(Run(spec, source), position, spec.dataset(source))
+    for text in inspector.dataset.examples_after(after)[:SENTENCES]:
+        greedy, beam = (search(inspector.decoder(text), k, how.alpha).best for k in (1, how.width))
+        if beam.tokens != greedy.tokens and beam.score > greedy.score:
+            return text
+    return None

@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["forecasting", "text", "readers", "browser", "language", "recipes"]
+NAMES = ["forecasting", "text", "readers", "browser", "language", "recipes", "translation"]
 
 
 def main() -> None:

@@ -10,9 +10,8 @@ from engine.language import counting
 from engine.language.dataset import Dataset, Preparing
 from engine.language.features import overfitted_since
 from engine.language.sampling import Sampling
-from engine.language.spec import LanguageSpec
+from engine.language.spec import MODELS, LanguageSpec
 from engine.messages import N_
-from engine.nn.spec import CELLS
 from engine.runs.source import Source
 from ui import inside
 from ui.charts.curves import bar_chart
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from engine.language.diagnostics import Inspector
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
-ADVANCED += ["span", "batch", "embedding", "tied", "vocabulary", "first_tokens", "seed"]
+ADVANCED += ["span", "batch", "tied", "vocabulary", "first_tokens", "seed"]
 CLOCKS = {"step": N_("By step"), "seconds": N_("By time")}
 HEIGHT = 305
 
@@ -40,10 +39,11 @@ class Lab:
     source: Source
     dataset: Dataset
     choices: Choices
+    spec: LanguageSpec
     race: bool
 
-    def spec(self, **changes: object) -> LanguageSpec:
-        return LanguageSpec.suited_to(self.dataset, self.source, self.choices.values | changes)
+    def rival(self, model: str) -> LanguageSpec:
+        return LanguageSpec.suited_to(self.dataset, self.source, self.choices.values | {"model": model})
 
     def inspect(self, frame: Frame) -> "Inspector":
         from engine.language.diagnostics import Inspector  # the controls need not wait for torch
@@ -55,19 +55,16 @@ def main() -> None:
     choices = Choices("recurrent", LanguageSpec)
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
-        choices.controls(LanguageSpec(**choices.values), "model", "layers", "preset")
-        race = st.toggle(_("Race all three models"), **kept("recurrent.race", False))
-    lab = Lab(
-        source,
-        open_text(choices, source, LanguageSpec.preparing(source, choices.values), trains=True),
-        choices,
-        race,
-    )
-    with st.sidebar:
-        choices.advanced(lab.spec(), *ADVANCED)
-        choices.reset_button()
-    pins = Pins(choices.name, lab.spec(), same=Preparing.model_fields)
-    play(choices, lab.spec(), source, pins, partial(draw, lab))
+        draft = LanguageSpec.draft(choices.values)
+        choices.controls(draft, "model", "layers", "preset")
+        race = st.toggle(_("Race all four models"), **kept("recurrent.race", False))
+    dataset = open_text(choices, source, LanguageSpec.preparing(source, choices.values), trains=True)
+    fields = [*ADVANCED, "heads" if draft.model == "transformer" else "embedding"]
+    with choices.mending(draft, *fields):
+        lab = Lab(source, dataset, choices, LanguageSpec.suited_to(dataset, source, choices.values), race)
+    choices.finish(lab.spec, *fields)
+    pins = Pins(choices.name, lab.spec, same=Preparing.model_fields)
+    play(choices, lab.spec, source, pins, partial(draw, lab))
 
 
 def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
@@ -89,7 +86,7 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
             ),
             (
                 _("Passes over the text"),
-                figure(lab.spec().passes(lab.dataset, frame.points[-1].step)),
+                figure(lab.spec.passes(lab.dataset, frame.points[-1].step)),
                 _("{count:,} weights", count=lab.inspect(frame).weights),
             ),
         ]
@@ -101,19 +98,24 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
         writing(lab, frame)
     tabs = {
         N_("Surprise"): partial(inside.surprise, lab.source, lab.inspect(frame)),
-        N_("Gates and states"): partial(inside.gates, lab.source, lab.inspect(frame)),
-        N_("One cell"): partial(inside.one_cell, lab.source, lab.inspect(frame)),
-        N_("Find a unit"): partial(inside.find_unit, lab.source, lab.inspect(frame)),
-        N_("The bidirectional trap"): partial(trap, lab, frame, stage),
     }
+    if lab.spec.model == "transformer":
+        tabs[N_("Attention")] = partial(inside.attention, lab.source, lab.inspect(frame))
+    else:
+        tabs |= {
+            N_("Gates and states"): partial(inside.gates, lab.source, lab.inspect(frame)),
+            N_("One cell"): partial(inside.one_cell, lab.source, lab.inspect(frame)),
+            N_("Find a unit"): partial(inside.find_unit, lab.source, lab.inspect(frame)),
+            N_("The bidirectional trap"): partial(trap, lab, frame, stage),
+        }
     stage.tabs("recurrent.tab", tabs)
 
 
 def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) -> None:
-    card, own = st.card(_("Perplexity")), lab.spec().model
+    card, own = st.card(_("Perplexity")), lab.spec.model
     with card.header_extras:
         clock = switch(_("Perplexity"), "recurrent.clock", CLOCKS, label_visibility="collapsed")
-    rivals = {model: stage.follow(lab.spec(model=model)) for model in CELLS if lab.race and model != own}
+    rivals = {model: stage.follow(lab.rival(model)) for model in MODELS if lab.race and model != own}
     runs = {own: frame} | {model: rival for model, rival in rivals.items() if rival}
     heldout = frame.points[-1].metrics["heldout_perplexity"]
     with card:
@@ -133,7 +135,8 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
             notice(_("Training the runs to compare…"))
         elif lab.race:
             standing = sorted(
-                (run.points[-1].metrics["heldout_perplexity"], _(CELLS[model])) for model, run in runs.items()
+                (run.points[-1].metrics["heldout_perplexity"], _(MODELS[model]))
+                for model, run in runs.items()
             )
             notice(
                 _(
@@ -178,7 +181,7 @@ def writing(lab: Lab, frame: Frame) -> None:
 
 def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
-    specs = (lab.spec().two_way(lab.dataset, lab.source, way) for way in ("both", "blank"))
+    specs = (lab.spec.two_way(lab.dataset, lab.source, way) for way in ("both", "blank"))
     if not (frames := stage.alongside(*specs)):
         st.info(_("Training two bidirectional models…"))
         return

@@ -9,7 +9,6 @@ from engine.data.catalogue import suited_settings
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.text.tokens import Tokenising, clean, split, tokenise
-from engine.text.vocabulary import UNKNOWN
 from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Curve, Survey, survey, zipf_share
 from ui.charts import zipf as charts
 from ui.controls import MAX_TYPED, Choices, kept, lazy_tabs
@@ -162,7 +161,7 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
     with refusals():
         vocabulary = counted.vocabulary.at_least(min_count)
         ids = vocabulary.encode(tokens)
-        chips(vocabulary.decode(ids), ids, alarm=UNKNOWN)
+        chips(vocabulary.decode(ids), ids, tones=["plain" if number else "alarm" for number in ids])
         notice(
             _(
                 "A token's id is its rank. The vocabulary keeps **{kept:,} of {distinct:,}** distinct "

@@ -1,26 +1,41 @@
-"""Draw the home page's pictures from the labs' default results: `python -m tools.pictures`."""
+"""Draw the home page's pictures from the labs' default results: `python -m tools.pictures [PATH …]`."""
 
+import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import api
+from engine.attention.pooling import grid
+from engine.attention.spec import KernelSpec
 from engine.forecasting.diagnostics import Forecasts
 from engine.gradients.diagnostics import Backward
 from engine.language.counting import score_orders
 from engine.language.dataset import Preparing
 from engine.markov.hidden import two_coins
+from engine.nn.heads import Grid, merged
+from engine.nn.spec import CELLS
 from engine.runs.source import Source
+from engine.text.search import search
 from engine.text.tokens import Tokenising
 from engine.text.zipf import survey
-from ui.charts.base import BLUE, BROWN, GREY, ORANGE, TEAL
+from engine.translation.bleu import work_out
+from engine.translation.diagnostics import Inspector, Translation
+from engine.translation.spec import TranslationSpec
+from engine.translation.table import BOOK_TABLE, table_decoder
+from ui.charts.base import BLUE, BROWN, GREEN, GREY, ORANGE, PINK, TEAL
 from ui.charts.curves import MODEL_COLOURS
 from ui.charts.errors import HORIZON_COLOURS
+from ui.charts.tree import FATES, rows_of
 from ui.charts.zipf import ORDERS
+from ui.course import LABS
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 WIDTH, HEIGHT, MARGIN = 560, 230, 8
+
+CELL_COLOURS = {model: MODEL_COLOURS[model] for model in CELLS}
 
 Line = tuple[ArrayLike, ArrayLike, str, float]  # x, y, colour, width
 
@@ -75,7 +90,7 @@ def ngrams() -> list[Line]:
 def recurrent() -> list[Line]:
     runs = {
         colour: api.train("language-model", model=model, preset="quick")
-        for model, colour in MODEL_COLOURS.items()
+        for model, colour in CELL_COLOURS.items()
     }
     return [
         (
@@ -91,9 +106,76 @@ def recurrent() -> list[Line]:
 def gradients() -> list[Line]:
     norms = {
         colour: Backward.of(api.train("recall", model=model), 0).norms
-        for model, colour in MODEL_COLOURS.items()
+        for model, colour in CELL_COLOURS.items()
     }
     return [(np.arange(len(n)), np.log(n), colour, 3.5) for colour, n in norms.items()]
+
+
+def links(weights: Grid, colour: str) -> list[Line]:
+    """A curve from each key, above, to each query that attends to it."""
+    t = np.linspace(0, 1, 12)
+    (rows, columns), eased = weights.shape, t * t * (3 - 2 * t)
+    return [
+        (
+            j / (columns - 1) * (1 - eased) + i / (rows - 1) * eased,
+            1 - t,
+            colour,
+            round(7 * float(weights[i, j]), 1),
+        )
+        for i, j in np.argwhere(weights > 0.05)
+    ]
+
+
+def translated(**choices: Any) -> Translation:
+    run = api.train("translation", **choices)
+    assert isinstance(run.spec, TranslationSpec)
+    dataset = run.spec.dataset(run.source)
+    return Inspector.of(run, -1, dataset).translate(next(iter(dataset.examples)))
+
+
+def translation() -> list[Line]:
+    return links(merged(translated().attention["cross"]), BLUE)
+
+
+def transformer() -> list[Line]:
+    heads = translated(model="transformer", layers=2).attention["cross"][0]
+    return [
+        line
+        for head, colour in zip(heads, (PINK, TEAL, ORANGE, BLUE), strict=True)
+        for line in links(head.weights, colour)
+    ]
+
+
+def beam_search() -> list[Line]:
+    found = search(table_decoder(BOOK_TABLE, 4), 3)
+    row, t = rows_of(found), np.linspace(0, 1, 12)
+    return [
+        (
+            len(node.tokens) + t,
+            -row[node.tokens[:-1]] - (row[node.tokens] - row[node.tokens[:-1]]) * t * t * (3 - 2 * t),
+            FATES[node.fate][1],
+            7 if found.best.tokens[: len(node.tokens)] == node.tokens else 2,
+        )
+        for node in found.nodes
+    ]
+
+
+def bleu() -> list[Line]:
+    """A dash for each n-gram of the book's example."""
+    working = work_out(list("ABBCD"), [list("ABCDEF")], 4)
+    return [
+        ((start + 0.1, start + 0.9), (-n, -n), GREEN if fate == "matched" else GREY, 14)
+        for n in range(1, 5)
+        for start, (_gram, fate) in enumerate(working.matches(n))
+    ]
+
+
+def attention() -> list[Line]:
+    run = api.train("kernel-regression")
+    assert isinstance(run.spec, KernelSpec)
+    points, x, width = run.spec.sample(), grid(100), run.points[-1].metrics["width"]
+    dots: list[Line] = [((a, a), (b, b), GREEN, 8) for a, b in zip(points.x, points.y, strict=True)]
+    return [*dots, (x, points.predict(x, "gaussian", width), BLUE, 3.5)]
 
 
 def svg(lines: list[Line]) -> str:
@@ -109,5 +191,5 @@ def svg(lines: list[Line]) -> str:
 
 
 if __name__ == "__main__":
-    for draw in (forecasting, markov, zipf, ngrams, recurrent, gradients):
-        (FOLDER / f"{draw.__name__.replace('_', '-')}.svg").write_text(svg(draw()))
+    for path in sys.argv[1:] or [lab.path for lab in LABS]:
+        (FOLDER / f"{path}.svg").write_text(svg(globals()[path.replace("-", "_")]()))

@@ -1,12 +1,14 @@
 """Widgets that are made from a setting's declaration, and that outlive a reload or a change of language."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from typing import Any
 
 import streamlit as st
 
+from engine.messages import InputError
 from engine.settings import Settings
 from ui.language import _, language
 from ui.memory import recall, remember
@@ -14,6 +16,8 @@ from ui.memory import recall, remember
 MAX_TYPED = 500
 WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
 REAL_STOPS = [float(f"{digit}e{power}") for power in range(-5, 3) for digit in (1, 2, 3, 5)]
+
+Tabs = dict[str, Callable[[], None]]  # an untranslated label → the function that fills its tab
 
 _editions = count()
 
@@ -59,6 +63,21 @@ class Choices:
         if panel.open:
             with panel:
                 self.controls(current, *fields)
+
+    def finish(self, current: Settings, *fields: str) -> None:
+        """The foot of the sidebar."""
+        with st.sidebar:
+            self.advanced(current, *fields)
+            self.reset_button()
+
+    @contextmanager
+    def mending(self, draft: Settings, *fields: str) -> Iterator[None]:
+        """If the settings are refused, still draw the widgets that can put them right."""
+        try:
+            yield
+        except InputError:
+            self.finish(draft, *fields)
+            raise
 
     def control(self, field: str, value: Any, *, options: Mapping[str, str] | None = None) -> None:
         """`options` (value → label) turn a field of free text into a list."""
@@ -129,12 +148,25 @@ def switch(label: str, name: str, options: Mapping[str, str], default: str = "",
     return st.segmented_control(label, labels, format_func=labels.__getitem__, required=True, **arguments)
 
 
+def radio(label: str, name: str, options: Mapping[str, str]) -> str:
+    """Like `switch`, for labels too long to stand side by side."""
+    labels = {value: _(text) for value, text in options.items()}
+    value = recall(name) if recall(name) in labels else next(iter(labels))
+    return st.radio(
+        label,
+        labels,
+        list(labels).index(value),
+        labels.__getitem__,
+        **bind(name, value, partial(remember, name)),
+    )
+
+
 def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) -> None:
     st.selectbox(label, labels, list(labels).index(value), labels.__getitem__, **arguments)
 
 
 def lazy_tabs(name: str, tabs: Mapping[str, Callable[[], None]]) -> None:
-    """Draw only the open tab. `tabs` maps an untranslated label to the function that fills it."""
+    """Draw only the open tab."""
     labels = {_(label): label for label in tabs}
     opened = recall(name) if recall(name) in tabs else next(iter(tabs))
     arguments = bind(name, _(opened), lambda shown: remember(name, labels[shown]))

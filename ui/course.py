@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 
 import streamlit as st
 
@@ -79,6 +80,46 @@ LABS = [
         "engine.gradients.task",
         "8.5, 8.7",
     ),
+    Lab(
+        "translation",
+        N_("Translation"),
+        N_("Translation"),
+        N_("How does one sentence become another?"),
+        "engine.translation.task",
+        "9.5–9.7, 10.4",
+    ),
+    Lab(
+        "beam-search",
+        N_("Translation"),
+        N_("Beam search"),
+        N_("Why is the best next word not always the best choice?"),
+        "engine.translation.task",
+        "9.8",
+    ),
+    Lab(
+        "bleu",
+        N_("Translation"),
+        N_("BLEU"),
+        N_("How can counting judge a translation?"),
+        "engine.translation.bleu",
+        "9.7",
+    ),
+    Lab(
+        "attention",
+        N_("Attention"),
+        N_("Attention"),
+        N_("How does a query choose among keys?"),
+        "engine.attention.task",
+        "10.1–10.3",
+    ),
+    Lab(
+        "transformer",
+        N_("Attention"),
+        N_("Transformer"),
+        N_("What can attention do with no recurrence at all?"),
+        "engine.translation.task",
+        "10.5–10.7",
+    ),
 ]
 
 # The theme has no setting for the side margins, which would take a sixth of a projector's width.
@@ -93,7 +134,10 @@ log = logging.getLogger(__name__)
 
 def open_page() -> None:
     home = st.Page("pages/home.py", title=_("Home"), default=True)
-    page = st.navigation([home, *(lab.page() for lab in LABS)], position="top")
+    sections = {
+        _(name): [lab.page() for lab in labs] for name, labs in groupby(LABS, lambda lab: lab.section)
+    }
+    page = st.navigation({"": [home]} | sections, position="top")
     st.set_page_config(
         f"{page.title} · SeqLab", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290
     )

@@ -4,15 +4,22 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.data.catalogue import CATALOGUE, TEXT_MEGABYTES, load_series, names
+from engine.data.catalogue import CATALOGUE, load_series, names
+from engine.data.decoding import TEXT_MEGABYTES
 from engine.data.series import Reading, Series
-from engine.messages import InputError, one_line
+from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
 from ui.controls import Choices, bind, select
 from ui.language import _, say
 from ui.memory import recall, remember, visitor
 from ui.waiting import computed
+
+FILES = {
+    "series": N_("A CSV, text or Excel file"),
+    "text": N_("A text file, plain or gzip"),
+    "pairs": N_("A TSV, CSV or Excel file, with a sentence and its translation in each row"),
+}
 
 
 def title(source: Source) -> str:
@@ -144,12 +151,12 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
     with st.popover(
         _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{added}"
     ):
-        label = _("A CSV, text or Excel file") if kind == "series" else _("A text file, plain or gzip")
+        label = _(FILES[kind])
         st.file_uploader(
             label,
             key=f"file.{added}",
             on_change=add_file,
-            max_upload_size=TEXT_MEGABYTES if kind == "text" else None,
+            max_upload_size=None if kind == "series" else TEXT_MEGABYTES,
         )
         with st.form(f"paste.{added}", border=False):
             st.text_area(_("Or paste it here"), key=f"pasted.{added}")

@@ -9,6 +9,14 @@ import streamlit as st
 from ui.language import _
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;white-space:pre;background:{};"
+CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
+SENTENCE = "text-align:left;white-space:normal;overflow-wrap:anywhere;font-size:1.2rem;font-weight:600"
+TONES = {
+    "plain": "rgba(61,139,224,.16)",
+    "good": "rgba(16,163,127,.28)",
+    "alarm": "rgba(230,120,30,.3);text-decoration:underline wavy",
+    "faint": "rgba(139,149,165,.12);opacity:.7",
+}
 
 
 def figure(value: float) -> str:
@@ -45,12 +53,40 @@ def notice(sentence: str) -> None:
     st.markdown(f":small[{sentence}]")
 
 
-def chips(tokens: Iterable[str], notes: Iterable[object] | None = None, *, alarm: str | None = None) -> None:
-    """Tokens in a row, each as typed, with a note under it. The `alarm` token stands out."""
+def chips(
+    tokens: Iterable[str], notes: Iterable[object] | None = None, *, tones: Iterable[str] | None = None
+) -> None:
+    """Tokens in a row, each as typed, with a note under it and one of the `TONES`."""
     tokens = list(tokens)
     cells = []
-    for token, note in zip(tokens, notes or [None] * len(tokens), strict=True):
-        style = CHIP.format("rgba(230,120,30,.3)" if token == alarm else "rgba(61,139,224,.16)")
+    for token, note, tone in zip(
+        tokens, notes or [None] * len(tokens), tones or ["plain"] * len(tokens), strict=True
+    ):
         under = "" if note is None else f"<br><b>{escape(str(note))}</b>"
-        cells.append(f'<span style="{style}">{escape(visible(token))}{under}</span>')
+        cells.append(
+            f'<span class="{tone}" style="{CHIP.format(TONES[tone])}">{escape(visible(token))}{under}</span>'
+        )
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.3rem">{"".join(cells) or _("Nothing")}</div>')
+
+
+def passage(text: str, *, unlike: str | None = None) -> None:
+    """A sentence, large and as typed. It is marked if it is no longer the text that it is `unlike`."""
+    mark = CHIP.format(TONES["alarm"]) * (unlike not in (None, text))
+    st.html(f'<div class="sentence" style="{mark}{SENTENCE}">{escape(text) or "…"}</div>')
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Each cell as typed. Streamlit's own table would read them as Markdown."""
+
+    def line(kind: str, cells: Iterable[object]) -> str:
+        return (
+            "<tr>"
+            + "".join(f'<{kind} style="{CELL}">{escape(str(cell))}</{kind}>' for cell in cells)
+            + "</tr>"
+        )
+
+    lines = line("th", headings) + "".join(line("td", row) for row in rows)
+    st.html(
+        '<div style="overflow-x:auto">'
+        f'<table style="width:100%;border-collapse:collapse">{lines}</table></div>'
+    )

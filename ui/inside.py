@@ -9,6 +9,7 @@ from engine.runs.source import Source
 from ui.charts.diagrams import VALUE_NAMES, cell_diagram
 from ui.controls import kept, switch
 from ui.figures import figure, notice, visible
+from ui.heads import Heads
 from ui.language import _, verbatim
 from ui.tokens import show_heatmap, show_surprise, show_values
 from ui.writing import typed
@@ -46,6 +47,16 @@ def surprise(source: Source, inspector: "Inspector") -> None:
             bits=inside.bits.max(),
         )
     )
+
+
+def attention(source: Source, inspector: "Inspector") -> None:
+    text = typed(_("A sentence to read"), "recurrent.window", source, inspector.dataset.example(20))
+    heads, (left, right) = Heads("recurrent", {"decoder": inspector.attention(text)}), st.columns(2)
+    with left, st.card(_("Every head")):
+        heads.every_head()
+    with right:
+        heads.one_head()
+    heads.one_cell()
 
 
 def gates(source: Source, inspector: "Inspector") -> None:

@@ -34,6 +34,12 @@ class Frame:
     def points(self) -> tuple[Point, ...]:
         return self.run.points[: self.position + 1]
 
+    def curve(self, metric: str, clock: str = "step") -> tuple[list[float], list[float]]:
+        """A metric so far, against a field of its points."""
+        return [getattr(point, clock) for point in self.points], [
+            point.metrics[metric] for point in self.points
+        ]
+
 
 @dataclass
 class Stage:
@@ -84,7 +90,7 @@ class Stage:
 
 
 def play(
-    choices: Choices, spec: Spec, source: Source, pins: Pins, draw: Callable[[Frame, Stage], None]
+    choices: Choices, spec: Spec, source: Source, pins: Pins | None, draw: Callable[[Frame, Stage], None]
 ) -> None:
     """Show the run bar and call `draw`, again and again for as long as anything moves."""
     playback = _playback(choices.name, spec, source)
@@ -106,13 +112,13 @@ def play(
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             remember(f"{choices.name}.place", place)
             run_bar(choices, run, playback, pins, behind=behind)
-            with st.container(gap="xsmall") if pins.others or run.failure else st.empty():
-                pins.show()
+            others = pins.others if pins else {}
+            with st.container(gap="xsmall") if others or run.failure else st.empty():
+                if pins:
+                    pins.show()
                 if run.failure and playback.at_end(run):
                     st.warning(say(run.failure), icon=":material/warning:")
-            stage.pinned = {
-                label: frame for label, pin in pins.others.items() if (frame := stage.follow(pin))
-            }
+            stage.pinned = {label: frame for label, pin in others.items() if (frame := stage.follow(pin))}
             if frame := stage.follow(spec):
                 draw(frame, stage)
             moving = playback.playing or stage.waiting or stage.behind

@@ -17,9 +17,9 @@ from ui.language import _
 from ui.pins import Pins
 
 
-def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins, *, behind: bool) -> None:
+def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins | None, *, behind: bool) -> None:
     steps = [point.step for point in run.points] if run.finished else run.spec.positions()
-    at_end, pinned, seed = playback.at_end(run), run.spec in pins.specs, (run.spec.seed + 1) % 1_000_000
+    at_end, seed = playback.at_end(run), (run.spec.seed + 1) % 1_000_000
 
     def on_wish() -> None:
         match st.session_state.run_bar.get("wish"):
@@ -29,7 +29,7 @@ def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins, *, behin
                 playback.play(run)
             case {"playing": False}:
                 playback.seek(playback.position)
-            case {"pinned": bool(wanted)}:
+            case {"pinned": bool(wanted)} if pins:
                 pins.set(run.spec, pinned=wanted)
             case {"seed": wanted} if wanted == seed:
                 choices.set("seed", seed)
@@ -39,18 +39,20 @@ def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins, *, behin
         label, icon = _("Pause"), "pause"
     else:
         label, icon = (_("Replay"), "replay") if at_end else (_("Play"), "play_arrow")
-    buttons = {
+    buttons: dict[str, dict[str, object]] = {
         "play": {"label": label, "icon": icon, "wish": {"playing": not playback.playing}},
         "forward": {"label": _("Step"), "icon": "skip_next", "disabled": at_end},
         "reseed": {"label": _("New seed"), "icon": "casino", "wish": {"seed": seed}},
-        "pin": {
+    }
+    if pins:
+        pinned = run.spec in pins.specs
+        buttons["pin"] = {
             "label": _("Unpin") if pinned else _("Pin"),
             "icon": "keep_off" if pinned else "keep",
             "help": _("Keep this run on the charts, then change a setting to compare. Three can be pinned."),
             "disabled": not pinned and pins.full,
             "wish": {"pinned": not pinned},
-        },
-    }
+        }
     data = {
         "buttons": buttons,
         "name": _("Training step"),

@@ -40,6 +40,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     button.onclick = wish ? () => setTriggerValue("wish", wish) : () => (slider.stepUp(), slider.oninput());
   }
 
+  root.querySelector(".pin").style.display = data.buttons.pin ? "" : "none";
   slider.max = data.labels.length - 1;
   slider.ariaLabel = data.name;
   slider.style.setProperty("--trained", share(data.trained));

@@ -11,7 +11,8 @@ import pyarrow as pa
 from ui.charts import base
 from ui.charts.base import Range, Spec, Style, filled, layer, layout, stacked, styled
 
-MODEL_COLOURS = {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE}
+MODEL_COLOURS = {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE, "transformer": base.PINK}
+MODEL_COLOURS |= {"seq2seq": base.ORANGE, "bahdanau": base.GREEN, "luong": base.BLUE}
 
 Curves = Mapping[Style, tuple[Any, Any]]  # style → (x, y)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from engine.language.spec import MODELS
 from engine.messages import N_
-from engine.nn.spec import CELLS
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level
@@ -28,12 +28,10 @@ def perplexity_chart(
     """`runs` maps a model to its run; the first also shows its training part. `clock` is a point's field."""
 
     def curve(frame: Frame, part: str) -> tuple[list[float], list[float]]:
-        return [getattr(point, clock) for point in frame.points], [
-            point.metrics[f"{part}_perplexity"] for point in frame.points
-        ]
+        return frame.curve(f"{part}_perplexity", clock)
 
     lines: dict[Style, Any] = {
-        (_(CELLS[model]), MODEL_COLOURS[model], SOLID): curve(frame, "heldout")
+        (_(MODELS[model]), MODEL_COLOURS[model], SOLID): curve(frame, "heldout")
         for model, frame in runs.items()
     }
     model, own = next(iter(runs.items()))

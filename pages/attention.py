@@ -1,0 +1,261 @@
+"""Attention from first principles: queries, keys and values, in a regression and in three experiments."""
+
+import math
+from functools import partial
+
+import streamlit as st
+
+from engine.attention.pooling import END, KERNELS, Points, grid
+from engine.attention.spec import KernelSpec
+from engine.messages import N_
+from engine.runs.source import Source
+from ui.charts import base
+from ui.charts.base import DASHED, DOTTED, SOLID
+from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.heatmaps import matrix
+from ui.charts.pooling import ROWS, fit_chart, weights_diagram
+from ui.components import picture
+from ui.controls import REAL_STOPS, Choices, Tabs, kept, radio, switch
+from ui.figures import figure, headlines, notice
+from ui.language import _
+from ui.player import Frame, Stage, play
+
+POOLINGS = {
+    "learned": N_("A learned width"),
+    "fixed": N_("A kernel that you choose"),
+    "average": N_("The plain average"),
+}
+LENGTHS = {N_("For each example"): "2, 4", N_("For each query"): "1 2 3; 6 4 0"}
+
+
+def main() -> None:
+    choices, source = Choices("attention", KernelSpec), Source("curve")
+    spec = KernelSpec.resolve(source, choices.values)
+    with st.sidebar:
+        pooling = radio(_("Pooling"), "attention.pooling", POOLINGS)
+        kernel, width = "gaussian", math.inf if pooling == "average" else None
+        if pooling == "fixed":
+            kernel = radio(
+                _("Kernel"), "attention.kernel", {name: label for name, (label, _k) in KERNELS.items()}
+            )
+            stops = [stop for stop in REAL_STOPS if 0.02 <= stop <= 5]
+            width = st.select_slider(
+                _("Width h"), stops, format_func="{:g}".format, **kept("attention.width", 1.0)
+            )
+        query = st.slider(_("Query x"), 0.0, END, step=0.1, **kept("attention.query", 1.5))
+        choices.controls(spec, "points", "noise")
+        st.caption(_("The points are generated: 2 sin x + x^0.8, plus noise."))
+        choices.advanced(spec, "preset", "steps", "learning_rate", "decay_rate", "optimiser", "seed")
+        choices.reset_button()
+    play(choices, spec, source, None, partial(draw, spec, source, kernel, width, query))
+
+
+def draw(
+    spec: KernelSpec,
+    source: Source,
+    kernel: str,
+    chosen: float | None,
+    query: float,
+    frame: Frame,
+    stage: Stage,
+) -> None:
+    points, metrics = spec.sample(), frame.points[-1].metrics
+    width, errors = (
+        chosen or metrics["width"],
+        {name: scores["heldout_mse"] for name, scores in spec.baselines(source).items()},
+    )
+    weights = points.weights(query, kernel, width)[0]
+    beside = (
+        _("Learned: {width}", width=figure(metrics["width"]))
+        if chosen
+        else _("At first: {width}", width=figure(frame.points[0].metrics["width"]))
+    )
+    headlines(
+        [
+            (
+                _("Held-out error (MSE)"),
+                figure(points.error(kernel, width)),
+                _("Plain average: {error}", error=figure(errors["average"])),
+            ),
+            (_("Error of the true curve"), figure(errors["true-curve"]), _("The noise alone")),
+            (_("Width h"), figure(width), beside),
+            (
+                _("Keys that count, 1/Σα²"),
+                f"{1 / (weights**2).sum():.1f}",
+                _("Plain average: {error}", error=spec.points),
+            ),
+        ]
+    )
+    left, right = st.columns([3, 2])
+    with left, st.card(_("Keys, values and the fit")):
+        st.vega_lite_chart(fit_chart(points, kernel, width, query), height=305)
+        notice(
+            _(
+                "Each point is a key x with a value y, and grows with its weight. The query {query:g} gets "
+                "their weighted mean, "
+                "**{answer:.2f}**.",
+                query=query,
+                answer=weights @ points.y,
+            )
+        )
+    with right, st.card(_("Attention weights")):
+        picture("weights", _("Attention weights"), weights_diagram(points, kernel, width))
+        notice(
+            _(
+                "Each row is a query's weights, which sum to 1. The largest here is **{weight:.2f}**.",
+                weight=points.weights(grid(ROWS), kernel, width).max(),
+            )
+        )
+    tabs: Tabs = {
+        N_("Choosing the width"): partial(widths, points, kernel, frame),
+        N_("Masked softmax"): masks,
+        N_("Additive and dot product"): partial(two_scores, stage),
+        N_("Why divide by √d"): scaling,
+    }
+    stage.tabs("attention.tab", tabs)
+
+
+def widths(points: Points, kernel: str, frame: Frame) -> None:
+    (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.points[-1].metrics
+    y = Axis(_("Mean squared error"), (0, math.ceil(2.4 * errors.max()) / 2))
+    with left:
+        x = Axis(_("Training step"), (0, frame.run.spec.steps), number=",d")
+        curves = {
+            (_("Held out"), base.BLUE, SOLID): frame.curve("heldout_mse"),
+            (_("Each point left out"), base.BLUE, DOTTED): frame.curve("train_mse"),
+            (_("True curve"), base.GREY, DASHED): level(x, points.noise_floor),
+        }
+        st.vega_lite_chart(curves_chart(x, y, curves), height=280)
+        notice(
+            _(
+                "Training predicts each point from the others, and has moved the width from {first} to "
+                "**{last}**.",
+                first=figure(frame.points[0].metrics["width"]),
+                last=figure(last["width"]),
+            )
+        )
+    with right:
+        x = Axis(_("Width h"), (tried[0], tried[-1]), log=True)
+        dot = {(_("Learned"), base.ORANGE, SOLID): ([last["width"]], [last["heldout_mse"]])}
+        st.vega_lite_chart(
+            curves_chart(x, y, {(_(KERNELS[kernel][0]), base.BLUE, SOLID): (tried, errors)}, dots=dot),
+            height=280,
+        )
+        notice(
+            _(
+                "Too narrow follows the noise, and too wide misses the curve. Held out, this kernel does "
+                "best near **{width}**.",
+                width=figure(tried[errors.argmin()]),
+            )
+        )
+
+
+def masks() -> None:
+    from engine.attention.scoring import masked  # the controls need not wait for torch
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = switch(_("Valid lengths"), "attention.mask", {label: label for label in LENGTHS})
+        lengths = st.text_input(
+            _("Lengths"), max_chars=40, width=200, **kept(f"attention.lengths.{kind}", LENGTHS[kind])
+        )
+    weights = masked(lengths)
+    for n, (column, example) in enumerate(zip(st.columns(2), weights, strict=True), 1):
+        with column, st.card(_("Example {number}", number=n)):
+            rows, columns = ([str(i + 1) for i in range(count)] for count in example.shape)
+            picture(
+                f"mask-{n}",
+                _("Masked softmax"),
+                matrix(example, rows, columns, size=(440, 170), titles=(_("Query"), _("Key")), digits=2),
+            )
+    notice(
+        _(
+            "The scores are random. Keys beyond a valid length get no weight, here **{zeros} of {cells}** "
+            "cells, and the rest of "
+            "a row sums to 1. A length of 0 leaves a row of zeros.",
+            zeros=(weights == 0).sum(),
+            cells=weights.size,
+        )
+    )
+
+
+def two_scores(stage: Stage) -> None:
+    from engine.attention.scoring import learn_to_match
+
+    additive, dot = (stage.meanwhile(learn_to_match, kind) for kind in (True, False))
+    if not (additive and dot):
+        st.info(_("Training both scores…"))
+        return
+    scores = {
+        _("Additive"): (additive, r"a(q, k) = w_v^\top \tanh(W_q q + W_k k)"),
+        _("Scaled dot product"): (dot, r"a(q, k) = (W_q q)^\top (W_k k) / \sqrt{d}"),
+    }
+    for n, (column, (title, (found, formula))) in enumerate(zip(st.columns(2), scores.items(), strict=True)):
+        with column, st.card(title):
+            st.latex(formula)
+            numbers = [f"{number:g}" for number in found.numbers]
+            picture(
+                f"score-{n}",
+                title,
+                matrix(found.weights, numbers, numbers, size=(420, 240), titles=(_("Query"), _("Key"))),
+            )
+    notice(
+        _(
+            "Both were trained to find the nearest of nine random numbers. On new ones, the additive score "
+            "succeeds **{additive:.0%}** "
+            "of the time and the dot product **{dot:.0%}**: being linear in the key, it always prefers the "
+            "largest or the smallest. "
+            "Given rich features it does as well, and all its scores take one matrix product.",
+            additive=additive.accuracy,
+            dot=dot.accuracy,
+        )
+    )
+
+
+def scaling() -> None:
+    from engine.attention.scoring import DIMENSIONS, saturation
+
+    d = st.select_slider(_("Features d"), DIMENSIONS, width=420, **kept("attention.d", 64))
+    at, (left, right) = DIMENSIONS.index(d), st.columns(2)
+    plain, scaled = saturation(scaled=False), saturation(scaled=True)
+    with left:
+        curves = {
+            ("qᵀk", base.ORANGE, SOLID): (DIMENSIONS, plain.slope),
+            ("qᵀk / √d", base.BLUE, SOLID): (DIMENSIONS, scaled.slope),
+        }
+        dots = {style: ([d], [slopes[at]]) for style, (_d, slopes) in curves.items()}
+        x, y = (
+            Axis(_("Features d"), (1, 1024), log=True),
+            Axis(_("The softmax's gradient"), (1e-5, 2), log=True),
+        )
+        st.vega_lite_chart(curves_chart(x, y, curves, dots=dots), height=330)
+    with right:
+        for n, ((title, *_look), found) in enumerate(zip(curves, (plain, scaled), strict=True)):
+            rows, columns = ([str(i + 1) for i in range(count)] for count in found.example[at].shape)
+            picture(
+                f"scaling-{n}",
+                title,
+                matrix(
+                    found.example[at],
+                    rows,
+                    columns,
+                    size=(480, 155),
+                    titles=(_("Query"), f"softmax({title})"),
+                    digits=2,
+                ),
+            )
+    notice(
+        _(
+            "With {d} random features, the dot products have a spread of **{spread:.1f}**, about √d, and "
+            "one key takes **{plain:.0%}** of the "
+            "weight. A softmax that sure passes little gradient. Divided by √d, the spread is "
+            "{scaled_spread:.1f} and the largest weight {scaled:.0%}.",
+            d=d,
+            spread=plain.spread[at],
+            plain=plain.largest[at],
+            scaled_spread=scaled.spread[at],
+            scaled=scaled.largest[at],
+        )
+    )
+
+
+main()

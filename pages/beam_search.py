@@ -1,0 +1,199 @@
+"""Beam search: the tree of a real search, on a table, a translator or a language model."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from engine.language.spec import LanguageSpec
+from engine.messages import N_
+from engine.text.search import Searching
+from engine.translation.table import BOOK_TABLE, SYMBOLS, table_decoder
+from engine.translation.widths import find_disagreement, try_widths
+from ui.controls import Choices, kept, lazy_tabs, radio
+from ui.data_picker import pick_data
+from ui.figures import notice
+from ui.language import _
+from ui.memory import recall, remember
+from ui.player import Frame, Stage, play
+from ui.searching import Searches, by_width
+from ui.translating import Bench, open_bench, remarks
+from ui.waiting import computed
+from ui.writing import open_text, typed
+
+MODELS = {
+    "table": N_("The book's table"),
+    "translator": N_("A translator"),
+    "language": N_("A language model"),
+}
+
+
+def main() -> None:
+    choices = Choices("beam", Searching)
+    how = Searching(**choices.values)
+    with st.sidebar:
+        model = radio(_("Search"), "beam.model", MODELS)
+        choices.controls(how, "width", "alpha")
+    {"table": on_table, "translator": on_translator, "language": on_language_model}[model](how)
+
+
+def on_table(how: Searching) -> None:
+    with st.sidebar:
+        steps = st.slider(_("Most steps T"), 1, 7, **kept("beam.table.steps", 4))
+        prefix = st.text_input(
+            _("Forced prefix"), max_chars=20, placeholder="A C", **kept("beam.table.prefix", "")
+        )
+    top, (left, right) = st.container(), st.columns([8, 5])
+    with right, (card := st.card(_("P(next | prefix)"))):
+        rows = edit_table()
+        notice(
+            _(
+                "Edit a number, or add a row. A row is scaled to sum to 1, and a prefix with no row gets "
+                "equal odds."
+            )
+        )
+    if rows != BOOK_TABLE:
+        card.header_extras.button(_("Reset"), icon=":material/undo:", on_click=reset_table)
+    searches = Searches(table_decoder(rows, steps, prefix), how, " ".join)
+    with top:
+        searches.headlines()
+    with left:
+        searches.tree(width=585)
+    lazy_tabs("beam.tab", searches.tabs())
+
+
+def edit_table() -> list[list[object]]:
+    """The editor reports changes to the table that it started from, so that one must hold still."""
+    key = f"beam.editor.{recall('beam.resets', 0)}"
+    if key not in st.session_state:
+        st.session_state["beam.start"] = pd.DataFrame(
+            recall("beam.table") or BOOK_TABLE, columns=["prefix", *SYMBOLS]
+        )
+    columns = {
+        symbol: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=62 if len(symbol) > 1 else 50)
+        for symbol in SYMBOLS
+    }
+    columns["prefix"] = st.column_config.TextColumn(
+        _("Prefix"), max_chars=30, width=70, validate="^[ABCabc ]*$"
+    )
+    edited = st.data_editor(
+        st.session_state["beam.start"], key=key, column_config=columns, num_rows="dynamic", hide_index=True
+    )
+    rows = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
+    remember("beam.table", rows)
+    return rows
+
+
+def reset_table() -> None:
+    remember("beam.table", BOOK_TABLE)
+    remember("beam.resets", recall("beam.resets", 0) + 1)
+
+
+def on_translator(how: Searching) -> None:
+    bench = open_bench("beam.translator", {"preset": "quick"}, ["model", "preset"])
+    play(bench.choices, bench.spec, bench.source, None, partial(translate, bench, how))
+
+
+def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
+    top, inspector = st.container(), bench.inspect(frame)
+    with st.container(horizontal=True, gap="xsmall"):
+        text = bench.sentence()
+        prefix = typed(
+            _("Forced prefix"),
+            "beam.prefix",
+            bench.source,
+            "",
+            placeholder=_("Forced prefix"),
+            label_visibility="collapsed",
+            width=170,
+        )
+        asked = st.button(_("Find a disagreement"), icon=":material/call_split:", disabled=how.width == 1)
+    if asked:
+        stage.playback.seek(frame.position)
+        found = computed(
+            _("Searching held-out sentences…"),
+            find_disagreement,
+            bench.spec,
+            bench.source,
+            frame.position,
+            how,
+            text,
+        )
+        if found:
+            remember(bench.sentence_name, found)
+            remember(f"beam.prefix.{bench.source.id}", "")
+            st.rerun()
+        st.toast(
+            _(
+                "Greedy does as well on all the sentences tried. Move the training slider back, to a less "
+                "certain model."
+            )
+        )
+    searches = Searches(inspector.decoder(text, prefix), how, bench.dataset.text)
+    with top:
+        searches.headlines()
+    searches.tree(width=970, remark=remarks(inspector.translate(text)))
+    stage.tabs(
+        "beam.tab",
+        searches.tabs() | {N_("Against width"): partial(held_out_widths, bench, how, frame, stage)},
+    )
+
+
+def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
+    if stage.playback.playing or not (
+        trials := stage.meanwhile(try_widths, bench.spec, bench.source, frame.position, how.alpha)
+    ):
+        st.info(_("Searching held-out sentences, once the training stands still…"))
+        return
+    widths = [trial.width for trial in trials]
+    by_width(
+        widths,
+        {
+            _("Held-out BLEU"): [trial.bleu for trial in trials],
+            _("Score"): [trial.score for trial in trials],
+            _("Milliseconds, measured"): [1000 * trial.seconds for trial in trials],
+        },
+    )
+    greedy, widest = trials[0], trials[-1]
+    notice(
+        _(
+            "On {count} held-out sentences, width {width} changes BLEU by **{change:+.1f}** and takes "
+            "**{times:.1f} times** as "
+            "long as greedy. A search raises the model's own score, which is not always a better "
+            "translation.",
+            count=widest.sentences,
+            width=widest.width,
+            change=widest.bleu - greedy.bleu,
+            times=widest.seconds / greedy.seconds,
+        )
+    )
+
+
+def on_language_model(how: Searching) -> None:
+    choices = Choices("beam.language", LanguageSpec)
+    with st.sidebar:
+        steps = st.slider(_("Most steps T"), 1, 15, **kept("beam.language.steps", 6))
+        source = pick_data(choices, "text", "state-of-the-union")
+        wanted = {"preset": "quick", "unit": "words", "cleaning": "lower"} | choices.values
+        choices.controls(LanguageSpec(**wanted), "model", "preset")
+    dataset = open_text(choices, source, LanguageSpec.preparing(source, wanted), trains=True)
+
+    def draw(frame: Frame, stage: Stage) -> None:
+        from engine.language.diagnostics import Inspector  # the controls need not wait for torch
+
+        top = st.container()
+        prefix = typed(
+            _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
+        )
+        searches = Searches(
+            Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps), how, dataset.joint.join
+        )
+        with top:
+            searches.headlines()
+        searches.tree(width=970)
+        stage.tabs("beam.tab", searches.tabs())
+
+    play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw)
+
+
+main()

@@ -1,0 +1,216 @@
+"""BLEU: type a translation and its references, and see the score worked out."""
+
+import streamlit as st
+
+from engine.messages import N_
+from engine.text.sentences import scored_tokens
+from engine.translation.bleu import Working, work_out
+from engine.translation.scores import score_lines
+from ui.charts.base import BLUE, GREEN, SOLID
+from ui.charts.curves import Axis, curves_chart
+from ui.controls import MAX_TYPED, kept, lazy_tabs
+from ui.course import refusals
+from ui.figures import chips, headlines, notice, table
+from ui.language import _
+from ui.memory import remember
+
+EXAMPLES = {
+    N_("A fair attempt"): (
+        "the cat is sitting on the red mat .",
+        "the cat sits on the red mat .\na cat is sitting on the mat .",
+    ),
+    N_("The book's example"): ("A B B C D", "A B C D E F"),
+    N_("One word, repeated"): ("the the the the the the", "the cat is on the mat"),
+    N_("Too short"): ("the cat", "the cat is on the mat"),
+    N_("Right, in other words"): ("we must leave at once .", "we have to go right now ."),
+    N_("Wrong, in the same words"): (
+        "the dog did not bite the boy in the park .",
+        "the dog did bite the boy in the park .",
+    ),
+    N_("Chinese"): ("今天的天气很好。", "今天天气非常好。"),
+}
+CORPUS = (
+    "the train leaves at nine .\nshe has bought two tickets for us .\nhello !\nit rains the whole day .",
+    "the train leaves at nine .\nshe bought two tickets for us .\ngood morning !\nit has been raining all "
+    "day .",
+)
+TONES = {"matched": "good", "clipped": "alarm", "missed": "faint"}
+WEIGHTINGS = {"standard": N_("Standard: weights 1/N"), "book": N_("The book's: weights 1/2ⁿ")}
+
+
+def main() -> None:
+    with st.sidebar:
+        k = st.slider(
+            _("Longest n-gram k"),
+            1,
+            4,
+            help=_("The book uses 2. Published scores use 4."),
+            **kept("bleu.k", 4),
+        )
+        st.caption(_("Examples"))
+        with st.container(gap="xsmall"):
+            for title, texts in EXAMPLES.items():
+                st.button(_(title), width="stretch", size="small", on_click=load_example, args=texts)
+    first, top = next(iter(EXAMPLES.values())), st.container()
+    left, right = st.columns(2)
+    hypothesis = left.text_area(
+        _("Hypothesis"), height=80, max_chars=MAX_TYPED, **kept("bleu.hypothesis", first[0])
+    )
+    references = right.text_area(
+        _("References, one on each line"),
+        height=80,
+        max_chars=4 * MAX_TYPED,
+        **kept("bleu.references", first[1]),
+    )
+    tabs = {N_("A whole corpus"): corpus}
+    with st.container(), refusals():
+        working = work_out(
+            scored_tokens(hypothesis), [scored_tokens(line) for line in references.splitlines()], k
+        )
+        with top:
+            figures(working)
+        matches(working)
+        tabs = {
+            N_("The working"): lambda: formulas(working),
+            N_("Brevity penalty"): lambda: brevity(working),
+        } | tabs
+    with refusals():
+        lazy_tabs("bleu.tab", tabs)
+
+
+def load_example(hypothesis: str, references: str) -> None:
+    remember("bleu.hypothesis", hypothesis)
+    remember("bleu.references", references)
+
+
+def figures(working: Working) -> None:
+    lengths = _(
+        "{hypothesis} tokens against {reference}",
+        hypothesis=len(working.hypothesis),
+        reference=working.reference_length,
+    )
+    headlines(
+        [
+            (_("Standard BLEU"), f"{working.standard:.3f}", _("Papineni et al.: weights 1/N")),
+            (_("The book's BLEU"), f"{working.book:.3f}", _("Weights 1/2, 1/4, …")),
+            (_("Brevity penalty"), f"{working.brevity_penalty:.3f}", lengths),
+        ]
+    )
+
+
+def matches(working: Working) -> None:
+    with st.card(_("Matched n-grams")):
+        for order in working.orders:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"$p_{order.n}$ = **{order.clipped.total()} / {order.counts.total()}**", width=95)
+                grams, fates = zip(*working.matches(order.n), strict=True)
+                chips(map("\N{NO-BREAK SPACE}".join, grams), tones=[TONES[fate] for fate in fates])
+        told = [
+            _(
+                ":green[**Matched**], :orange[**clipped**] because no reference has it that often, or "
+                ":gray[**missed**]."
+            )
+        ]
+        if missing := working.k - len(working.orders):
+            told.append(
+                _(
+                    "The hypothesis is too short to have {n}-grams, so {missing} of the {k} orders are left "
+                    "out.",
+                    n=len(working.orders) + 1,
+                    missing=missing,
+                    k=working.k,
+                )
+            )
+        if empty := next((order for order in working.orders if not order.precision), None):
+            told.append(
+                _("No {n}-gram matches, and one zero makes the whole product zero. Try a lower k.", n=empty.n)
+            )
+        notice(" ".join(told))
+
+
+def formulas(working: Working) -> None:
+    if not working.orders:
+        st.info(_("An empty hypothesis scores 0."))
+        return
+    left, right = st.columns([3, 2])
+    with left:
+        ratio = rf"\tfrac{{{working.reference_length}}}{{{len(working.hypothesis)}}}"
+        penalty = rf"\exp\min\!\left(0,\ 1 - {ratio}\right)"
+        st.latex(rf"\mathrm{{BP}} = {penalty} = {working.brevity_penalty:.3f}")
+        for name, title in WEIGHTINGS.items():
+            product = "".join(
+                rf"\left(\tfrac{{{order.clipped.total()}}}{{{order.counts.total()}}}\right)"
+                rf"^{{1/{2**order.n if name == 'book' else len(working.orders)}}}"
+                for order in working.orders
+            )
+            st.caption(_(title))
+            st.latex(rf"\mathrm{{BP}} \cdot {product} = {getattr(working, name):.3f}")
+        notice(
+            _(
+                "The book's weights add up to less than 1, which lifts its score. Always say which BLEU you "
+                "report."
+            )
+        )
+    with right:
+        n = st.segmented_control(
+            "n",
+            range(1, len(working.orders) + 1),
+            required=True,
+            **kept(f"bleu.n.{len(working.orders)}", 1, "default"),
+        )
+        order = working.orders[n - 1]
+        rows = [
+            [" ".join(gram), count, order.allowed[gram], order.clipped[gram]]
+            for gram, count in order.counts.items()
+        ]
+        table([_("N-gram"), _("Count"), _("Most in a reference"), _("Clipped")], rows)
+
+
+def brevity(working: Working) -> None:
+    lengths = range(2 * working.reference_length + 1)
+    x = Axis(_("Tokens in the hypothesis"), (0, max(lengths[-1], len(working.hypothesis))), number=",d")
+    line = {
+        (_("Brevity penalty"), BLUE, SOLID): (lengths, [working.penalty_at(length) for length in lengths])
+    }
+    dot = {(_("Yours"), GREEN, SOLID): ([len(working.hypothesis)], [working.brevity_penalty])}
+    st.vega_lite_chart(curves_chart(x, Axis(_("Factor"), (0, 1.05)), line, dots=dot), height=260)
+    notice(
+        _(
+            "Precision alone would reward saying little. Below the {length} tokens of the nearest "
+            "reference, the score is "
+            "scaled down; yours is multiplied by **{penalty:.2f}**.",
+            length=working.reference_length,
+            penalty=working.brevity_penalty,
+        )
+    )
+
+
+def corpus() -> None:
+    texts = [
+        column.text_area(title, height=130, max_chars=30_000, **kept(f"bleu.corpus.{n}", CORPUS[n]))
+        for n, (column, title) in enumerate(
+            zip(st.columns(2), (_("Hypotheses, one on each line"), _("Their references")), strict=True)
+        )
+    ]
+    scores = score_lines(*texts)
+    headlines(
+        [
+            (_("Corpus BLEU"), f"{scores.bleu:.1f}", _("sacreBLEU, from 0 to 100")),
+            (
+                _("Mean of sentence BLEUs"),
+                f"{scores.mean_of_sentences:.1f}",
+                _("{count:,} sentences", count=scores.lines),
+            ),
+            (_("chrF"), f"{scores.chrf:.1f}", _("From character n-grams")),
+        ]
+    )
+    notice(
+        _(
+            "Corpus BLEU adds up the counts of all sentences before it divides, so it is not their mean. "
+            "Its settings: `{signature}`",
+            signature=scores.signature,
+        )
+    )
+
+
+main()

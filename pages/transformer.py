@@ -1,0 +1,112 @@
+"""The Transformer: every head of a trained one, what each part is for, and what it costs."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.messages import N_
+from engine.nn.heads import HeadName
+from engine.translation.spec import CONTROLS
+from ui.charts.base import GREY
+from ui.charts.curves import MODEL_COLOURS
+from ui.charts.learning import learning_chart
+from ui.controls import Tabs, bind, switch
+from ui.course import refusals
+from ui.figures import figure, headlines, notice, passage, table
+from ui.heads import Heads
+from ui.language import _
+from ui.memory import recall, remember
+from ui.player import Frame, Stage, play
+from ui.translating import Bench, open_bench, remarks, scores
+
+LESSONS = {
+    "positions": N_("Without positions, the encoder sees a bag of words, and must guess their order."),
+    "scaling": N_("A head this narrow has small scores anyway, so it may hardly miss the division by √d."),
+    "mask": N_(
+        "Without the mask, the decoder can read its answer in training. The loss then says nothing about "
+        "translating, when there is no answer to read."
+    ),
+}
+
+
+def main() -> None:
+    bench = open_bench("transformer", {"model": "transformer", "layers": 2}, ["layers", "heads", "preset"])
+    play(bench.choices, bench.spec, bench.source, bench.pins, partial(draw, bench))
+
+
+def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
+    from ui import transformer_parts  # the controls need not wait for torch
+
+    store = f"transformer.off.{bench.spec.key()}"
+    off = frozenset[HeadName](map(tuple, recall(store, [])))
+    whole = bench.inspect(frame)
+    model, figures = whole.silencing(off), scores(frame, bench.baselines(stage))
+    if off:
+        intact = _("All heads: {bleu:.1f}", bleu=whole.sample_bleu)
+        figures[1] = (
+            _("BLEU with {count} off, on a sample", count=len(off)),
+            f"{model.sample_bleu:.1f}",
+            intact,
+        )
+    headlines(figures)
+    question, answer = st.columns(2, vertical_alignment="center")
+    with question, st.container(horizontal=True, gap="xsmall"):
+        text = bench.sentence()
+    tabs: Tabs = {
+        N_("Controls"): partial(controls, bench, frame, stage),
+        N_("Positions"): transformer_parts.positions,
+        N_("Layer and batch norm"): transformer_parts.norms,
+        N_("Costs"): partial(transformer_parts.costs, stage),
+    }
+    with st.container(gap="xsmall"), refusals():
+        found = model.translate(text)
+        with answer:
+            passage(bench.dataset.text(found.words), unlike=bench.dataset.text(whole.translate(text).words))
+        if remarks(found):
+            notice(remarks(found))
+        heads, (left, right) = Heads("transformer", found.attention), st.columns(2)
+        with left, (card := st.card(_("Every head"))):
+            heads.every_head(off)
+        with card.header_extras:
+            switch_off(store, off, heads.name)
+        with right:
+            heads.one_head()
+        tabs = {N_("One cell"): heads.one_cell} | tabs
+    stage.tabs("transformer.tab", tabs)
+
+
+def switch_off(store: str, off: frozenset[HeadName], name: HeadName) -> None:
+    def save(silent: bool) -> None:
+        remember(store, sorted(map(list, off | {name} if silent else off - {name})))
+
+    if off:
+        st.button(_("All on"), on_click=remember, args=(store, []))
+    st.toggle(_("Switch this head off"), name in off, **bind(f"transformer.off.{name}", name in off, save))
+
+
+def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
+    part = switch(_("Train another, without"), "transformer.control", CONTROLS)
+    if not (frames := stage.alongside(bench.spec.but(without=part))):
+        st.info(_("Training the runs to compare…"))
+        return
+    runs = {(_("Transformer"), MODEL_COLOURS["transformer"]): frame, (_("Control"), GREY): frames[0]}
+    for column, score in zip(st.columns(2), ("bleu", "loss"), strict=True):
+        column.vega_lite_chart(learning_chart(runs, {}, score), height=260)
+    examples = bench.dataset.some_examples(30, 0)
+    written = [bench.inspect(run).translate_examples(examples) for run in runs.values()]
+    pairs = zip([example.source for example in examples], *written, strict=True)
+    rows = sorted(pairs, key=lambda row: row[1] == row[2])[:3]  # first those on which they differ
+    table([_("Source"), _("Transformer"), _("Control")], [map(bench.dataset.text, row) for row in rows])
+    own, control = (run.points[-1].metrics for run in runs.values())
+    told = _(
+        "The control scores **{control:.1f}** BLEU against **{own:.1f}**, with a held-out loss of "
+        "{control_loss} against {own_loss}.",
+        control=control["heldout_bleu"],
+        own=own["heldout_bleu"],
+        control_loss=figure(control["heldout_loss"]),
+        own_loss=figure(own["heldout_loss"]),
+    )
+    notice(f"{told} {_(LESSONS[part])}")
+
+
+main()

@@ -1,0 +1,140 @@
+"""Attention, drawn three ways: a matrix, lines between tokens, and all heads at a glance."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.messages import N_
+from engine.nn.heads import Head, Layers
+from ui.charts.base import BLUE, ORANGE, RED
+from ui.charts.svg import drawing, label, tag, text_width, tip
+from ui.figures import visible
+from ui.language import _
+
+KINDS = {"encoder": N_("Encoder"), "decoder": N_("Decoder"), "cross": N_("Cross")}
+FAINTEST = 0.02
+LABEL_ROOM = 105
+TILES = 8  # in a row
+
+Cell = tuple[int, int]
+
+
+def matrix(
+    values: NDArray[Any],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    *,
+    size: tuple[int, int] = (480, 300),
+    titles: tuple[str, str] = ("", ""),
+    outlined: Collection[Cell] = (),
+    full: float | Sequence[float] = 1.0,
+    digits: int | None = None,
+    pickable: bool = False,
+) -> str:
+    """Blue deepens up to `full`, which may differ by row. Negative values are orange.
+
+    `titles` name the rows and the columns, and an empty label leaves one unnamed. With `digits`, each cell
+    shows its value.
+    """
+    rows, columns = [visible(token) for token in rows], [visible(token) for token in columns]
+    left = min(max(map(text_width, rows)), LABEL_ROOM) + 10 + 22 * bool(titles[0])
+    longest, dense = min(max(map(text_width, columns)), LABEL_ROOM), not all(rows + columns)
+    wide = max(min((size[0] - left - 8) / len(columns), 56), 0 if dense else 15)
+    slanted = longest > wide - 2 and not dense
+    top = (0.7 * longest + 16 if slanted else 22) + 20 * bool(titles[1])
+    wide -= 24 * slanted / len(columns)
+    high = max(min((size[1] - top) / len(rows), 40), 0 if dense else 14)
+    width, height = wide * len(columns), high * len(rows)
+
+    parts = [tag("rect", x=left, y=top, width=width, height=height, class_="ground")]
+    parts += [label(titles[1], left + width / 2, 8, class_="faint")]
+    parts += [label(titles[0], -top - height / 2, 8, class_="faint", transform="rotate(-90)")]
+    for j, token in enumerate(columns):
+        x, y = left + (j + 0.5) * wide, top - 10
+        turn = f"rotate(-45 {x:.0f} {y:.0f})" if slanted else None
+        parts.append(label(token, x, y, "start" if slanted else "middle", room=LABEL_ROOM, transform=turn))
+    for i, (row, deepest) in enumerate(
+        zip(values.tolist(), np.broadcast_to(full, len(rows)).tolist(), strict=True)
+    ):
+        y, cells = top + i * high, []
+        for j, value in enumerate(row):
+            x, depth = left + j * wide, min(abs(value) / deepest, 1)
+            if dense and depth < FAINTEST:
+                continue
+            words = "" if dense else tip(f"{rows[i]} · {columns[j]}: {value:z.2f}")
+            look = {"fill": BLUE if value >= 0 else ORANGE, "fill_opacity": depth, "class_": "cell"}
+            pick = f"{i} {j}" if pickable else None
+            cells.append(tag("rect", words, x=x, y=y, width=wide, height=high, data_pick=pick, **look))
+            if digits is not None:
+                ink = "white" if depth > 0.7 and value > 0 else "" if value else "faint"
+                cells.append(label(f"{value:z.{digits}f}", x + wide / 2, y + high / 2, class_=ink))
+        parts.append(
+            tag("g", label(rows[i], left - 7, y + high / 2, "end", room=LABEL_ROOM), *cells, class_="row")
+        )
+    frame = {"width": wide - 2, "height": high - 2, "fill": "none", "stroke": ORANGE, "stroke_width": 2}
+    parts += [
+        tag("rect", x=left + j * wide + 1, y=top + i * high + 1, class_="outline", **frame)
+        for i, j in outlined
+    ]
+    return drawing(
+        left + width + 24 * slanted + 8, top + height + 4 * dense + 2, *parts, least=0.5 if dense else 0.65
+    )
+
+
+def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> str:
+    """Queries on the left and keys on the right. Hovering over a query leaves only its lines."""
+    height = max(size[1], 16 * max(len(head.rows), len(head.columns)))
+    start, end = LABEL_ROOM + 14, size[0] - LABEL_ROOM - 14
+    left, right = ((np.arange(len(side)) + 0.5) * height / len(side) for side in (head.rows, head.columns))
+    parts = [
+        label(visible(token), end + 8, y, "start", room=LABEL_ROOM)
+        for token, y in zip(head.columns, right, strict=True)
+    ]
+    for token, y, weights in zip(head.rows, left, head.weights.tolist(), strict=True):
+        curves = [
+            tag(
+                "path",
+                d=f"M{start} {y:.0f}C{start + 90} {y:.0f} {end - 90} {to:.0f} {end} {to:.0f}",
+                stroke_opacity=weight,
+                stroke_width=1 + 4 * weight,
+            )
+            for to, weight in zip(right, weights, strict=True)
+            if weight >= FAINTEST
+        ]
+        step = height / len(left)
+        target = tag("rect", y=y - step / 2, width=start, height=step, fill="transparent")
+        name = label(visible(token), start - 8, y, "end", room=LABEL_ROOM)
+        parts.append(tag("g", name, target, tag("g", *curves, fill="none", stroke=BLUE), class_="query row"))
+    return drawing(size[0], height, *parts)
+
+
+def glance(
+    attention: Mapping[str, Layers], chosen: tuple[str, int, int], off: Collection[tuple[str, int, int]]
+) -> str:
+    """A tile for each head, which picks it as "kind layer head"."""
+    side, parts, y = 54, [], 0
+    for kind, layers in attention.items():
+        parts.append(label(_(KINDS[kind]), 2, y + 9, "start", class_="bold"))
+        heads = [(layer, n, head) for layer, row in enumerate(layers) for n, head in enumerate(row)]
+        for place, (layer, n, head) in enumerate(heads):
+            name, (rows, columns) = (kind, layer, n), head.weights.shape
+            cells = (
+                f'<rect x="{j}" y="{i}" width="1" height="1" fill-opacity="{head.weights[i, j]:.2f}"/>'
+                for i, j in np.argwhere(head.weights >= 2 * FAINTEST)
+            )
+            tile = [
+                tip(_("Layer {layer}, head {head}", layer=layer + 1, head=n + 1)),
+                tag("rect", width=side, height=side, class_="ground"),
+                tag("g", *cells, fill=BLUE, transform=f"scale({side / columns:.3f} {side / rows:.3f})"),
+                tag("path", d=f"M0 0l{side} {side}m0 -{side}L0 {side}", stroke=RED, stroke_width=3)
+                * (name in off),
+                tag("rect", width=side, height=side, fill="none", stroke=ORANGE, stroke_width=3)
+                * (name == chosen),
+                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint"),
+            ]
+            at = f"translate({2 + place % TILES * (side + 6)} {y + 22 + place // TILES * (side + 22)})"
+            parts.append(tag("g", *tile, transform=at, data_pick=f"{kind} {layer} {n}"))
+        y += 24 + -(-len(heads) // TILES) * (side + 22)
+    return drawing(TILES * (side + 6), y, *parts)

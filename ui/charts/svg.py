@@ -1,0 +1,45 @@
+"""The pieces of an SVG drawing. A user's text goes in only through `label` and `tip`, which escape it."""
+
+from html import escape
+
+from engine.messages import one_line
+
+FONT = 14
+
+
+def tag(name: str, *children: str, **attributes: object) -> str:
+    """
+    >>> tag("rect", x=1.25, fill_opacity=0.5, class_="cell", stroke=None)
+    '<rect x="1.25" fill-opacity="0.5" class="cell"></rect>'
+    """
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{round(value, 2) if isinstance(value, float) else value}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>"
+
+
+def label(
+    text: str, x: float, y: float, anchor: str = "middle", *, room: float = 1e9, **attributes: object
+) -> str:
+    """Text that would not fit its `room` is set smaller, and then cut."""
+    size = max(0.75, min(1, room / max(text_width(text), 1)))
+    shown = one_line(text, max(1, int(len(text) * room / max(size * text_width(text), 1) + 0.01)))
+    smaller = {"font_size": size * FONT} if size < 1 else {}
+    return tag("text", escape(shown), x=x, y=y, text_anchor=anchor, **smaller | attributes)
+
+
+def tip(text: str) -> str:
+    return tag("title", escape(text))
+
+
+def text_width(text: str) -> float:
+    """Roughly, in pixels."""
+    return sum(FONT if character > "\u2e7f" else 0.5 * FONT for character in text)
+
+
+def drawing(width: float, height: float, *parts: str, least: float = 0.6) -> str:
+    """It shrinks to fit, down to `least` of its size. Beyond that it scrolls."""
+    size = f"max-width:{width:.0f}px;min-width:{least * width:.0f}px"
+    return tag("svg", *parts, viewBox=f"0 0 {width:.0f} {height:.0f}", style=size)

@@ -1,0 +1,180 @@
+"""Views of greedy, beam and exhaustive search on one input, whatever the model."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from engine.messages import N_
+from engine.text.search import Decoder, Node, Search, Searching, exhaustive, search
+from engine.translation.widths import WIDTHS
+from ui.charts.base import BLUE, SOLID
+from ui.charts.curves import Axis, curves_chart
+from ui.charts.tree import NUMBERS, is_roomy, tree
+from ui.components import picture
+from ui.controls import Tabs, bind, switch
+from ui.figures import figure, headlines, notice, table
+from ui.language import _, verbatim
+from ui.memory import recall, remember
+
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Searches:
+    def __init__(self, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> None:
+        self.decoder, self.how, self.join = decoder, how, join
+        self.greedy, self.beam = (search(decoder, width, how.alpha) for width in (1, how.width))
+        self.named: dict[str, Search | None] = {
+            _("Greedy"): self.greedy,
+            _("Beam of {width}", width=how.width): self.beam,
+            _("Exhaustive"): exhaustive(decoder, how.alpha),
+        }
+
+    def text(self, node: Node) -> str:
+        return self.join(self.decoder.spell(self.decoder.prompt + node.tokens))
+
+    def headlines(self) -> None:
+        too_many = _(
+            "About 10{power} sequences",
+            power=str(round(math.log10(self.decoder.sequences))).translate(RAISED),
+        )
+        headlines(
+            [
+                (
+                    _("{search}: score", search=name),
+                    f"{found.best.score:z.3f}" if found else "–",
+                    _("{cost:,} extensions scored", cost=found.cost) if found else too_many,
+                )
+                for name, found in self.named.items()
+            ]
+        )
+
+    def tree(self, *, width: int, remark: str = "") -> None:
+        card, depth = st.card(_("The search")), self.beam.depth
+        until = min(recall("beam.until") or depth, depth)
+
+        def unfold(step: int) -> None:
+            remember("beam.until", step if step < depth else None)  # whole stays whole for the next input
+
+        with card.header_extras:
+            if depth > 1:
+                st.caption(_("Unfold to step"), width="content")
+                st.slider(
+                    _("Unfold to step"),
+                    1,
+                    depth,
+                    until,
+                    width=170,
+                    label_visibility="collapsed",
+                    **bind(f"beam.until.{depth}", until, unfold),
+                )
+            roomy = is_roomy(self.beam, width)
+            number = (
+                "p" if roomy else switch(_("Number"), "beam.number", NUMBERS, label_visibility="collapsed")
+            )
+        greedy, best = self.greedy.best, self.beam.best
+        if best.tokens == greedy.tokens:
+            verdict = _("Greedy finds the same: {text}", text=verbatim(self.text(best)))
+        else:
+            verdict = _(
+                "The beam finds {beam} with probability **{p}**. Greedy takes {greedy} with **{q}**.",
+                beam=verbatim(self.text(best)),
+                p=figure(best.probability),
+                greedy=verbatim(self.text(greedy)),
+                q=figure(greedy.probability),
+            )
+        legend = _(":blue[**Kept**], :green[**finished**] and :gray[**pruned**]; the winner is filled.")
+        order = _("Under each token: probability · total ln P · score.") * roomy
+        with card:
+            picture(
+                "tree",
+                _("The search"),
+                tree(self.beam, self.decoder, until=until, number=number, width=width),
+            )
+            notice(f"{legend} {order}  \n{remark or verdict}")
+
+    def tabs(self) -> Tabs:
+        return {
+            N_("Side by side"): self._side_by_side,
+            N_("The final ranking"): self._ranking,
+            N_("Against width"): self._widths,
+        }
+
+    def _side_by_side(self) -> None:
+        table(
+            ["", *self._headings(), _("Extensions"), _("Milliseconds")],
+            [
+                [name, *self._row(found.best), f"{found.cost:,}", figure(1000 * found.seconds)]
+                for name, found in self.named.items()
+                if found
+            ],
+        )
+        notice(
+            _(
+                "With V = {size:,} tokens and T = {steps} steps, greedy scores at most V·T extensions and "
+                "the beam k·V·T. "
+                "An exhaustive search has about Vᵀ sequences to try, and runs here only if that is small.",
+                size=self.decoder.size,
+                steps=self.decoder.steps,
+            )
+        )
+
+    def _ranking(self) -> None:
+        ranking = self.beam.ranking
+        table(self._headings(), [self._row(node) for node in ranking])
+        likeliest = max(ranking, key=lambda node: node.total)
+        if likeliest is self.beam.best:
+            notice(
+                _(
+                    "The score is ln P ÷ L^{alpha:g}. Here the likeliest sequence wins it too.",
+                    alpha=self.how.alpha,
+                )
+            )
+        else:
+            notice(
+                _(
+                    "The score is ln P ÷ L^{alpha:g}. With α = 0, the shorter {text} would win.",
+                    alpha=self.how.alpha,
+                    text=verbatim(self.text(likeliest)),
+                )
+            )
+
+    def _widths(self) -> None:
+        found = [search(self.decoder, width, self.how.alpha) for width in WIDTHS]
+        scores = [one.best.score for one in found]
+        by_width(
+            WIDTHS,
+            {
+                _("Score"): scores,
+                _("Extensions"): [one.cost for one in found],
+                _("Milliseconds, measured"): [1000 * one.seconds for one in found],
+            },
+        )
+        notice(
+            _(
+                "On this input, width **{width}** is enough for the best score that these widths find.",
+                width=WIDTHS[scores.index(max(scores))],
+            )
+        )
+
+    def _headings(self) -> list[str]:
+        return [_("Sequence"), _("Length L"), _("Probability"), _("Total ln P"), _("Score")]
+
+    def _row(self, node: Node) -> list[str]:
+        return [
+            self.text(node),
+            str(len(node.tokens)),
+            figure(node.probability),
+            f"{node.total:z.3f}",
+            f"{node.score:z.3f}",
+        ]
+
+
+def by_width(widths: Sequence[int], measures: Mapping[str, Sequence[float]]) -> None:
+    """A small chart for each measure. Its axis includes zero, so that a small change looks small."""
+    x = Axis(_("Beam width k"), (0, max(widths) + 1), number=",d")
+    for column, (title, values) in zip(st.columns(len(measures)), measures.items(), strict=True):
+        reach = float(f"{1.3 * max(map(abs, values)) or 1:.1g}") * 1.2
+        curve = {(title, BLUE, SOLID): (widths, values)}
+        y = Axis(title, (-reach, 0) if min(values) < 0 else (0, reach))
+        column.vega_lite_chart(curves_chart(x, y, curve, dots=curve), height=260)

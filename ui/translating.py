@@ -1,0 +1,159 @@
+"""What the labs that train a translator share: its data and settings, and the sentence to translate."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from engine.messages import InputError
+from engine.runs.source import Source
+from engine.runs.task import Metrics
+from engine.translation.baselines import baselines
+from engine.translation.dataset import Dataset, Preparing, prepare
+from engine.translation.spec import TranslationSpec
+from ui.charts.learning import BASELINES
+from ui.controls import Choices
+from ui.data_picker import pick_data
+from ui.figures import figure
+from ui.language import _, say, verbatim
+from ui.memory import remember
+from ui.pins import Pins
+from ui.player import Frame, Stage
+from ui.server import load, scheduler
+from ui.waiting import computed
+from ui.writing import typed
+
+if TYPE_CHECKING:
+    from engine.translation.diagnostics import Inspector, Translation
+
+ADVANCED = ["width", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "smoothing"]
+ADVANCED += ["weight_decay", "clip", "batch", "unit", "min_count", "max_tokens", "first_pairs", "seed"]
+
+
+@dataclass(frozen=True)
+class Bench:
+    source: Source
+    dataset: Dataset
+    choices: Choices
+    wanted: dict[str, Any]  # the lab's own defaults, under the visitor's choices
+    spec: TranslationSpec
+
+    @property
+    def pins(self) -> Pins:
+        return Pins(
+            self.choices.name, self.spec, same=set(Preparing.model_fields) - {"min_count", "first_pairs"}
+        )
+
+    @property
+    def sentence_name(self) -> str:
+        return f"sentence.{self.source.id}"
+
+    def but(self, **changes: Any) -> TranslationSpec:
+        """With the defaults that follow from the changes."""
+        return TranslationSpec.suited_to(self.dataset, self.source, self.wanted | changes)
+
+    def inspect(self, frame: Frame) -> "Inspector":
+        from engine.translation.diagnostics import Inspector  # the controls need not wait for torch
+
+        return Inspector.of(frame.run, frame.position, self.dataset)
+
+    def baselines(self, stage: Stage) -> dict[str, Metrics]:
+        return stage.meanwhile(baselines, self.source, self.dataset.how) or {}
+
+    def sentence(self) -> str:
+        """The text to translate, which is the same in every lab, and a button for a held-out one."""
+        first = next(iter(self.dataset.examples), "")
+        text = typed(
+            _("A sentence to translate"), "sentence", self.source, first, label_visibility="collapsed"
+        )
+        st.button(
+            _("Another"),
+            icon=":material/shuffle:",
+            help=_("A held-out sentence, which the model has never seen."),
+            on_click=remember,
+            args=(self.sentence_name, next(iter(self.dataset.examples_after(text)), "")),
+        )
+        return text
+
+
+def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> Bench:
+    """Fill the sidebar. `fields` are the settings that matter most in this lab."""
+    choices, fields = Choices(lab, TranslationSpec), list(fields)
+    with st.sidebar:
+        source = pick_data(choices, "pairs", "grammar-fr")
+        wanted = {**defaults, **choices.values}
+        draft = TranslationSpec(**wanted)
+        choices.controls(draft, *fields)
+    more = [
+        field
+        for field in ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
+        if field not in fields
+    ]
+    how = TranslationSpec.preparing(source, wanted)
+    with choices.mending(draft.but(**how.model_dump()), *more), st.sidebar:
+        dataset = _open_pairs(choices, source, how)
+        spec = TranslationSpec.suited_to(dataset, source, wanted)
+    choices.finish(spec, *more)
+    return Bench(source, dataset, choices, wanted, spec)
+
+
+def scores(frame: Frame, known: Mapping[str, Metrics]) -> list[tuple[str, str, str]]:
+    """Headlines, each beside the better baseline."""
+    metrics, figures = frame.points[-1].metrics, []
+    for metric, title in {"heldout_bleu": _("Held-out BLEU"), "heldout_chrf": _("Held-out chrF")}.items():
+        best = max(
+            ((known[name][metric], style[0]) for name, style in BASELINES.items() if name in known),
+            default=None,
+        )
+        figures.append((title, f"{metrics[metric]:.1f}", f"{_(best[1])}: {best[0]:.1f}" if best else "…"))
+    training = _("Training part: {loss}", loss=figure(metrics["train_loss"]))
+    figures.append((_("Held-out loss"), figure(metrics["heldout_loss"]), training))
+    if "heldout_alignment" in metrics:
+        diagonal = (
+            _("The diagonal: {share:.0%}", share=known["diagonal"]["heldout_alignment"]) if known else "…"
+        )
+        figures.append((_("Looks at the right word"), f"{metrics['heldout_alignment']:.0%}", diagonal))
+    return figures
+
+
+def remarks(translation: "Translation") -> str:
+    """What the model could not read, if anything."""
+    unknown = " ".join(map(verbatim, translation.unknown[:8]))
+    return " ".join(
+        [_(":orange[**Unknown, and read as <unk>:**] {words}", words=unknown)] * bool(unknown)
+        + [_(":orange[**Only the first {count} tokens were read.**]", count=len(translation.source))]
+        * translation.was_cut
+    )
+
+
+def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
+    scheduler().job(prepare, source, how)  # this process can load torch while a worker reads
+    load("torch")
+    panel = st.expander(_("How the file is read"), expanded=True) if source.path else st.empty()
+    try:
+        dataset = computed(_("Reading the pairs…"), prepare, source, how)
+    except InputError:
+        if source.path:
+            with panel:
+                choices.controls(how, "source_column", "target_column", "header", "encoding", "sheet")
+        raise
+    if source.path:
+        with panel:
+            columns = {name: name for name in dataset.layout.columns}
+            for field, name in zip(("source_column", "target_column"), dataset.layout.chosen, strict=True):
+                choices.control(field, name, options=columns)
+            st.caption("  \n".join(map(say, dataset.layout.notes)))
+            with st.popover(_("Change"), icon=":material/edit:", size="small"):
+                choices.controls(how, "header", "encoding", "sheet")
+    facts = _(
+        "{pairs:,} training pairs and {heldout:,} held-out sentences. Vocabularies of {source:,} and "
+        "{target:,}.",
+        pairs=dataset.pairs,
+        heldout=len(dataset.heldout),
+        source=len(dataset.source.vocabulary),
+        target=len(dataset.target.vocabulary),
+    )
+    sampled = _("An even {share:.0%} of this long file is used.", share=dataset.share_used)
+    st.caption(f"{facts} {sampled * (dataset.share_used < 1)}")
+    return dataset

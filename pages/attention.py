@@ -82,7 +82,7 @@ def draw(
             (
                 _("Keys that count, 1/Σα²"),
                 f"{1 / (weights**2).sum():.1f}",
-                _("Plain average: {error}", error=spec.points),
+                _("Out of {count}", count=spec.points),
             ),
         ]
     )
@@ -98,6 +98,13 @@ def draw(
                 answer=weights @ points.y,
             )
         )
+        if points.out_of_reach(kernel, width):
+            notice(
+                _(
+                    ":orange[**Where no key is within the kernel's reach, the fit jumps to the plain "
+                    "average.**]"
+                )
+            )
     with right, st.card(_("Attention weights")):
         picture("weights", _("Attention weights"), weights_diagram(points, kernel, width))
         notice(
@@ -138,7 +145,12 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
         x = Axis(_("Width h"), (tried[0], tried[-1]), log=True)
         dot = {(_("Learned"), base.ORANGE, SOLID): ([last["width"]], [last["heldout_mse"]])}
         st.vega_lite_chart(
-            curves_chart(x, y, {(_(KERNELS[kernel][0]), base.BLUE, SOLID): (tried, errors)}, dots=dot),
+            curves_chart(
+                x,
+                y,
+                {(_(KERNELS[kernel][0]), base.BLUE, SOLID): (tried, errors)},
+                dots=dot if kernel == "gaussian" else None,
+            ),
             height=280,
         )
         notice(
@@ -214,7 +226,7 @@ def two_scores(stage: Stage) -> None:
 def scaling() -> None:
     from engine.attention.scoring import DIMENSIONS, saturation
 
-    d = st.select_slider(_("Features d"), DIMENSIONS, width=420, **kept("attention.d", 64))
+    d = st.select_slider(_("Features d"), DIMENSIONS[1:], width=420, **kept("attention.d", 64))
     at, (left, right) = DIMENSIONS.index(d), st.columns(2)
     plain, scaled = saturation(scaled=False), saturation(scaled=True)
     with left:
@@ -247,7 +259,7 @@ def scaling() -> None:
         _(
             "With {d} random features, the dot products have a spread of **{spread:.1f}**, about √d, and "
             "one key takes **{plain:.0%}** of the "
-            "weight. A softmax that sure passes little gradient. Divided by √d, the spread is "
+            "weight. The surer a softmax, the less gradient it passes. Divided by √d, the spread is "
             "{scaled_spread:.1f} and the largest weight {scaled:.0%}.",
             d=d,
             spread=plain.spread[at],

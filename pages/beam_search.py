@@ -13,7 +13,7 @@ from engine.translation.widths import find_disagreement, try_widths
 from ui.controls import Choices, kept, lazy_tabs, radio
 from ui.data_picker import pick_data
 from ui.figures import notice
-from ui.language import _
+from ui.language import _, verbatim
 from ui.memory import recall, remember
 from ui.player import Frame, Stage, play
 from ui.searching import Searches, by_width
@@ -132,7 +132,11 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
     searches = Searches(inspector.decoder(text, prefix), how, bench.dataset.text)
     with top:
         searches.headlines()
-    searches.tree(width=970, remark=remarks(inspector.translate(text)))
+    example = bench.dataset.examples.get(text)
+    reference = (
+        _("The reference is {text}", text=verbatim(bench.dataset.text(example.target))) if example else ""
+    )
+    searches.tree(width=970, remark=remarks(inspector.translate(text)) or reference)
     stage.tabs(
         "beam.tab",
         searches.tabs() | {N_("Against width"): partial(held_out_widths, bench, how, frame, stage)},
@@ -182,9 +186,11 @@ def on_language_model(how: Searching) -> None:
         from engine.language.diagnostics import Inspector  # the controls need not wait for torch
 
         top = st.container()
-        prefix = typed(
-            _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
-        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(_("Forced prefix"), width="content")
+            prefix = typed(
+                _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
+            )
         searches = Searches(
             Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps), how, dataset.joint.join
         )

@@ -1,5 +1,7 @@
 """BLEU: type a translation and its references, and see the score worked out."""
 
+from typing import Any
+
 import streamlit as st
 
 from engine.messages import N_
@@ -14,20 +16,20 @@ from ui.figures import chips, headlines, notice, table
 from ui.language import _
 from ui.memory import remember
 
-EXAMPLES = {
+EXAMPLES: dict[str, tuple[Any, ...]] = {
     N_("A fair attempt"): (
         "the cat is sitting on the red mat .",
         "the cat sits on the red mat .\na cat is sitting on the mat .",
     ),
-    N_("The book's example"): ("A B B C D", "A B C D E F"),
-    N_("One word, repeated"): ("the the the the the the", "the cat is on the mat"),
+    N_("The book's example"): ("A B B C D", "A B C D E F", 2),
+    N_("One word, repeated"): ("the the the the the the", "the cat is on the mat", 1),
     N_("Too short"): ("the cat", "the cat is on the mat"),
     N_("Right, in other words"): ("we must leave at once .", "we have to go right now ."),
     N_("Wrong, in the same words"): (
         "the dog did not bite the boy in the park .",
         "the dog did bite the boy in the park .",
     ),
-    N_("Chinese"): ("今天的天气很好。", "今天天气非常好。"),
+    N_("Chinese"): ("今天的天气很好。", "今天天气非常好。", 2),
 }
 CORPUS = (
     "the train leaves at nine .\nshe has bought two tickets for us .\nhello !\nit rains the whole day .",
@@ -78,7 +80,8 @@ def main() -> None:
         lazy_tabs("bleu.tab", tabs)
 
 
-def load_example(hypothesis: str, references: str) -> None:
+def load_example(hypothesis: str, references: str, k: int = 4) -> None:
+    remember("bleu.k", k)
     remember("bleu.hypothesis", hypothesis)
     remember("bleu.references", references)
 
@@ -147,7 +150,8 @@ def formulas(working: Working) -> None:
             st.latex(rf"\mathrm{{BP}} \cdot {product} = {getattr(working, name):.3f}")
         notice(
             _(
-                "The book's weights add up to less than 1, which lifts its score. Always say which BLEU you "
+                "The book's weights add up to less than 1, which tends to lift its score. Always say "
+                "which BLEU you "
                 "report."
             )
         )
@@ -207,7 +211,7 @@ def corpus() -> None:
     notice(
         _(
             "Corpus BLEU adds up the counts of all sentences before it divides, so it is not their mean. "
-            "Its settings: `{signature}`",
+            "The text is lower-cased and split first; then sacreBLEU runs as `{signature}`.",
             signature=scores.signature,
         )
     )

@@ -21,7 +21,7 @@ from ui.translating import Bench, open_bench, remarks, scores
 
 LESSONS = {
     "positions": N_("Without positions, the encoder sees a bag of words, and must guess their order."),
-    "scaling": N_("A head this narrow has small scores anyway, so it may hardly miss the division by √d."),
+    "scaling": N_("The division by √d matters for wide heads. A narrow one has small scores anyway."),
     "mask": N_(
         "Without the mask, the decoder can read its answer in training. The loss then says nothing about "
         "translating, when there is no answer to read."
@@ -31,7 +31,7 @@ LESSONS = {
 
 def main() -> None:
     bench = open_bench("transformer", {"model": "transformer", "layers": 2}, ["layers", "heads", "preset"])
-    play(bench.choices, bench.spec, bench.source, bench.pins, partial(draw, bench))
+    play(bench.choices, bench.spec, bench.source, None, partial(draw, bench))
 
 
 def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
@@ -106,7 +106,10 @@ def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
         control_loss=figure(control["heldout_loss"]),
         own_loss=figure(own["heldout_loss"]),
     )
-    notice(f"{told} {_(LESSONS[part])}")
+    if own["heldout_bleu"] < 30:
+        notice(told + " " + _("The Transformer has not yet learned enough for this to mean much."))
+    else:
+        notice(f"{told} {_(LESSONS[part])}")
 
 
 main()

@@ -86,7 +86,15 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
             notice(_("Counting the baselines…"))
             return
         best = max(metrics.get("heldout_bleu", 0) for metrics in baselines.values())
-        if ahead := next((point for point in frame.points if point.metrics["heldout_bleu"] > best), None):
+        if bench.dataset.unknown_share > 0.3:
+            notice(
+                _(
+                    "**{share:.0%}** of the held-out tokens are unknown to the model. Give it more pairs "
+                    "or, for a list of words, set *Tokens* to *Characters*.",
+                    share=bench.dataset.unknown_share,
+                )
+            )
+        elif ahead := next((point for point in frame.points if point.metrics["heldout_bleu"] > best), None):
             notice(
                 _(
                     "It was ahead of both baselines by step **{step:,}**, after {seconds:.1f} s of training.",
@@ -149,11 +157,13 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
     plain, attending = bleu.pop("seq2seq"), next(iter(bleu.values()))
     notice(
         _(
-            "Attention is worth **{short:+.0f}** BLEU on the shortest sentences and **{long:+.0f}** on the "
-            "longest, "
-            "for the same computing time. Without it, a sentence of any length must fit in one state.",
+            "Attention is worth **{short:+z.0f}** BLEU on the shortest sentences and **{long:+z.0f}** on "
+            "the longest. Without it, a sentence of any length must fit in one state. The two have trained "
+            "for {first:.1f} and {second:.1f} s.",
             short=attending[0] - plain[0],
             long=attending[-1] - plain[-1],
+            first=frame.points[-1].seconds,
+            second=frames[0].points[-1].seconds,
         )
         + (" " + _("The data set *Reversing* shows this most plainly.")) * (bench.source.id != "reverse")
     )
@@ -161,8 +171,8 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
 
 def forcing(bench: Bench, frame: Frame) -> None:
     """A model that makes no slips has nothing to show here, so this goes back to when it still did."""
-    while frame.position and not bench.inspect(frame).forcing.has_gap:
-        frame = Frame(frame.run, frame.position - 1)
+    earlier = (Frame(frame.run, position) for position in range(frame.position, 0, -1))
+    frame = next((then for then in earlier if bench.inspect(then).forcing.has_gap), frame)
     found, (left, right) = bench.inspect(frame).forcing, st.columns(2)
     places = range(1, len(found.forced) + 1)
     curves = {
@@ -179,11 +189,12 @@ def forcing(bench: Bench, frame: Frame) -> None:
                 "At step {step:,}, given the true tokens so far, as in training, it gets **{forced:.0%}** "
                 "right. Given its "
                 "own, "
-                "**{free:.0%}** land in the right place: one slip shifts or misleads the rest.",
+                "**{free:.0%}** land in the right place.",
                 step=frame.points[-1].step,
                 forced=found.overall[0],
                 free=found.overall[1],
             )
+            + (" " + _("One slip shifts or misleads the rest.")) * found.has_gap
         )
     with right:
         if not found.case:

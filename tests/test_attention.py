@@ -21,6 +21,10 @@ def test_kernels_on_three_points():
     assert points.predict(grid(2), "gaussian", math.inf) == pytest.approx([3, 3])
 
 
+def test_a_narrow_gaussian_goes_to_the_nearest_key():
+    assert draw(4, 0.5, 0).weights(5.0, "gaussian", 0.02)[0] == pytest.approx([0, 0, 0, 1])
+
+
 @given(st.sampled_from(list(KERNELS)), st.floats(0.02, 5), st.integers(4, 60))
 def test_weights_are_a_distribution_even_out_of_reach(kernel, width, count):
     weights = draw(count, 0.5, 0).weights(grid(7), kernel, width)

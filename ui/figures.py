@@ -8,9 +8,9 @@ import streamlit as st
 
 from ui.language import _
 
-CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;white-space:pre;background:{};"
+CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
 CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
-SENTENCE = "text-align:left;white-space:normal;overflow-wrap:anywhere;font-size:1.2rem;font-weight:600"
+SENTENCE = "text-align:left;font-size:1.2rem;font-weight:600"
 TONES = {
     "plain": "rgba(61,139,224,.16)",
     "good": "rgba(16,163,127,.28)",

@@ -63,7 +63,7 @@ def gates(source: Source, inspector: "Inspector") -> None:
     inside = read_sentence(source, inspector)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = switch(
-            _("Value"),
+            _("What to show"),
             f"recurrent.value.{inspector.spec.model}",
             {name: VALUE_NAMES[name] for name in reversed(inside.layers[0])},
         )

@@ -83,15 +83,20 @@ class Searches:
                 greedy=verbatim(self.text(greedy)),
                 q=figure(greedy.probability),
             )
-        legend = _(":blue[**Kept**], :green[**finished**] and :gray[**pruned**]; the winner is filled.")
+        legend = _(
+            ":blue[**Kept**], :green[**finished**] or :gray[**pruned**]. The winner is filled, and "
+            ":orange[**greedy**] is outlined where it differs. A sequence finishes with its end token or at "
+            "step T, and then keeps its place in the beam."
+        )
         order = _("Under each token: probability · total ln P · score.") * roomy
-        with card:
+        with card, st.container(gap="xsmall"):
+            notice(f"{verdict} {remark}")
             picture(
                 "tree",
                 _("The search"),
-                tree(self.beam, self.decoder, until=until, number=number, width=width),
+                tree(self.beam, self.decoder, greedy.tokens, until=until, number=number, width=width),
             )
-            notice(f"{legend} {order}  \n{remark or verdict}")
+            notice(f"{legend} {order}")
 
     def tabs(self) -> Tabs:
         return {

@@ -15,7 +15,7 @@ from engine.translation.spec import TranslationSpec
 from ui.charts.learning import BASELINES
 from ui.controls import Choices
 from ui.data_picker import pick_data
-from ui.figures import figure
+from ui.figures import figure, visible
 from ui.language import _, say, verbatim
 from ui.memory import remember
 from ui.pins import Pins
@@ -85,12 +85,16 @@ def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> 
         wanted = {**defaults, **choices.values}
         draft = TranslationSpec(**wanted)
         choices.controls(draft, *fields)
+    fields += ["unit", "min_count"] * bool(source.path)
     more = [
         field
         for field in ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
         if field not in fields
     ]
     how = TranslationSpec.preparing(source, wanted)
+    if source.path:
+        with st.sidebar:
+            choices.controls(how, "unit", "min_count")
     with choices.mending(draft.but(**how.model_dump()), *more), st.sidebar:
         dataset = _open_pairs(choices, source, how)
         spec = TranslationSpec.suited_to(dataset, source, wanted)
@@ -119,7 +123,7 @@ def scores(frame: Frame, known: Mapping[str, Metrics]) -> list[tuple[str, str, s
 
 def remarks(translation: "Translation") -> str:
     """What the model could not read, if anything."""
-    unknown = " ".join(map(verbatim, translation.unknown[:8]))
+    unknown = " ".join(verbatim(visible(token)) for token in translation.unknown[:8])
     return " ".join(
         [_(":orange[**Unknown, and read as <unk>:**] {words}", words=unknown)] * bool(unknown)
         + [_(":orange[**Only the first {count} tokens were read.**]", count=len(translation.source))]

@@ -79,7 +79,7 @@ def norms(offset: float) -> Norms:
 class Cost:
     """Of one layer, at each of `LENGTHS`."""
 
-    path: list[int]  # the most steps, or stacked layers, that a signal needs from one token to another
+    path: list[int]  # how many steps, or stacked layers, it takes until an output can see every token
     work: list[int]  # multiplications
     milliseconds: list[float]
 

@@ -14,8 +14,11 @@ Reals = NDArray[np.float64]
 END = 5.0
 HELDOUT = 1000
 KERNELS: dict[str, tuple[str, Callable[[Reals], Reals]]] = {
-    "gaussian": (N_("Gaussian"), lambda u: np.exp(-(u**2) / 2)),
-    "boxcar": (N_("Boxcar"), lambda u: 1.0 * (np.abs(u) < 1)),
+    "gaussian": (
+        N_("Gaussian"),
+        lambda u: np.exp(((u**2).min(1, keepdims=True) - u**2) / 2),
+    ),  # scaled, lest it vanish
+    "boxcar": (N_("Boxcar"), lambda u: (np.abs(u) < 1).astype(float)),
     "triangular": (N_("Triangular"), lambda u: np.maximum(1 - np.abs(u), 0)),
     "epanechnikov": (N_("Epanechnikov"), lambda u: np.maximum(1 - u**2, 0)),
 }
@@ -39,6 +42,9 @@ class Points:
         """
         k = KERNELS[kernel][1]((np.reshape(queries, (-1, 1)) - self.x) / width) + np.finfo(float).tiny
         return k / k.sum(1, keepdims=True)
+
+    def out_of_reach(self, kernel: str, width: float) -> bool:
+        return not KERNELS[kernel][1]((grid(200)[:, None] - self.x) / width).any(1).all()
 
     def predict(self, queries: Reals, kernel: str, width: float) -> Reals:
         """f(x) = Σ_i α(x, x_i)·y_i"""

@@ -165,7 +165,10 @@ CATALOGUE = {
     "dates": Entry(
         "pairs",
         N_("Dates"),
-        N_("From a date as people write it to year-month-day, character by character."),
+        N_(
+            "From a date as people write it, day before month if both are numbers, to year-month-day, "
+            "character by character."
+        ),
         GENERATED,
         settings={"unit": "characters"},
     ),

@@ -1,7 +1,5 @@
-"""Sentence pairs from a TSV, CSV or Excel file."""
+"""Sentence pairs from a TSV, CSV or Excel file: which rows are pairs, and which columns hold them."""
 
-import csv
-import io
 import re
 from collections import Counter
 from functools import cache
@@ -12,20 +10,21 @@ from babel import Locale
 from engine.data.decoding import TEXT_MEGABYTES, decode, read_bytes
 from engine.data.layout import Rows, distinct_names
 from engine.data.pairs import Layout, PairReading, Pairs
+from engine.data.sentence_cells import SAMPLE_ROWS, SENTENCE_END, no_pairs, split_rows
 from engine.data.workbooks import is_workbook, read_sheet
 from engine.messages import InputError, Message
 
-MAX_LINES = 1_000_000
-SAMPLE_ROWS = 300
-SEPARATORS = "\t|;,"
-SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
+HEADER_ROWS = 6  # how far down a header may be
 LOCALES = ("en", "zh", "fr", "de", "es", "it", "pt", "ru", "ja")  # in which a header may name a language
-LABELS = (
-    "source target src tgt trg input output text sentence phrase word term original translation reference "
-    "front back question answer from to x y s t a b lang language id "
-    "en eng fr fra fre de deu ger es spa it ita pt por ru rus zh zho cmn cn ja jpn ko kor nl ar "
-    "英文 法文 traduction übersetzung traducción перевод 原文 译文 源语言 目标语言 翻译"
+SOURCES = "source src input original front question from 原文 源语言"
+TARGETS = (
+    "target tgt trg output translation reference back answer to traduction übersetzung 译文 目标语言 翻译"
 )
+LABELS = (
+    "text sentence phrase word words sentences phrases term column col x y s t a b 英文 法文 "
+    "en eng fr fra fre de deu ger es spa it ita pt por ru rus zh zho cmn cn ja jpn ko kor nl ar"
+)
+CODE = re.compile(r"[!-~]*\d[!-~]*|[\W\d]*")  # an id, a date, a score or a time stamp
 
 
 def read_pairs(path: Path, reading: PairReading) -> Pairs:
@@ -35,132 +34,124 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
         rows, separator = list(cells), "\t"
     else:
         text, encoding = decode(content, reading.encoding)
-        (rows, separator), note = _split(text), Message("Encoding: {encoding}.", encoding=encoding)
-    rows, notes = [[cell.strip() for cell in row] for row in rows], [note]
+        (rows, separator), note = split_rows(text), Message("Encoding: {encoding}.", encoding=encoding)
+    filled = {
+        n: row for n, cells in enumerate(rows, 1) if not _is_blank(row := [cell.strip() for cell in cells])
+    }
+    table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
+    if not table or (separator != "\t" and 2 * len(table) < len(filled)):
+        raise no_pairs()
+    if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
+        table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
 
-    filled = [(number, row) for number, row in enumerate(rows, 1) if any(row) and not _is_comment(row)]
-    table = [(number, row) for number, row in filled if len(row) - row.count("") > 1]  # no title or footer
-    if not table:
-        raise InputError("No row holds two sentences. Put a tab between a sentence and its translation.")
-    sample = [row for _, row in table[1 :: len(table) // SAMPLE_ROWS + 1]] or [table[0][1]]
-    named = reading.header == "names" or (reading.header == "auto" and _is_header(table[0][1], sample))
-    width = Counter(map(len, sample)).most_common(1)[0][0]
+    header = _header(table, reading.header)
+    body = {number: row for number, row in table.items() if number > header}
+    if not body:
+        raise InputError("The file has no rows of data.")
+    labels, usual = table.get(header, []), Counter(map(len, body.values())).most_common(1)[0][0]
+    labels = [""] * (usual - len(labels)) + labels  # R writes no name over the row numbers
+    width = len(labels)
     if separator != "\t":  # unlike a tab, it may belong to a sentence
-        width = len(table[0][1]) if named else min(len(row) for _, row in table)
-        if overfull := next((number for number, row in table if any(row[width:])), None):
-            raise InputError(
-                "Row {row:,} has more cells than the table has columns. If a sentence there contains "
-                "{separator}, put it in quotes, or use tabs between the columns.",
-                row=overfull,
-                separator=separator,
-            )
-    names = distinct_names(table[0][1] if named else [], width)
-    columns = _text_columns(sample, width)
+        _check_widths(body, width, separator)
+    sample = [row + [""] * width for row in list(body.values())[:: len(body) // SAMPLE_ROWS + 1]]
+    names = distinct_names(labels, width)
+    columns = _text_columns(sample, names)
     source, target = _choose(reading, names, columns)
 
-    body = [row + [""] * (width - len(row)) for number, row in filled if number >= table[0][0] + named]
-    pairs = [(row[source], row[target]) for row in body if row[source] and row[target]]
+    last = max(source, target)
+    pairs = [
+        (row[source], row[target]) for row in body.values() if len(row) > last and row[source] and row[target]
+    ]
+    if len(pairs) > 1 and _is_footer(pairs[-1], sample):
+        pairs.pop()
     if not pairs:
-        raise InputError("The file has no rows of data.")
-    if named:
-        notes.append(Message("Row {row:,} names the columns.", row=table[0][0]))
-    if len(pairs) < len(body):
-        notes.append(
-            Message("Rows left out for want of a sentence: {count:,}.", count=len(body) - len(pairs))
-        )
+        raise no_pairs()
+    notes = [note, *[Message("Row {row:,} names the columns.", row=header)] * bool(header)]
+    if lost := sum(number > header for number in filled) - len(pairs):
+        notes.append(Message("Rows left out for want of a sentence: {count:,}.", count=lost))
     offered = tuple(names[column] for column in sorted({*columns, source, target}))
     return Pairs(pairs, Layout(offered, (names[source], names[target]), tuple(notes)))
 
 
-def _split(text: str) -> tuple[Rows, str]:
-    """The rows, cut at the separator that gives most lines the same number of cells."""
-    if text.count("\n") > MAX_LINES:
-        raise InputError("The file has more than {limit:,} lines. Try a part of it.", limit=MAX_LINES)
-    if re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")|\s*<\?xml', text):
-        raise InputError("This is JSON or XML, not a table. Save it as CSV, with one pair in each row.")
-    text = text.replace("\0", "").replace(" ||| ", "\t")
-    lines = [line for line in text[:200_000].split("\n") if line.strip() and not line.startswith("#")]
-
-    def fitness(separator: str) -> float:
-        """Punctuation has a space after it, and a separator seldom does. A tab is never punctuation."""
-        rows = [next(csv.reader([line], delimiter=separator)) for line in lines[:SAMPLE_ROWS]]
-        cut = [row for row in rows if len(row) > 1]
-        alike = max(Counter(map(len, cut)).values(), default=0)
-        spaced = sum(any(cell.startswith(" ") for cell in row) for row in cut)
-        return 3 * len(cut) if separator == "\t" else alike - 0.5 * spaced
-
-    try:
-        separator = max(SEPARATORS, key=fitness)
-        if not _uses_quoting(text, separator):
-            return [line.split(separator) for line in text.split("\n")], separator
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows: Rows = []
-        for row in reader:  # a cell of several lines leaves blank rows, so that the numbers stay right
-            rows += [[]] * (reader.line_num - len(rows) - 1) + [[cell.replace("\n", " ") for cell in row]]
-    except csv.Error as error:
-        raise InputError(
-            "The table is malformed, perhaps by an unclosed quote: {cause}.", cause=str(error)
-        ) from None
-    return rows, separator
+def _is_blank(row: list[str]) -> bool:
+    """Or a comment, or a rule such as `---|---`."""
+    comment = row and (row[0].startswith("sep=") or (row[0][:2] == "# " and not SENTENCE_END.search(row[0])))
+    return bool(comment) or not any(cell.strip("-=:") for cell in row)
 
 
-def _uses_quoting(text: str, separator: str) -> bool:
-    """Whether quotes wrap cells, as a spreadsheet writes them, or belong to the sentences.
-
-    >>> _uses_quoting('"Stop," she said.\\tA', "\\t"), _uses_quoting('"Yes, please."\\tA', "\\t")
-    (False, True)
-    """
-    edge = re.escape(separator)
-    rest, cells = re.subn(rf'(?<![^\n{edge}]) *"(?:[^"\t]|"")*+" *(?![^\n{edge}])', "", text)
-    if separator == "\t" or not cells:
-        return cells > 0 and '"' not in rest
-    if stray := re.search(rf'(?m)(?:^|{edge}) *".*', rest):
-        raise InputError("A quote is not closed where its cell ends, near {text}.", text=stray[0][:80])
-    return True
-
-
-def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith("sep=") or (row[0].startswith("# ") and not SENTENCE_END.search(row[0]))
-
-
-def _is_header(first: list[str], body: Rows) -> bool:
-    """A row of labels: it names languages or roles, or lacks what its columns have in every other row."""
-    cells = [(column, cell) for column, cell in enumerate(first) if cell]
-    if any(SENTENCE_END.search(cell) or len(cell.split()) > 4 for _, cell in cells):
-        return False
-    words = [re.findall(r"[^\W\d_]+", cell.lower()) for _, cell in cells]
-    known = [bool(found) and {*found} <= _labels() for found in words]
-    if sum(known) >= 2:
-        return True
-    below = [[row[column] for row in body if column < len(row)] for column, _ in cells]
-    numbered = any(
-        all(map(str.isdigit, column)) and not cell.isdigit()
-        for (_, cell), column in zip(cells, below, strict=True)
+def _header(table: dict[int, list[str]], choice: str) -> int:
+    """The number of the row that names the columns, or 0. Any row above it is a title."""
+    top, *below = list(table)[: HEADER_ROWS + SAMPLE_ROWS]
+    if choice != "auto":
+        return top * (choice == "names")
+    for number in [top, *below[:HEADER_ROWS]]:
+        if sum(map(_is_label, table[number])) >= 2 and (
+            number == top or _has_sentences([table[n] for n in below])
+        ):
+            return number
+    first, rows = table[top], [table[number] for number in below]
+    if not rows or any(SENTENCE_END.search(cell) for cell in first):
+        return 0
+    over_numbers = any(
+        name
+        and not CODE.fullmatch(name)
+        and all(row[column : column + 1] and row[column].isdigit() for row in rows)
+        for column, name in enumerate(first)
     )
-    sentences = sum(
-        sum(bool(SENTENCE_END.search(cell)) for cell in column) > 0.9 * len(body) for column in below
-    )
-    return numbered or (sentences >= 2 and (any(known) or len(body) >= 10))
+    unlike_sentences = any(map(_is_label, first)) or all(map(CODE.fullmatch, first))
+    return top * (over_numbers or (unlike_sentences and _has_sentences(rows)))
+
+
+def _has_sentences(rows: Rows) -> bool:
+    return sum(any(SENTENCE_END.search(cell) for cell in row) for row in rows) > 0.6 * len(rows)
+
+
+def _is_footer(pair: tuple[str, str], rows: Rows) -> bool:
+    """Such as `Source: Tatoeba, CC-BY`, under rows of sentences."""
+    return ":" in pair[0] and not _has_sentences([list(pair)]) and _has_sentences(rows)
+
+
+def _is_label(cell: str) -> bool:
+    return bool(words := _words(cell)) and words <= _labels() and not SENTENCE_END.search(cell)
+
+
+def _words(cell: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", cell.lower()))
 
 
 @cache
 def _labels() -> set[str]:
     languages = (name.lower() for code in LOCALES for name in Locale(code).languages.values())
-    return {*LABELS.split(), *languages}
+    return {*f"{SOURCES} {TARGETS} {LABELS}".split(), *languages}
 
 
-def _text_columns(sample: Rows, width: int) -> list[int]:
-    """Those that are not empty and, if that leaves two, no row numbers and no constant such as a language."""
-    cells = [[row[column] for row in sample if column < len(row) and row[column]] for column in range(width)]
-    used = [column for column in range(width) if 2 * len(cells[column]) >= len(sample)]
-    texts = [
-        column
-        for column in used
-        if not all(map(str.isdigit, cells[column])) and (len({*cells[column]}) > 1 or len(sample) < 3)
-    ]
+def _check_widths(body: dict[int, list[str]], width: int, separator: str) -> None:
+    if overfull := next((number for number, row in body.items() if any(row[width:])), None):
+        raise InputError(
+            "Row {row:,} has more cells than the table has columns. If a sentence there contains "
+            "{separator}, put it in quotes, or use tabs between the columns.",
+            row=overfull,
+            separator=separator,
+        )
+
+
+def _text_columns(sample: Rows, names: list[str]) -> list[int]:
+    """The columns that may hold sentences, the likeliest source and target first."""
+    cells = {column: [row[column] for row in sample if row[column]] for column in range(len(names))}
+    used = [column for column, values in cells.items() if 2 * len(values) >= len(sample)]
     if len(used) < 2:
-        raise InputError("No row holds two sentences. Put a tab between a sentence and its translation.")
-    return texts if len(texts) >= 2 else used
+        raise no_pairs()
+
+    def is_text(values: list[str]) -> bool:
+        repeats = len(values) >= 3 and len({*values}) <= max(1, len(values) // 5)  # a language or a category
+        return not repeats and sum(bool(CODE.fullmatch(value)) for value in values) < 0.8 * len(values)
+
+    texts = [column for column in used if is_text(cells[column])]
+    named = [column for column in texts if _is_label(names[column])]
+    first = (named if len(named) >= 2 else texts if len(texts) >= 2 else used)[:2]
+    if _words(names[first[1]]) & {*SOURCES.split()} and _words(names[first[0]]) & {*TARGETS.split()}:
+        first.reverse()
+    return list(dict.fromkeys(first + texts))
 
 
 def _choose(reading: PairReading, names: list[str], columns: list[int]) -> tuple[int, int]:

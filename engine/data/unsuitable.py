@@ -19,6 +19,16 @@ CHINESE = "\\u4ed6 ?[\\u5988\\u5abd] ?\\u7684|\\u5a4a|\\u6df7 ?\\u86cb|\\u64cd ?
 UNSUITABLE = re.compile(
     rf"\b(?:{codecs.decode(STEMS, 'rot13')}|(?:{codecs.decode(WORDS, 'rot13')})\b)|{CHINESE}", re.IGNORECASE
 )
+GRIM = re.compile(
+    r"\b(?:kill|murder|suicid|bomb|drunk|drug|naked|nude|stupid|idiot|moron|ugly|pregnant|cancer|tortur|"
+    r"(?:die|died|dies|dying|dead|death|fat|guns?|shoot|shot|hell|jerk|dumb|slept with|sleep with)\b)",
+    re.IGNORECASE,
+)
+
+
+def is_gentle(text: str) -> bool:
+    """Stricter, for a whole sentence that is picked from thousands and stands alone on the wall."""
+    return is_suitable(text) and GRIM.search(text) is None
 
 
 def is_suitable(text: str) -> bool:

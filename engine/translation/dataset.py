@@ -10,12 +10,13 @@ from random import Random
 from typing import Annotated
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from engine.data.catalogue import load_pairs, suited_settings
 from engine.data.generated_pairs import GENERATORS, generate
 from engine.data.pairs import Layout, PairReading, Sentence
-from engine.data.unsuitable import is_suitable
+from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.settings import About
@@ -30,6 +31,8 @@ MAX_PAIRS = 60_000
 MAX_VOCABULARY = 8000
 MAX_CHARACTERS = 1000  # of a sentence
 HELDOUT = {"real": 1000, "generated": 200}
+
+NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 Ids = NDArray[np.integer]
 
@@ -91,7 +94,7 @@ class Dataset:
     source: Side
     target: Side
     heldout: list[Example]  # distinct sources, each with its first translation
-    written: list[tuple[str, str]]  # a few training pairs as written, of all lengths
+    written: list[tuple[str, str]]  # a few pairs as written, of all lengths
     layout: Layout
     share_used: float  # of the pairs; a large file is sampled
     from_catalogue: bool
@@ -110,6 +113,12 @@ class Dataset:
             pad(self.source.vocabulary, [example.source for example in self.heldout], self.how.max_tokens),
             pad(self.target.vocabulary, [example.target for example in self.heldout], self.how.max_tokens),
         )
+
+    @property
+    def unknown_share(self) -> float:
+        """Of the held-out sources' tokens."""
+        sources = self.heldout_ids[0]
+        return float(np.mean(sources[(sources == UNK) | (sources > EOS)] == UNK))
 
     @cached_property
     def references(self) -> tuple[str, ...]:
@@ -151,7 +160,7 @@ class Dataset:
         return for_reading(tokens, self.how.unit)
 
     def may_show(self, tokens: list[str]) -> bool:
-        return not self.from_catalogue or is_suitable(self.text(tokens))
+        return not self.from_catalogue or is_gentle(self.text(tokens))
 
     def split(self, text: str, side: Side) -> list[str]:
         """A typed sentence's tokens. Chinese characters join up where the vocabulary has the longer word."""
@@ -190,7 +199,7 @@ def prepare(source: Source, how: Preparing) -> Dataset:
         _side([example.source for example in train], how),
         _side([example.target for example in train], how),
         heldout,
-        [row for row in written if source.path or is_suitable(" ".join(row))],
+        [row for row in written if source.path or is_gentle(" ".join(row))],
         layout,
         share,
         source.path is None,
@@ -208,7 +217,7 @@ def pad(vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], max_tokens: 
 
 def gist(tokens: Iterable[str]) -> str:
     """Two sentences that differ only in punctuation or spacing count as one."""
-    return "".join(filter(str.isalnum, "".join(tokens)))
+    return NOT_WORD.sub("", "".join(tokens))
 
 
 def _hold_out(examples: list[Example], most: int) -> tuple[list[Example], list[Example]]:

@@ -74,7 +74,7 @@ class Inspector:
         self.spec, self.dataset, self.model = spec, dataset, model
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @lru_cache(maxsize=32)
     def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
         assert isinstance(run.spec, TranslationSpec)
         model = build(run.spec, dataset)
@@ -146,8 +146,9 @@ class Inspector:
     def forcing(self) -> Forcing:
         sources, targets = (trim(ids[:SAMPLE]) for ids in self.dataset.heldout_ids)
         with torch.inference_mode():
-            logits = self.model.logits(self.model(sources, targets)[0]).numpy()
-        truth, forced = targets.numpy(), EOS + logits[..., EOS:].argmax(-1)
+            outputs, _ = self.model(sources, targets)
+            forced = np.stack([self.model.likeliest(sentence).numpy() for sentence in outputs])
+        truth = targets.numpy()
         free = np.pad(self._sample_translations, ((0, 0), (0, truth.shape[1])))[:, : truth.shape[1]]
         real = truth != PAD
         right = [(guesses == truth) & real for guesses in (forced, free)]

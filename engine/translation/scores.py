@@ -99,6 +99,7 @@ def score_lines(hypotheses: str, references: str) -> CorpusScores:
         [" ".join(scored_tokens(line)) for line in text.rstrip().split("\n")]
         for text in (hypotheses, references)
     )
+    guesses += [""] * min(len(truths) - len(guesses), hypotheses[len(hypotheses.rstrip()) :].count("\n"))
     if len(guesses) != len(truths) or not all(truths) or len(truths) > MAX_LINES:
         raise InputError(
             "Each hypothesis needs a reference on the same line, for up to {most} lines. There are "

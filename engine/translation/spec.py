@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from engine.data.catalogue import suited_settings
-from engine.messages import N_
+from engine.messages import N_, InputError
 from engine.nn.spec import Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS
@@ -35,6 +35,9 @@ RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
         0, 0,
     ),
 }  # fmt: skip
+LARGE_VOCABULARY = 1000
+FEWEST_STEPS = 160  # a large model takes longer, since with fewer it would learn nothing
+MAX_BYTES = 330_000_000
 GENERATED_SHARE = 0.35  # of the budget: these tasks are easier
 
 
@@ -111,8 +114,19 @@ class TranslationSpec(Preparing, TorchSpec):
             values |= {"heads": 1, "without": "nothing"}
         spec = cls(**values)
         check_heads(spec.width, spec.heads)
+        while spec.memory(dataset) > MAX_BYTES:
+            spec = spec.but(batch=spec.batch * 3 // 4)
+        if choices.get("batch") and spec.batch < draft.batch:
+            raise InputError(
+                "With sentences this long and a model this large, a batch of {batch} needs too much memory. "
+                "Use {most} or less.",
+                batch=draft.batch,
+                most=spec.batch,
+            )
+        values["batch"] = spec.batch
         budget *= GENERATED_SHARE if dataset.is_aligned else 1
-        steps = min(budget / spec.cost(dataset), max(passes * dataset.pairs / spec.batch, 100), MAX_STEPS)
+        affordable = max(budget / spec.cost(dataset), FEWEST_STEPS * (1 if draft.preset == "quick" else 1.75))
+        steps = min(affordable, max(passes * dataset.pairs / spec.batch, 100), MAX_STEPS)
         return cls(**{"steps": max(10, int(float(f"{steps:.2g}")))} | values)
 
     def cost(self, dataset: Dataset) -> float:
@@ -121,6 +135,17 @@ class TranslationSpec(Preparing, TorchSpec):
         depth = self.layers if self.model == "transformer" else (1 + self.layers) / 2
         return float(
             EFFORT[self.model] * depth * (tokens * self.width * (1 + self.width / 500) + STEP_OVERHEAD)
+        )
+
+    def memory(self, dataset: Dataset) -> int:
+        """Roughly the bytes that the longest batch needs in training: for states, attention and logits."""
+        s, t = dataset.source.ids.shape[1], dataset.target.ids.shape[1]
+        pairs = {"bahdanau": 3 * self.width, "transformer": 12 * self.heads * self.layers}.get(self.model, 4)
+        logits = min(len(dataset.target.vocabulary), max(LARGE_VOCABULARY, self.batch * t // 2))
+        return (
+            4
+            * self.batch
+            * (30 * (s + t) * self.width * self.layers + max(s, t) * t * pairs + 4 * t * logits)
         )
 
     @property

@@ -12,13 +12,12 @@ from engine.runs.task import Metrics
 from engine.translation.dataset import PAD, Dataset, Ids
 from engine.translation.models import build
 from engine.translation.scores import Scorer, alignment
-from engine.translation.spec import TranslationSpec
+from engine.translation.spec import LARGE_VOCABULARY, TranslationSpec
 from engine.translation.translator import Seen, Translator
 
-LARGE_VOCABULARY = 1000
 RIVALS = 64  # random tokens that compete with those of the batch
 LOSS_PAIRS = 100
-CHUNK = 250
+CHUNK = 4000  # target tokens that are decoded at once
 
 
 class TranslationTask(TorchTask):
@@ -48,15 +47,11 @@ class TranslationTask(TorchTask):
 
     @torch.inference_mode()
     def evaluate(self) -> Metrics:
-        model, dataset, metrics = self.model.eval(), self.dataset, {}
+        model, dataset, metrics = self.model.eval(), self.dataset, Metrics()
         sources, targets = dataset.heldout_ids
         every = dataset.pairs // LOSS_PAIRS + 1
-        for part, pairs in {
-            "train": (dataset.source.ids[::every], dataset.target.ids[::every]),
-            "heldout": (sources[:LOSS_PAIRS], targets[:LOSS_PAIRS]),
-        }.items():
-            outputs, answers = predictions(model, *pairs)
-            metrics[f"{part}_loss"] = float(cross_entropy(model.logits(outputs), answers))
+        metrics["train_loss"] = mean_loss(model, dataset.source.ids[::every], dataset.target.ids[::every])
+        metrics["heldout_loss"] = mean_loss(model, sources[:LOSS_PAIRS], targets[:LOSS_PAIRS])
         if dataset.is_aligned and self.spec.model != "seq2seq":
             metrics |= alignment(
                 dataset.heldout, looked_at(model(trim(sources), trim(targets))[1]).argmax(-1).numpy()
@@ -88,12 +83,20 @@ def predictions(model: Translator, source: Ids, target: Ids) -> tuple[Tensor, Te
     return outputs.flatten(0, 1).index_select(0, real), answers.flatten()[real]
 
 
+def mean_loss(model: Translator, sources: Ids, targets: Ids) -> float:
+    total, size = 0.0, CHUNK // 4 // targets.shape[1]
+    for start in range(0, len(sources), size):
+        outputs, answers = predictions(model, sources[start : start + size], targets[start : start + size])
+        total += float(cross_entropy(model.logits(outputs), answers, reduction="sum"))
+    return total / int(np.count_nonzero(targets != PAD))
+
+
 def translate(model: Translator, dataset: Dataset, sources: Ids) -> Ids:
     """Greedily, and no longer than the longest target of training."""
     steps, order = dataset.target.ids.shape[1], np.argsort((sources != PAD).sum(1), kind="stable")
     written = np.empty((len(sources), steps), np.int64)
-    for start in range(0, len(order), CHUNK):
-        rows = order[start : start + CHUNK]
+    for start in range(0, len(order), CHUNK // steps):
+        rows = order[start : start + CHUNK // steps]
         written[rows] = model.greedy(trim(sources[rows]), steps).numpy()
     return written
 

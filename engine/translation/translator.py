@@ -43,6 +43,10 @@ class Translator(nn.Module, ABC):
             return linear(outputs, self.target_embedding.weight, self.bias)
         return linear(outputs, self.target_embedding(among), self.bias[among])
 
+    def likeliest(self, outputs: Tensor) -> Tensor:
+        """Never <unk>, <pad> or <bos>. NumPy's argmax is several times faster than torch's."""
+        return EOS + torch.from_numpy(self.logits(outputs).numpy()[:, EOS:].argmax(1))
+
     def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Seen]:
         """Teacher forcing: the decoder reads <bos> and then the true target, one token behind."""
         memory, encoding = self.encode(source)
@@ -51,15 +55,12 @@ class Translator(nn.Module, ABC):
 
     @torch.inference_mode()
     def greedy(self, source: Tensor, steps: int) -> Tensor:
-        """Free running: the decoder reads its own choices. It never writes <unk>, <pad> or <bos>."""
+        """Free running: the decoder reads its own choices."""
         written, rows = torch.full((len(source), steps), PAD), torch.arange(len(source))
         (memory, _), tokens = self.encode(source), torch.full((len(source),), BOS)
         for step in range(steps):
             outputs, memory, _ = self.decode(tokens[:, None], memory)
-            # NumPy's argmax is vectorised, and several times faster than torch's.
-            written[rows, step] = tokens = EOS + torch.from_numpy(
-                self.logits(outputs[:, 0]).numpy()[:, EOS:].argmax(1)
-            )
+            written[rows, step] = tokens = self.likeliest(outputs[:, 0])
             if not (going := tokens != EOS).any():
                 break
             rows, tokens, memory = rows[going], tokens[going], _rows(memory, going)

@@ -70,9 +70,37 @@ def test_the_sample_files(inputs, name):
         written([["", "English", "French"], *([n, *pair] for n, pair in enumerate(PAIRS))]),
         written([["Unit 3", "", ""], ["", "", ""], ["英语", "法语", ""], *([*pair, ""] for pair in PAIRS)]),
         written([[one.replace(", p", ",\np"), other] for one, other in PAIRS]),
+        written(
+            [
+                ["My sentences, week 3"],
+                ["No.", "English", "French"],
+                *([f"{n}.", *pair] for n, pair in enumerate(PAIRS)),
+                ["Total", 5],
+            ]
+        ).replace('"My sentences, week 3"', "My sentences, week 3"),
+        written(PAIRS) + "Source: a notebook, 2024",
+        written(
+            [
+                ["date", "topic", "target", "source"],
+                *(
+                    [f"2024-01-0{n}", f"topic {'abcde'[n]}", other, one]
+                    for n, (one, other) in enumerate(PAIRS)
+                ),
+            ]
+        ),
+        tabbed([f"s00{n}", "00:01 --> 00:02", *pair] for n, pair in enumerate(PAIRS)),
+        tabbed([one, *[""] * (n % 3), other] for n, (one, other) in enumerate(PAIRS)),
+        "| en | fr |\n|---|---|\n" + "".join(f"| {one} | {other} |\n" for one, other in PAIRS),
+        written([["", 0, 1], *([n, *pair] for n, pair in enumerate(PAIRS))]),
+        tabbed(
+            [
+                ["English words/sentences", "French words/sentences"],
+                *([n, *pair] for n, pair in enumerate(PAIRS)),
+            ]
+        ),
         workbook([["Unit 3"], [], [None, "Source", "Target"], *([None, *pair] for pair in PAIRS)]),
     ],
-    ids=range(20),
+    ids=range(28),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(saved, content):
     assert read_pairs(saved(content)).rows == PAIRS
@@ -90,6 +118,12 @@ def test_whatever_a_csv_writer_writes_comes_back(saved, rows, separator):
     assert read_pairs(saved(written([["en", "fr"], *rows], separator))).rows == rows
 
 
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_tab_inside_quotes_stays_in_its_sentence(saved, separator):
+    rows = [("Go\tnow.", "Va."), *PAIRS]
+    assert read_pairs(saved(written(rows, separator, quoting=csv.QUOTE_ALL))).rows == rows
+
+
 def test_a_word_list_keeps_its_first_row_and_decisions_can_be_overruled(saved):
     path = saved("cat,chat,Katze\nno,non,nein\ntea,,Tee\n")
     assert read_pairs(path).rows == [("cat", "chat"), ("no", "non")]
@@ -101,14 +135,15 @@ def test_a_word_list_keeps_its_first_row_and_decisions_can_be_overruled(saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("One sentence.\nAnother one.\n", "No row holds two sentences"),
+        ("One sentence.\nAnother one.\n", "do not hold two sentences"),
+        ("Yes, I do.\nOui, bien sûr.\nNo, not I.\n", "do not hold two sentences"),
         ("Go.,Va !\nYes, please.,Oui.\nNo.,Non.\n", "Row 2 has more cells"),
         ('"Go, now.",Va !\n"Yes,Oui.\nNo.,Non.\n', "quote is not closed"),
         ('{"en": "Go.", "fr": "Va !"}\n', "JSON"),
         ("English\tFrench\n", "no rows of data"),
         ("a\tb\n" * 1_000_001, "more than 1,000,000 lines"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals_name_the_cause(saved, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -15,6 +15,7 @@ from engine.translation.baselines import dictionary, nearest
 from engine.translation.dataset import EOS, PAD, UNK, Example, Preparing, gist, prepare
 from engine.translation.diagnostics import Inspector
 from engine.translation.scores import Scorer, alignment, length_groups, length_metric
+from engine.translation.spec import TranslationSpec
 from engine.translation.widths import find_disagreement
 
 
@@ -101,6 +102,14 @@ def test_no_held_out_source_occurs_in_training_in_any_spelling(saved):
     trained = {gist(tokens) for tokens in dataset.source.spell(dataset.source.ids)}
     assert (len(dataset.heldout), dataset.pairs) == (9, 162)
     assert not trained & {gist(example.source) for example in dataset.heldout}
+
+
+def test_long_sentences_get_a_batch_that_fits_in_memory(saved):
+    source = own_pairs(saved, [(f"{n} " + "a " * 70, "b " * 70) for n in range(2500)])
+    choices = {"model": "bahdanau", "width": 192, "max_tokens": 64}
+    assert TranslationSpec.resolve(source, choices).batch < 32
+    with pytest.raises(InputError, match="a batch of 256 needs too much memory"):
+        TranslationSpec.resolve(source, choices | {"batch": 256})
 
 
 def test_too_few_pairs_or_words_are_explained(saved):

@@ -43,7 +43,7 @@ def matrix(
     longest, dense = min(max(map(text_width, columns)), LABEL_ROOM), not all(rows + columns)
     wide = max(min((size[0] - left - 8) / len(columns), 56), 0 if dense else 15)
     slanted = longest > wide - 2 and not dense
-    top = (0.7 * longest + 16 if slanted else 22) + 20 * bool(titles[1])
+    top = ((0.7 if wide > 24 else 0.95) * longest + 16 if slanted else 22) + 20 * bool(titles[1])
     wide -= 24 * slanted / len(columns)
     high = max(min((size[1] - top) / len(rows), 40), 0 if dense else 14)
     width, height = wide * len(columns), high * len(rows)
@@ -53,7 +53,7 @@ def matrix(
     parts += [label(titles[0], -top - height / 2, 8, class_="faint", transform="rotate(-90)")]
     for j, token in enumerate(columns):
         x, y = left + (j + 0.5) * wide, top - 10
-        turn = f"rotate(-45 {x:.0f} {y:.0f})" if slanted else None
+        turn = f"rotate({-45 if wide > 22 else -70} {x:.0f} {y:.0f})" if slanted else None
         parts.append(label(token, x, y, "start" if slanted else "middle", room=LABEL_ROOM, transform=turn))
     for i, (row, deepest) in enumerate(
         zip(values.tolist(), np.broadcast_to(full, len(rows)).tolist(), strict=True)

@@ -4,7 +4,7 @@ from itertools import accumulate, groupby
 
 from engine.messages import N_
 from engine.text.search import Decoder, Node, Search, Tokens
-from ui.charts.base import BLUE, GREEN, GREY
+from ui.charts.base import BLUE, GREEN, GREY, ORANGE
 from ui.charts.svg import drawing, label, tag, text_width, tip
 from ui.figures import visible
 from ui.language import _
@@ -15,7 +15,7 @@ ROOT, TOP = 14, 20
 ROOMY_BOX, LEAST_GAP = 118, 16
 
 
-def tree(found: Search, decoder: Decoder, *, until: int, number: str, width: int) -> str:
+def tree(found: Search, decoder: Decoder, greedy: Tokens, *, until: int, number: str, width: int) -> str:
     """The steps up to `until`. A node shows the `number` field, or all three if there is room."""
     spelled = {node.tokens: [visible(token) for token in decoder.spell(node.tokens)] for node in found.nodes}
     rows, shown = rows_of(found), list(NUMBERS) if is_roomy(found, width) else [number]
@@ -42,7 +42,7 @@ def tree(found: Search, decoder: Decoder, *, until: int, number: str, width: int
         curve = f"M{x:.0f} {start}C{x + gap / 2:.0f} {start} {x + gap / 2:.0f} {y} {x + gap:.0f} {y}"
         frame = {"x": x + gap, "y": y - row / 2 + 1.5, "width": box, "height": row - 3, "rx": 6}
         facts = [f"{_(title)}: {getattr(node, name):z.4f}" for name, title in NUMBERS.items()]
-        numbers = " · ".join(f"{getattr(node, name):z.2f}".replace("-", "−") for name in shown)
+        numbers = " · ".join(_brief(getattr(node, name)) for name in shown)
         ink, centre = "white" if wins else "", x + gap + box / 2
         drawn = [
             tip("\n".join([" ".join(spelled[node.tokens]), *facts, _(fate)])),
@@ -51,6 +51,8 @@ def tree(found: Search, decoder: Decoder, *, until: int, number: str, width: int
             label(spelled[node.tokens][-1], centre, y - 7.5, room=box - 6, class_=f"bold {ink}"),
             label(numbers, centre, y + 8.5, class_=ink, font_size=13),
         ]
+        if greedy[:length] == node.tokens and found.best.tokens[:length] != node.tokens:
+            drawn.append(tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **frame))
         parts.append(tag("g", *drawn, class_=node.fate))
     return drawing(ends[-1] + 2, TOP + (max(rows.values()) + 1) * row, *parts, least=0.75)
 
@@ -68,6 +70,10 @@ def rows_of(found: Search) -> dict[Tokens, int]:
         for n, node in enumerate(sorted(nodes, key=lambda node: rows[node.tokens[:-1]])):
             rows[node.tokens] = above = max(above + 1, min(rows[node.tokens[:-1]], most - len(nodes) + n))
     return rows
+
+
+def _brief(number: float) -> str:
+    return "<.01" if 0 < number < 0.005 else f"{number:z.2f}".replace("-", "−")
 
 
 def _columns(found: Search) -> list[list[Node]]:

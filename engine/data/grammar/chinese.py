@@ -1,7 +1,7 @@
 """A meaning, in Chinese: with time and place before the verb, measure words, 的 and 了."""
 
 from engine.data.grammar.lexicon import OFTEN, Adjective, Pronoun, words
-from engine.data.grammar.meaning import Meaning, Thing
+from engine.data.grammar.meaning import PEOPLE, Meaning, Thing
 from engine.data.pairs import Sentence, Word
 
 COUNTED = {"this": "这", "a": "一", "two": "两", "three": "三"}
@@ -54,4 +54,5 @@ def _noun_phrase(thing: Thing | Pronoun | None, role: str) -> Sentence:
     if thing.adjective:
         phrase.append(Word(thing.adjective.chinese, f"{role}.adjective", True))
         phrase += [Word("的", f"{role}.adjective")] * (len(thing.adjective.chinese) > 1)
-    return [*phrase, Word(thing.noun.chinese, role, True)]
+    several_people = thing.determiner == "the" and thing.plural and thing.noun.kind in PEOPLE
+    return [*phrase, Word(thing.noun.chinese, role, True), *[Word("们", role)] * several_people]

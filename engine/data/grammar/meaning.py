@@ -50,7 +50,7 @@ def random_meaning(rng: Random) -> Meaning:
     mood = rng.choices(["statement", "denial", "question"], [6, 3, 1])[0]
     if rng.random() < 0.1:
         thing = _thing(rng, ANYTHING, definite=True, described=False)
-        return Meaning(thing, rng.choice(_adjectives(thing.noun.kind)), mood)
+        return Meaning(thing, rng.choice(_adjectives(thing.noun)), mood)
 
     verb = Verb(*rng.choice(table("verbs")))
     subject: Thing | Pronoun = (
@@ -69,11 +69,12 @@ def random_meaning(rng: Random) -> Meaning:
         return Meaning(subject, verb, mood, object=object_)
 
     tense = rng.choice(list(TIMES))
-    time = rng.choice(TIMES[tense]) if rng.random() < 0.5 else None
+    # With no time, Chinese 会 would mean "can" as readily as "will".
+    time = rng.choice(TIMES[tense]) if tense == "future" or rng.random() < 0.4 else None
     if (
         mood == "denial" and time and tense != "past"
     ):  # "not every day" and "not soon" are other constructions
-        time = OFTEN if time == EVERY_DAY else None if "soon" in time.english else time
+        time = OFTEN if time == EVERY_DAY else TIMES[tense][0] if "soon" in time.english else time
     return Meaning(
         subject, verb, mood, tense, object_, rng.choice(PLACES) if rng.random() < 0.4 else None, time
     )
@@ -87,7 +88,7 @@ def _thing(rng: Random, kinds: str, *, definite: bool, described: bool = True) -
     )
     plural = determiner in {"two", "three"} or (determiner != "a" and rng.random() < 0.3)
     has_adjective = described and determiner not in owners and rng.random() < 0.65
-    return Thing(determiner, noun, plural, rng.choice(_adjectives(noun.kind)) if has_adjective else None)
+    return Thing(determiner, noun, plural, rng.choice(_adjectives(noun)) if has_adjective else None)
 
 
 @cache
@@ -96,5 +97,7 @@ def _nouns(kinds: str) -> list[Noun]:
 
 
 @cache
-def _adjectives(kind: str) -> list[Adjective]:
-    return [Adjective(*row) for row in table("adjectives") if kind in row[0].split()]
+def _adjectives(noun: Noun) -> list[Adjective]:
+    """Chinese avoids an adjective with which the noun already starts, as in 老老鼠."""
+    suited = (Adjective(*row) for row in table("adjectives") if noun.kind in row[0].split())
+    return [adjective for adjective in suited if not noun.chinese.startswith(adjective.chinese)]

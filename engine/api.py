@@ -6,16 +6,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from engine.data import catalogue
+from engine.data import catalogue, vectors_reader
 from engine.data.decoding import Decoding
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
+from engine.data.vectors_reader import Imported, VectorReading
 from engine.messages import InputError
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
 from engine.runs.trainer import advance, slice_seconds
 
-__all__ = ["InputError", "read_pairs", "read_series", "read_text", "train"]
+__all__ = ["InputError", "read_pairs", "read_series", "read_text", "read_vectors", "train"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ TASKS = {
     "language-model": TaskEntry("engine.language.spec:LanguageSpec", "text", "state-of-the-union"),
     "recall": TaskEntry("engine.gradients.spec:RecallSpec", "symbols", "recall"),
     "translation": TaskEntry("engine.translation.spec:TranslationSpec", "pairs", "grammar-fr"),
+    "word-vectors": TaskEntry("engine.embeddings.spec:VectorSpec", "text", "state-of-the-union"),
     "kernel-regression": TaskEntry("engine.attention.spec:KernelSpec", "points", "curve"),
 }
 
@@ -51,6 +53,11 @@ def read_text(data: str | Path, **decoding: Any) -> str:
 def read_pairs(data: str | Path, **reading: Any) -> Pairs:
     """Sentence pairs from the catalogue or a file. `reading` overrules the reader: `source_column="2"`."""
     return catalogue.load_pairs(catalogue.find(data, "pairs"), PairReading(**reading))
+
+
+def read_vectors(file: str | Path, **reading: Any) -> Imported:
+    """Word vectors from a file. For the Projector's pair, `metadata` names the file of words."""
+    return vectors_reader.read_vectors(Path(file), VectorReading(**reading))
 
 
 def train(

@@ -24,7 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = Parser(prog="seqlab", description="With no command, the installed seqlab starts the app.")
     commands = parser.add_subparsers(required=True, dest="command")
     read = commands.add_parser("read", help="print, as JSON, how a file is understood")
-    read.add_argument("kind", choices=["series", "text", "pairs"])
+    read.add_argument("kind", choices=["series", "text", "pairs", "vectors"])
     read.add_argument("file")
     read.add_argument("--column", help="a series' column, or the source's of pairs, by name or number")
     train = commands.add_parser("train", help="train a model with the app's defaults")
@@ -58,6 +58,8 @@ def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
         _print(api.read_series(options.file, **fields).summary())
     elif options.kind == "pairs":
         _print(api.read_pairs(options.file, **fields).summary())
+    elif options.kind == "vectors":
+        _print(api.read_vectors(options.file, **fields).summary())
     else:
         from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 

@@ -13,7 +13,8 @@ class Task(Protocol):
     """A model with its data. A new task holds the initial weights for its spec's seed."""
 
     def step(self, index: int) -> float:
-        """Take update number `index` (from 0) and return the loss before it.
+        """Take update number `index` (from 0) and return a number, such as the loss, that stays finite
+        unless the training diverges.
 
         Randomness and the learning rate may depend on the seed and on `index`, and on nothing else.
         """

@@ -61,7 +61,7 @@ class Visitor:
         return Source(path.name, name, path, self.id)
 
     def uploads(self, kind: str) -> list[Source]:
-        """The files of one kind (`series`, `text`), newest first."""
+        """The files of one kind (such as `text`), newest first."""
         labels = sorted(self.folder.glob(f"{kind}/*.name"), key=lambda label: -label.stat().st_mtime)
         return [
             Source(label.stem, label.read_text("utf-8"), label.with_suffix(""), self.id) for label in labels

@@ -1,0 +1,1 @@
+"""Word vectors: word2vec, fastText and GloVe, their scores, and maps of the space that they learn."""

@@ -1,0 +1,36 @@
+"""Words to try first. They suit the State of the Union; another text may get its commonest."""
+
+from engine.embeddings.space import Words
+
+WORDS = ("navy", "france", "three", "schools", "tax")
+ANALOGIES = (
+    "he his she her",
+    "france french spain spanish",
+    "army soldiers navy sailors",
+    "is was are were",
+    "great greater large larger",
+)
+FAMOUS = "man king woman queen"  # it needs more text about kings and queens than most corpora have
+AXES = ("war", "peace", "foreign", "domestic")
+
+
+def first_word(words: Words) -> str:
+    return next((word for word in WORDS if word in words.rows), _common(words)[0])
+
+
+def analogies(words: Words, *, famous: bool) -> list[list[str]]:
+    """Each is a, b and c."""
+    known = [
+        analogy.split()
+        for analogy in [FAMOUS] * famous + [*ANALOGIES]
+        if {*analogy.split()} <= words.rows.keys()
+    ]
+    return [analogy[:3] for analogy in known] or [_common(words)[:3]]
+
+
+def axis_examples(words: Words) -> list[str]:
+    return list(AXES) if {*AXES} <= words.rows.keys() else _common(words)
+
+
+def _common(words: Words) -> list[str]:
+    return [words.tokens[row] for row in words.notable[:4]]

@@ -1,0 +1,178 @@
+"""The settings of word2vec, fastText and GloVe."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from typing import Annotated, Any, Self
+
+from engine.embeddings.dataset import Dataset, Preparing, prepare
+from engine.messages import N_, InputError
+from engine.runs.source import Source
+from engine.runs.spec import Spec
+from engine.runs.task import Metrics, Task
+from engine.settings import About
+
+MODELS = {"skipgram": N_("Skip-gram"), "cbow": N_("CBOW"), "glove": N_("GloVe"), "fasttext": N_("fastText")}
+OBJECTIVES = {
+    "negative": N_("Negative sampling"),
+    "hierarchical": N_("Hierarchical softmax"),
+    "softmax": N_("Full softmax"),
+}
+SOFTMAX_WORDS = 1000
+MAX_WEIGHTS = 32_000_000
+SMALL_TEXT = 500_000
+# What a token costs, beside skip-gram with negative sampling.
+EFFORT = {"cbow": 0.7, "fasttext": 2.0, "glove": 0.5, "hierarchical": 3.0, "softmax": 16.0}
+# A preset's settings, and how many tokens it can afford to read.
+RECIPES: dict[str, tuple[dict[str, Any], float]] = {
+    "quick": ({}, 6e6),
+    "default": ({}, 2.4e7),
+    "long": ({"dimensions": 100}, 8e7),
+    "book": ({"dimensions": 100, "min_count": 10, "subsample": 1e-4, "epochs": 5}, 0),
+}
+
+
+class VectorSpec(Preparing, Spec):
+    task = "word-vectors"
+
+    model: Annotated[
+        str,
+        About(
+            N_("Model"),
+            N_(
+                "Skip-gram predicts the context, and CBOW the centre. GloVe fits counts. fastText adds a "
+                "word's pieces."
+            ),
+            choices=MODELS,
+        ),
+    ] = "skipgram"
+    objective: Annotated[
+        str,
+        About(
+            N_("Objective"),
+            N_("How a prediction is scored. The full softmax gets 1,000 words."),
+            choices=OBJECTIVES,
+        ),
+    ] = "negative"
+    dimensions: Annotated[
+        int, About(N_("Dimensions"), N_("The size of a word's vector."), bounds=(2, 300), log=True)
+    ] = 64
+    window: Annotated[
+        int,
+        About(N_("Window"), N_("How many words on either side count as context."), bounds=(1, 16), log=True),
+    ] = 5
+    negatives: Annotated[
+        int, About(N_("Noise words"), N_("How many each true pair is set against."), bounds=(1, 32), log=True)
+    ] = 5
+    subsample: Annotated[
+        float,
+        About(
+            N_("Subsampling t"),
+            N_("Words more frequent than this are often skipped. 0 skips none."),
+            bounds=(0, 0.01),
+            log=True,
+            follows_data=True,
+        ),
+    ] = 1e-4
+    epochs: Annotated[
+        int, About(N_("Epochs"), N_("Passes over the text."), bounds=(1, 128), log=True, follows_data=True)
+    ] = 5
+    learning_rate: Annotated[
+        float, About(N_("Learning rate"), N_("It falls from this to zero."), bounds=(1e-3, 1), log=True)
+    ] = 0.05
+    threads: Annotated[
+        int,
+        About(
+            N_("Threads"),
+            N_("Several share the vectors without locks. That is faster, and not reproducible."),
+            bounds=(1, 8),
+            log=True,
+        ),
+    ] = 1
+    shortest: Annotated[
+        int,
+        About(
+            N_("Shortest n-gram"),
+            N_("Of fastText's pieces, in characters."),
+            bounds=(2, 6),
+            log=True,
+            follows_data=True,
+        ),
+    ] = 3
+    longest: Annotated[
+        int, About(N_("Longest n-gram"), N_("Of fastText's pieces, in characters."), bounds=(2, 6), log=True)
+    ] = 6
+    buckets: Annotated[
+        int,
+        About(
+            N_("Buckets"),
+            N_("The rows that fastText's n-grams are hashed into."),
+            bounds=(1, 2_000_000),
+            follows_data=True,
+        ),
+    ] = 100_000
+    cap: Annotated[
+        int,
+        About(
+            N_("Weight cap"),
+            N_("The count from which GloVe gives a pair full weight."),
+            bounds=(1, 128),
+            log=True,
+        ),
+    ] = 48
+
+    @classmethod
+    def preparing(cls, choices: Mapping[str, Any]) -> Preparing:
+        draft = cls(**choices)
+        how = Preparing.among({**RECIPES[draft.preset][0], **choices})
+        is_small = draft.objective == "softmax" and draft.model != "glove"
+        return how.but(vocabulary=min(how.vocabulary, SOFTMAX_WORDS)) if is_small else how
+
+    @classmethod
+    def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
+        return cls.suited_to(prepare(source, cls.preparing(choices)), source, choices)
+
+    @classmethod
+    def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
+        """A short text gets more epochs and milder subsampling."""
+        draft, tokens = cls(**choices), dataset.blocks.size
+        fixed = {"objective": "negative"} if draft.model == "glove" else {}  # it has its own
+        draft, (recipe, budget) = draft.but(**fixed), RECIPES[draft.preset]
+        effort = EFFORT.get(draft.model, 1) * EFFORT.get(draft.objective, 1)
+        values = {
+            "steps": 120,
+            "epochs": round(min(max(budget / effort / tokens, 1), 30)),
+            "subsample": 1e-3 if tokens < SMALL_TEXT else 1e-4,
+            "learning_rate": 0.05 if draft.objective == "negative" else 0.025,
+            "shortest": 2 if dataset.words.are_short else 3,
+            "buckets": min(100_000, 8 * len(dataset.words)),
+        }
+        values |= {"window": 10, "learning_rate": 0.08} if draft.model == "glove" else {}
+        spec = cls(**{**values, **recipe, **choices, **dataset.how.model_dump(), **fixed, "data": source.id})
+        weights = spec.dimensions * (2 * len(dataset.words) + spec.buckets * (spec.model == "fasttext"))
+        if weights > MAX_WEIGHTS:
+            raise InputError(
+                "This model would have {weights:,} weights, and the limit is {limit:,}. Use fewer "
+                "dimensions, words or buckets.",
+                weights=weights,
+                limit=MAX_WEIGHTS,
+            )
+        if spec.model == "fasttext" and spec.shortest > spec.longest:
+            raise InputError("The shortest n-gram cannot be longer than the longest.")
+        return spec
+
+    @property
+    def intervals(self) -> int:
+        return 6 if self.preset == "quick" else 12
+
+    def dataset(self, source: Source) -> Dataset:
+        return prepare(source, Preparing.among(self.model_dump()))
+
+    def open_task(self, source: Source) -> AbstractContextManager[Task]:
+        from engine.embeddings.task import GloveTask, Word2VecTask  # brings in numba
+
+        return nullcontext((GloveTask if self.model == "glove" else Word2VecTask)(self, self.dataset(source)))
+
+    def baselines(self, source: Source) -> dict[str, Metrics]:
+        from engine.embeddings.baselines import baselines
+
+        return baselines(source, self.dataset(source).how)

@@ -1,0 +1,205 @@
+"""A corpus of a few sentences, on which every number of every method can be shown."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from timeit import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.embeddings.huffman import Huffman
+from engine.embeddings.space import Vectors
+from engine.embeddings.spec import OBJECTIVES
+from engine.embeddings.weighting import Counts, noise_chances
+from engine.messages import InputError
+from engine.text.tokens import Tokenising, tokenise
+
+SENTENCES = (
+    "cold ice is solid. hot steam is gas. ice melts to water. steam cools to water. "
+    "the ice is cold. the steam is hot."
+)
+MOST_WORDS = 16
+DIMENSIONS, WINDOW, NEGATIVES = 4, 2, 2
+RATE = 0.5
+SIZES = (10, 100, 1000, 10_000, 50_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Toy:
+    words: list[str]
+    counts: Counts
+    ids: NDArray[np.uint16]
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(text: str) -> "Toy":
+        tokens = tokenise(text, Tokenising())
+        if not 3 <= len(counted := dict(Counter(tokens).most_common())) <= MOST_WORDS:
+            raise InputError(
+                "Use 3 to {most} different words, so that all can be shown. There are {count}.",
+                most=MOST_WORDS,
+                count=len(counted),
+            )
+        words = list(counted)
+        return Toy(words, np.array([*counted.values()]), np.array([*map(words.index, tokens)], np.uint16))
+
+    @property
+    def tree(self) -> Huffman:
+        return Huffman.of(self.counts.tolist())
+
+    @property
+    def mean_path(self) -> float:
+        """Decisions for a token of the text, on average."""
+        return float(
+            np.average(
+                [len(self.tree.path(word)) - 1 for word in range(len(self.words))], weights=self.counts
+            )
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One prediction with negative sampling, and the step that it causes."""
+
+    context: list[int]  # places in the text
+    inputs: list[int]
+    h: tuple[Vectors, Vectors]  # before and after
+    rows: list[int]
+    labels: Vectors
+    weights: Vectors
+    errors: Vectors
+    u: tuple[Vectors, Vectors]  # those rows, before and after
+
+    def predictions(self, *, after: bool) -> Vectors:
+        """σ(uᵀh)"""
+        return 1 / (1 + np.exp(-self.u[after] @ self.h[after]))
+
+    def loss(self, *, after: bool) -> float:
+        return float(-self.weights @ np.log(np.abs(1 - self.labels - self.predictions(after=after))))
+
+
+def one_update(text: str, place: int, cbow: bool) -> Update:
+    """From random vectors, by the real kernel. As in the book, the noise avoids the window."""
+    toy, rng = Toy.of(text), np.random.default_rng(0)
+    v, u = rng.uniform(-0.9, 0.9, (2, len(toy.words), DIMENSIONS)).round(1).astype(np.float32)
+    context = [s for s in range(len(toy.ids)) if 0 < abs(s - place) <= WINDOW]
+    inputs, old_u = toy.ids[context if cbow else [place]].tolist(), u.copy()
+    h, near = v[inputs].mean(0), toy.ids[[*context, place]]
+    chances = noise_chances(toy.counts) * np.where(np.isin(np.arange(len(toy.words)), near), 1e-9, 1)
+    noise = np.random.default_rng(place).choice(
+        len(chances), len(chances), replace=False, p=chances / chances.sum()
+    )
+    rows, labels, weights, errors = _learn(
+        toy.counts,
+        toy.ids,
+        WINDOW * (np.arange(len(toy.ids)) == place),
+        v,
+        u,
+        cbow=cbow,
+        rate=RATE,
+        noise=np.resize(noise, 2 * NEGATIVES),
+    )
+    return Update(
+        context,
+        inputs,
+        (h, v[inputs].mean(0)),
+        rows.tolist(),
+        labels,
+        weights,
+        errors,
+        (old_u[rows], u[rows]),
+    )
+
+
+def dense_vectors(text: str) -> Vectors:
+    """Skip-gram's, after some passes over the sentences."""
+    toy = Toy.of(text)
+    v, u = np.random.default_rng(0).uniform(-0.5, 0.5, (2, len(toy.words), DIMENSIONS)).astype(np.float32)
+    for epoch in range(200):
+        _learn(
+            toy.counts,
+            toy.ids,
+            np.full(len(toy.ids), WINDOW),
+            v,
+            u,
+            objective="softmax",
+            rate=0.03 * (1 - epoch / 200),
+        )
+    return v
+
+
+@dataclass(frozen=True, eq=False)
+class Cooccurrence:
+    x: Vectors  # [centre, context]
+
+    @property
+    def probabilities(self) -> Vectors:
+        """P(j | i) = x_ij / x_i"""
+        return self.x / self.x.sum(1, keepdims=True)
+
+    def ratios(self, i: int, j: int) -> Vectors:
+        """P(k | i) / P(k | j) for each k"""
+        with np.errstate(all="ignore"):
+            return self.probabilities[i] / self.probabilities[j]
+
+
+def cooccurrence(text: str) -> Cooccurrence:
+    from engine.embeddings.tables import count_pairs  # as below
+
+    toy = Toy.of(text)
+    pairs, x = count_pairs(toy.ids, WINDOW), np.zeros((len(toy.words),) * 2, np.float32)
+    x[pairs["centre"], pairs["context"]] = pairs["x"]
+    return Cooccurrence(x)
+
+
+def costs() -> dict[str, tuple[list[float], list[float]]]:
+    """For one CBOW prediction, at each of `SIZES`: the rows of u that it touches, and its microseconds."""
+    from engine.embeddings import kernels, tables
+
+    found, rng = {name: (list[float](), list[float]()) for name in OBJECTIVES}, np.random.default_rng(0)
+    for size in SIZES:
+        counts = 10 * size // np.arange(1, size + 1)  # Zipf's law
+        words, tree = (
+            rng.choice(size, 2000, p=counts / counts.sum()).astype(np.uint32),
+            Huffman.of(counts.tolist()),
+        )
+        v, u = rng.normal(0, 0.1, (2, size, 64)).astype(np.float32)
+        lexicon = kernels.Lexicon(*tables.whole_words(size), tree.parents, tree.is_left)
+        looks = tables.noise_table(counts, 10_000), lexicon, kernels.room_for(size)
+        depth = float(np.mean([len(tree.path(word)) - 1 for word in words.tolist()]))
+        for objective, (name, (rows, times)) in enumerate(found.items()):
+            some = words[: 20 if name == "softmax" else None]
+            call = partial(
+                kernels.word2vec,
+                v,
+                u,
+                some,
+                np.ones_like(some),
+                *looks,
+                True,
+                objective,
+                5,
+                np.float32(0),
+                (0,) * 64,
+            )
+            rows.append({"negative": 6, "hierarchical": depth, "softmax": size}[name])
+            times.append(1e6 * min(repeat(call, number=1, repeat=3)) / len(some))
+    return found
+
+
+def _learn(
+    counts: Counts, ids: NDArray[np.uint16], reach: NDArray[np.int64], v: Vectors, u: Vectors,
+    *, rate: float, cbow: bool = False, objective: str = "negative", noise: ArrayLike = (),
+) -> list[NDArray[Any]]:  # fmt: skip
+    """Returns the last prediction's rows, labels, weights and errors."""
+    from engine.embeddings import kernels, tables  # brings in numba, which only a worker needs
+
+    tree, out = Huffman.of([1]), kernels.room_for(len(counts))
+    lexicon = kernels.Lexicon(*tables.whole_words(len(counts)), tree.parents, tree.is_left)
+    count = kernels.word2vec(
+        v, u, *(np.array(rows, np.uint32) for rows in (ids, reach, noise)), lexicon, out,
+        cbow, list(OBJECTIVES).index(objective), NEGATIVES, np.float32(rate), (0,) * DIMENSIONS,
+    )  # fmt: skip
+    return [column[:count] for column in out]

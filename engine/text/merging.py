@@ -1,0 +1,98 @@
+"""BPE on a whole text: its merges, and how well they compress a part that they were not learned on."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.data.catalogue import load_text
+from engine.data.decoding import Decoding
+from engine.data.unsuitable import is_gentle, is_suitable
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.settings import About
+from engine.text.bpe import Tokeniser, characters, count_pieces, learn
+
+BOOK_WORDS = {"fast ": 4, "faster ": 3, "tall ": 5, "taller ": 4}
+BOOK_HELDOUT = "tallest fatter"
+MAX_SYMBOLS = 1_500_000  # in the distinct pieces that are learned from
+MAX_HELDOUT = 300_000  # characters
+
+
+class Merging(Decoding):
+    merges: Annotated[
+        int, About(N_("Merges to learn"), N_("Each adds one token to the vocabulary."), bounds=(1, 10_000))
+    ] = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    tokeniser: Tokeniser
+    heldout: NDArray[np.float64]  # tokens per word, after 0, 1, 2 … merges
+    unseen: float  # the share of held-out words that training never saw whole
+    example: str
+    share_used: float  # of the distinct pieces
+
+    from_catalogue: bool
+
+    @property
+    def halfway(self) -> int:
+        """The merges that give half of the whole saving."""
+        return int(np.argmax(self.heldout <= (self.heldout[0] + self.heldout[-1]) / 2))
+
+    def may_show(self, text: str) -> bool:
+        return not self.from_catalogue or is_suitable(text)
+
+    def size(self, merges: int) -> int:
+        return len(
+            self.tokeniser.alphabet | {"".join(merge.pair) for merge in self.tokeniser.merges[:merges]}
+        )
+
+
+def learn_text(source: Source | None, how: Merging) -> Learned:
+    """The last tenth is held out, unless the text is tiny. With no source, it is the book's example."""
+    pieces, heldout = Counter(BOOK_WORDS), BOOK_HELDOUT
+    if source:
+        text, _ = load_text(source, how.encoding)
+        cut = len(text) if len(text) < 100 else int(0.9 * len(text))
+        pieces, heldout = count_pieces(text[:cut]), text[cut : cut + MAX_HELDOUT] or text
+    ranked = [piece for piece, _count in pieces.most_common()]
+    affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])
+    used, unseen = (
+        {piece: count for piece, count in pieces.items() if piece in affordable},
+        count_pieces(heldout),
+    )
+    tokeniser = learn(used, how.merges)
+
+    passages = (
+        " ".join(heldout[start : start + 110].split()[1:-1]) or heldout[start : start + 40].strip()
+        for start in range(0, len(heldout), 110)
+    )
+    return Learned(
+        tokeniser,
+        _tokens_per_word(tokeniser, unseen),
+        sum(count for piece, count in unseen.items() if piece not in pieces) / max(unseen.total(), 1),
+        min(islice(filter(is_gentle, passages), 40), key=_clutter, default="")
+        if len(heldout) > 110
+        else heldout,
+        len(used) / len(pieces),
+        bool(source and not source.path),
+    )
+
+
+def _clutter(passage: str) -> float:
+    return sum(not character.isalpha() for character in passage) / len(passage) if passage else 1
+
+
+def _tokens_per_word(tokeniser: Tokeniser, pieces: Counter[str]) -> NDArray[np.float64]:
+    """Each join saves one token, from its merge on."""
+    saved = np.zeros(len(tokeniser.merges) + 1)
+    for piece, count in pieces.items():
+        for rank in tokeniser.replay(piece, len(tokeniser.merges))[1]:
+            saved[rank + 1] += count
+    return (sum(len(characters(piece)) * count for piece, count in pieces.items()) - saved.cumsum()) / max(
+        pieces.total(), 1
+    )

@@ -6,7 +6,17 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["forecasting", "text", "readers", "browser", "language", "recipes", "translation"]
+NAMES = [
+    "forecasting",
+    "text",
+    "readers",
+    "browser",
+    "language",
+    "recipes",
+    "translation",
+    "vectors",
+    "exploring",
+]
 
 
 def main() -> None:

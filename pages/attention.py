@@ -82,7 +82,7 @@ def draw(
             (
                 _("Keys that count, 1/Σα²"),
                 f"{1 / (weights**2).sum():.1f}",
-                _("Out of {count}", count=spec.points),
+                _("Out of {count:,}", count=spec.points),
             ),
         ]
     )

@@ -1,6 +1,7 @@
 """Draw the home page's pictures from the labs' default results: `python -m tools.pictures [PATH …]`."""
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from numpy.typing import ArrayLike
 from engine import api
 from engine.attention.pooling import grid
 from engine.attention.spec import KernelSpec
+from engine.embeddings.maps import Packed, draw_map
+from engine.embeddings.spec import VectorSpec
+from engine.embeddings.vectors import space_of
 from engine.forecasting.diagnostics import Forecasts
 from engine.gradients.diagnostics import Backward
 from engine.language.counting import score_orders
@@ -18,6 +22,7 @@ from engine.markov.hidden import two_coins
 from engine.nn.heads import Grid, merged
 from engine.nn.spec import CELLS
 from engine.runs.source import Source
+from engine.text.merging import Merging, learn_text
 from engine.text.search import search
 from engine.text.tokens import Tokenising
 from engine.text.zipf import survey
@@ -31,6 +36,7 @@ from ui.charts.errors import HORIZON_COLOURS
 from ui.charts.tree import FATES, rows_of
 from ui.charts.zipf import ORDERS
 from ui.course import LABS
+from ui.projector import PALETTES
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 WIDTH, HEIGHT, MARGIN = 560, 230, 8
@@ -176,6 +182,29 @@ def attention() -> list[Line]:
     points, x, width = run.spec.sample(), grid(100), run.points[-1].metrics["width"]
     dots: list[Line] = [((a, a), (b, b), GREEN, 8) for a, b in zip(points.x, points.y, strict=True)]
     return [*dots, (x, points.predict(x, "gaussian", width), BLUE, 3.5)]
+
+
+def word_vectors() -> list[Line]:
+    run = api.train("word-vectors")
+    assert isinstance(run.spec, VectorSpec)
+    space = space_of(run, -1, run.spec.dataset(run.source))
+    found = draw_map("tsne", Packed.of(space.unit[space.words.notable[:300]]), 2, None)
+    return [
+        ((x, x), (y, y), PALETTES["cluster"][n], 8)
+        for (x, y), n in zip(found.points, found.clusters, strict=True)
+    ]
+
+
+def subwords() -> list[Line]:
+    """A dash for each token of one phrase, after more and more merges."""
+    tokeniser, lines = learn_text(Source("state-of-the-union"), Merging()).tokeniser, list[Line]()
+    for row, merges in enumerate((0, 30, 150, 600, 2000)):
+        ends = np.cumsum([0, *map(len, tokeniser.encode("the international agreement", merges))])
+        lines += [
+            ((a + 0.4, b - 0.4), (-row, -row), (BLUE, ORANGE, GREEN, PINK)[n % 4], 12)
+            for n, (a, b) in enumerate(pairwise(ends))
+        ]
+    return lines
 
 
 def svg(lines: list[Line]) -> str:

@@ -148,7 +148,7 @@ def switch(label: str, name: str, options: Mapping[str, str], default: str = "",
     return st.segmented_control(label, labels, format_func=labels.__getitem__, required=True, **arguments)
 
 
-def radio(label: str, name: str, options: Mapping[str, str]) -> str:
+def radio(label: str, name: str, options: Mapping[str, str], **arguments: Any) -> str:
     """Like `switch`, for labels too long to stand side by side."""
     labels = {value: _(text) for value, text in options.items()}
     value = recall(name) if recall(name) in labels else next(iter(labels))
@@ -157,8 +157,15 @@ def radio(label: str, name: str, options: Mapping[str, str]) -> str:
         labels,
         list(labels).index(value),
         labels.__getitem__,
-        **bind(name, value, partial(remember, name)),
+        **bind(name, value, partial(remember, name)) | arguments,
     )
+
+
+def pick(label: str, name: str, texts: list[str], default: str) -> str:
+    """A remembered choice among a user's own texts."""
+    value = recall(name) if recall(name) in texts else default
+    select(label, {text: text for text in texts}, value, **bind(name, value, partial(remember, name)))
+    return value
 
 
 def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) -> None:

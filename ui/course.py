@@ -65,6 +65,14 @@ LABS = [
         "8.3",
     ),
     Lab(
+        "subwords",
+        N_("Text"),
+        N_("Subwords"),
+        N_("How can a small vocabulary spell every word?"),
+        "engine.text.merging",
+        "14.6",
+    ),
+    Lab(
         "recurrent",
         N_("Recurrent networks"),
         N_("Recurrent models"),
@@ -119,6 +127,14 @@ LABS = [
         N_("What can attention do with no recurrence at all?"),
         "engine.translation.task",
         "10.5–10.7",
+    ),
+    Lab(
+        "word-vectors",
+        N_("Representations"),
+        N_("Word vectors"),
+        N_("How does the company a word keeps become its meaning?"),
+        "engine.embeddings.task",
+        "14.1–14.7",
     ),
 ]
 

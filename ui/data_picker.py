@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.catalogue import CATALOGUE, load_series, names
 from engine.data.decoding import TEXT_MEGABYTES
 from engine.data.series import Reading, Series
+from engine.data.vectors_reader import bundle
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
@@ -19,7 +21,12 @@ FILES = {
     "series": N_("A CSV, text or Excel file"),
     "text": N_("A text file, plain or gzip"),
     "pairs": N_("A TSV, CSV or Excel file, with a sentence and its translation in each row"),
+    "vectors": N_("A word2vec or GloVe text file, or the Projector's two files together"),
 }
+
+
+class NothingYet(Exception):
+    """There is no data of the wanted kind until the visitor adds some."""
 
 
 def title(source: Source) -> str:
@@ -36,8 +43,11 @@ def pick_data(choices: Choices, kind: str, default: str) -> Source:
         choices.forget_data()
 
     sources = _sources(kind)
+    if not sources:  # the catalogue has none of this kind
+        _add_own(kind, choose)
+        raise NothingYet
     if recall(name, default) not in sources:  # removed, or expired
-        choose(default)
+        choose(default or next(iter(sources)))
     source = sources[recall(name, default)]
     labels = _labels(sources)
     with st.container(gap="xsmall"):
@@ -141,8 +151,11 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
             st.session_state.added += 1
 
     def add_file() -> None:
-        if file := st.session_state[f"file.{added}"]:
-            add(file.name, file.getvalue())
+        match st.session_state[f"file.{added}"]:
+            case [file] | (UploadedFile() as file):
+                add(file.name, file.getvalue())
+            case [_, *_] as files:
+                add(" + ".join(file.name for file in files), bundle([file.getvalue() for file in files]))
 
     def add_pasted() -> None:
         if (text := st.session_state[f"pasted.{added}"]).strip():
@@ -156,7 +169,8 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
             label,
             key=f"file.{added}",
             on_change=add_file,
-            max_upload_size=None if kind == "series" else TEXT_MEGABYTES,
+            accept_multiple_files=kind == "vectors",
+            max_upload_size=None if kind in {"series", "vectors"} else TEXT_MEGABYTES,
         )
         with st.form(f"paste.{added}", border=False):
             st.text_area(_("Or paste it here"), key=f"pasted.{added}")

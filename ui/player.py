@@ -90,13 +90,28 @@ class Stage:
 
 
 def play(
-    choices: Choices, spec: Spec, source: Source, pins: Pins | None, draw: Callable[[Frame, Stage], None]
+    choices: Choices,
+    spec: Spec,
+    source: Source,
+    pins: Pins | None,
+    draw: Callable[[Frame, Stage], None],
+    *,
+    compiled: bool = False,
 ) -> None:
-    """Show the run bar and call `draw`, again and again for as long as anything moves."""
+    """Show the run bar and call `draw`, again and again for as long as anything moves.
+
+    A `compiled` task runs on numba, and the others on torch.
+    """
     playback = _playback(choices.name, spec, source)
     positions = spec.positions()
-    load("torch")  # for the diagnostics, while a worker starts on the run
-    wait_for(lambda: _ask(spec, source, playback.target(positions)).points, _("Starting the training…"))
+    if not compiled:
+        load("torch")  # for the diagnostics, while a worker starts on the run
+    doing = (
+        _("Starting. The first run of each size also compiles its loops…")
+        if compiled
+        else _("Starting the training…")
+    )
+    wait_for(lambda: _ask(spec, source, playback.target(positions)).points, doing)
     polling = (
         playback.playing or st.session_state.get("waiting") or st.session_state.get("staged") != choices.name
     )

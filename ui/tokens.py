@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from html import escape
 
 import numpy as np
@@ -17,6 +17,7 @@ from ui.language import ASSETS, _
 
 STYLE = f"<style>{(ASSETS / 'components' / 'tokens.css').read_text('utf-8')}</style>"
 POSITIVE, NEGATIVE, SURPRISE = (230, 149, 0), (47, 127, 216), (224, 83, 47)
+TOKEN_COLOURS = (NEGATIVE, POSITIVE, (16, 163, 127), (199, 107, 168))
 MOST_BITS = 10
 
 
@@ -52,6 +53,16 @@ def show_values(tokens: Sequence[str], values: NDArray[np.float32], joint: str) 
     scale = float(np.abs(values).max()) or 1
     colours = [_rgba(POSITIVE if value > 0 else NEGATIVE, abs(value) / scale) for value in values]
     _passage(tokens, colours, [f"{value:z.2f}" for value in values], joint)
+
+
+def show_tokens(tokens: Sequence[str], unknown: Container[str]) -> None:
+    """Neighbouring tokens get different colours, and `unknown` ones are underlined."""
+    colours = [
+        _rgba(TOKEN_COLOURS[n % len(TOKEN_COLOURS)], 0.42)
+        + ";text-decoration:underline wavy" * (token in unknown)
+        for n, token in enumerate(tokens)
+    ]
+    _passage([token.replace(" ", "␣") for token in tokens], colours, [""] * len(tokens), "<wbr>")
 
 
 def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) -> None:

@@ -3,14 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.actions import open_tab
 from tools.browser import button, charts, choose, drawn_lines, upload
 
 MARKUP = "![x](/probe.png) <img src=/probe> <s>学习🙂</s> "
-
-
-def open_tab(page, name, shows):
-    page.get_by_role("tab", name=name).click()
-    expect(page.get_by_text(shows)).to_be_visible()
 
 
 @pytest.mark.parametrize(

@@ -43,3 +43,11 @@ def drawing(width: float, height: float, *parts: str, least: float = 0.6) -> str
     """It shrinks to fit, down to `least` of its size. Beyond that it scrolls."""
     size = f"max-width:{width:.0f}px;min-width:{least * width:.0f}px"
     return tag("svg", *parts, viewBox=f"0 0 {width:.0f} {height:.0f}", style=size)
+
+
+def arrow(start: complex, end: complex, colour: str) -> str:
+    back = 15 * (start - end) / (abs(start - end) or 1)
+    end += 0.4 * back  # short of the point that it aims at
+    corners = [start, end, end + back * (0.9 + 0.4j), end, end + back * (0.9 - 0.4j)]
+    points = " ".join(f"{corner.real:.1f},{corner.imag:.1f}" for corner in corners)
+    return tag("polyline", points=points, fill="none", stroke=colour, stroke_width=3, stroke_linejoin="round")

@@ -1,0 +1,229 @@
+"""Subwords: byte pair encoding, merge by merge, and the n-grams of fastText."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.messages import N_
+from engine.text.bpe import Pair
+from engine.text.merging import Learned, Merging, learn_text
+from engine.text.subwords import character_ngrams, fnv1a
+from engine.text.tokens import clean
+from ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
+from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.vectors import ranking_bars
+from ui.components import picture
+from ui.controls import MAX_TYPED, Choices, Tabs, kept, lazy_tabs
+from ui.data_picker import pick_data
+from ui.figures import chips, headlines, notice, passage, visible
+from ui.language import _
+from ui.memory import recall, remember
+from ui.tokens import show_tokens
+from ui.waiting import computed
+
+BUCKETS = 2_000_000
+
+
+def main() -> None:
+    choices, source = Choices("subwords", Merging), None
+    how = Merging(**choices.values)
+    with st.sidebar:
+        if not st.toggle(
+            _("The book's four words"), help="fast, faster, tall, taller", **kept("subwords.book", False)
+        ):
+            source = pick_data(choices, "text", "state-of-the-union")
+            choices.controls(how, "merges", *["encoding"] * bool(source.path))
+    learned = computed(_("Learning the merges…"), learn_text, source, how)
+    name, most = source.id if source else "book", len(learned.tokeniser.merges)
+    if most < how.merges:
+        st.sidebar.caption(
+            _("It stopped after {count:,} merges: every word is one token, so no pair is left.", count=most)
+        )
+    if learned.share_used < 1:
+        st.sidebar.caption(
+            _("The commonest {share:.0%} of this text's different words are used.", share=learned.share_used)
+        )
+    merges = choose_merges(name, most)
+    figures(learned, merges)
+    left, right = st.columns([3, 2])
+    with left, st.container(border=True, gap="xsmall", height="stretch"):
+        spans(learned, merges, name)
+    with right:
+        last_merge(learned, merges)
+    tabs: Tabs = {
+        N_("Tokens per word"): partial(compression, learned, merges),
+        N_("The vocabulary"): partial(vocabulary, learned, merges),
+        N_("fastText's n-grams"): ngrams,
+    }
+    lazy_tabs("subwords.tab", tabs)
+
+
+def choose_merges(name: str, most: int) -> int:
+    """The slider has every one of the first merges, which matter most, and the buttons reach the rest."""
+    store = f"subwords.at.{name}.{most}"
+    merges = recall(store, min(most, 300) if name != "book" else min(most, 10))
+    stops = sorted(
+        {
+            *range(min(most, 40)),
+            *(int(float(f"{1.1**n:.2g}")) for n in range(100) if 1.1**n < 0.95 * most),
+            most,
+            merges,
+        }
+    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button(
+            _("Back"),
+            icon=":material/skip_previous:",
+            disabled=merges == 0,
+            on_click=remember,
+            args=(store, merges - 1),
+        )
+        st.button(
+            _("Merge"),
+            icon=":material/skip_next:",
+            type="primary",
+            disabled=merges == most,
+            on_click=remember,
+            args=(store, merges + 1),
+        )
+        st.space("small")
+        if most:
+            st.select_slider(_("Merges"), stops, label_visibility="collapsed", **kept(store, merges))
+    return merges
+
+
+def figures(learned: Learned, merges: int) -> None:
+    headlines(
+        [
+            (_("Merges"), f"{merges:,}", _("Out of {count:,}", count=len(learned.tokeniser.merges))),
+            (
+                _("Vocabulary"),
+                f"{learned.size(merges):,}",
+                _("Characters alone: {count:,}", count=learned.size(0)),
+            ),
+            (
+                _("Held-out tokens per word"),
+                f"{learned.heldout[merges]:.2f}",
+                _("Characters alone: {count:.2f}", count=learned.heldout[0]),
+            ),
+            (_("Held-out words never seen"), f"{learned.unseen:.1%}", _("Whole words would lose these")),
+        ]
+    )
+
+
+def spans(learned: Learned, merges: int, name: str) -> None:
+    text = st.text_area(
+        _("A text to cut"), height=80, max_chars=MAX_TYPED, **kept(f"subwords.text.{name}", learned.example)
+    )
+    tokens = learned.tokeniser.encode(text, merges)
+    unknown = learned.tokeniser.unknown(tokens)
+    show_tokens(tokens, unknown)
+    told = _(
+        "**{tokens}** tokens for {characters} characters. A word's last token includes the space after it, "
+        "which the book writes as _.",
+        tokens=len(tokens),
+        characters=len(text),
+    )
+    notice(
+        told
+        + (" " + _("The underlined characters were never seen, and are not in the vocabulary."))
+        * bool(unknown)
+    )
+
+
+def last_merge(learned: Learned, merges: int) -> None:
+    def spelled(pair: Pair) -> str:
+        return " + ".join(map(visible, pair))
+
+    if not learned.tokeniser.merges:
+        return
+    number = max(merges, 1)
+    merge = learned.tokeniser.merges[number - 1]
+    with st.card(_("Merge {number:,}", number=number) if merges else _("The first merge will be")):
+        pairs = [
+            (merge.pair, merge.count),
+            *(rival for rival in merge.rivals if learned.may_show("".join(rival[0]))),
+        ]
+        bars = [(spelled(pair) if learned.may_show("".join(pair)) else "▪", count) for pair, count in pairs]
+        picture("pairs", _("Pair counts"), ranking_bars(bars, width=360, full=merge.count, number=",d"))
+        tie = _("It is met first, which settles the tie.") * (
+            bool(merge.rivals) and merge.rivals[0][1] == merge.count
+        )
+        notice(
+            _(
+                "The commonest pair of neighbours at this point occurs **{count:,}** times, and becomes one "
+                "token.",
+                count=merge.count,
+            )
+            + f" {tie}"
+        )
+
+
+def compression(learned: Learned, merges: int) -> None:
+    first, last = learned.size(0), learned.size(0) + max(len(learned.tokeniser.merges), 1)
+    x, every = Axis(_("Vocabulary size"), (first, last), number=",d"), len(learned.heldout) // 300 + 1
+    lines = {
+        (_("Held out"), BLUE, SOLID): (
+            range(first, first + len(learned.heldout), every),
+            learned.heldout[::every],
+        ),
+        (_("Whole words"), GREY, DASHED): level(x, 1),
+    }
+    dot = {(_("Now"), ORANGE, SOLID): ([first + merges], [learned.heldout[merges]])}
+    st.vega_lite_chart(
+        curves_chart(x, Axis(_("Tokens per word"), (0, int(learned.heldout[0]) + 1)), lines, dots=dot),
+        height=300,
+    )
+    notice(
+        _(
+            "Half of the saving comes from the first **{count:,}** merges. A mark of punctuation counts as "
+            "a word here, and so does a run of Chinese characters.",
+            count=learned.halfway,
+        )
+    )
+
+
+def vocabulary(learned: Learned, merges: int) -> None:
+    made = [(n, "".join(merge.pair)) for n, merge in enumerate(learned.tokeniser.merges[:merges], 1)]
+    latest = [(n, token) for n, token in made[-80:] if learned.may_show(token)]
+    chips([token for _n, token in latest], [n for n, _token in latest])
+    notice(
+        _(
+            "The newest tokens, each with the number of its merge. **{count:,}** of all {merges:,} end a "
+            "word.",
+            count=sum(token.endswith(" ") for _n, token in made),
+            merges=merges,
+        )
+    )
+
+
+def ngrams() -> None:
+    with st.container(horizontal=True, gap="medium"):
+        words = [
+            clean(
+                st.text_input(title, max_chars=30, **kept(f"subwords.word.{example}", example)), "lower"
+            ).strip()
+            for title, example in ((_("A word"), "where"), (_("Another word"), "somewhere"))
+        ]
+        lengths = st.slider(_("Lengths n"), 1, 6, **kept("subwords.lengths", (3, 6)))
+    grams = [character_ngrams(word, *lengths) for word in words]
+    shared = {*grams[0]} & {*grams[1]}
+    for column, word, own in zip(st.columns(2), words, grams, strict=True):
+        with column, st.container(border=True):
+            passage(f"<{word}>")
+            chips(
+                own,
+                [f"{fnv1a(gram.encode()) % BUCKETS:,}" for gram in own],
+                tones=["good" if gram in shared else "faint" for gram in own],
+            )
+    notice(
+        _(
+            "They share **{count}** n-grams, and so part of their vectors. Under each n-gram is its row "
+            "among fastText's usual two million, "
+            "which a hash picks. A known word has a row of its own besides.",
+            count=len(shared),
+        )
+    )
+
+
+main()

@@ -1,0 +1,173 @@
+"""Word vectors: train them in seconds or import them, explore the space, and see how the methods work."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.data.vectors_reader import VectorReading
+from engine.embeddings.baselines import baselines
+from engine.embeddings.dataset import Dataset, Preparing, prepare
+from engine.embeddings.files import open_vectors
+from engine.embeddings.scores import Exam
+from engine.embeddings.spec import MODELS, VectorSpec
+from engine.embeddings.vectors import space_of
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.runs.task import Metrics
+from ui.charts.base import BLUE, DASHED, GREY, PIN_COLOURS, SOLID
+from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.vectors import ranking_bars
+from ui.components import picture
+from ui.controls import Choices, Tabs, lazy_tabs, radio, switch
+from ui.course import refusals
+from ui.data_picker import NothingYet, pick_data
+from ui.figures import headlines, notice
+from ui.language import _, say, verbatim
+from ui.pins import Pins
+from ui.player import Frame, Stage, play
+from ui.vector_workings import workings
+from ui.waiting import computed
+from ui.word_views import SCORES, Explorer, score_headlines
+
+MODES = {"train": N_("Train on a text"), "import": N_("Import vectors"), "workings": N_("How it works")}
+OWN_FIELDS = {"glove": ["cap"], "fasttext": ["negatives", "subsample", "shortest", "longest", "buckets"]}
+ADVANCED = ["epochs", "learning_rate", "min_count", "vocabulary", "unit", "cleaning", "threads", "seed"]
+
+
+def main() -> None:
+    with st.sidebar:
+        mode = radio(_("Word vectors"), "vectors.mode", MODES, label_visibility="collapsed")
+    {"train": train, "import": imported, "workings": workings}[mode]()
+
+
+def train() -> None:
+    choices = Choices("vectors", VectorSpec)
+    with st.sidebar:
+        source = pick_data(choices, "text", "state-of-the-union")
+        draft = VectorSpec(**choices.values)
+        choices.controls(draft, "model", *["objective"] * (draft.model != "glove"), "preset")
+    how = VectorSpec.preparing(choices.values)
+    more = [
+        "dimensions",
+        "window",
+        *OWN_FIELDS.get(draft.model, ["negatives", "subsample"]),
+        *ADVANCED,
+        *["encoding"] * bool(source.path),
+    ]
+    with choices.mending(draft, *more):
+        dataset = computed(_("Reading the text…"), prepare, source, how)
+        spec = VectorSpec.suited_to(dataset, source, choices.values)
+    facts = _("{tokens:,} tokens, read {epochs} times.", tokens=dataset.blocks.size, epochs=spec.epochs)
+    threads = _("Several threads: this run cannot be repeated exactly.") * (spec.threads > 1)
+    st.sidebar.caption(f"{facts} {threads}")
+    choices.finish(spec, *more)
+    pins = Pins(choices.name, spec, same=Preparing.model_fields)
+    play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec), compiled=True)
+
+
+def draw(
+    choices: Choices, source: Source, dataset: Dataset, spec: VectorSpec, frame: Frame, stage: Stage
+) -> None:
+    explorer = Explorer(space_of(frame.run, frame.position, dataset), f"vectors.word.{source.id}")
+    counted = (stage.meanwhile(baselines, source, dataset.how) or {}).get("counts")
+    size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
+    headlines([*score_headlines(frame.points[-1].metrics, counted, Exam.on(dataset).coverage), size])
+    with st.container(), refusals():
+        explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
+    tabs: Tabs = explorer.tabs() | {
+        N_("Two runs"): partial(compare, explorer, choices, source, dataset, spec, stage),
+        N_("Learning"): partial(learning, frame, stage, counted),
+        N_("Export"): explorer.export,
+    }
+    stage.tabs("vectors.tab", tabs)
+
+
+def compare(
+    explorer: Explorer, choices: Choices, source: Source, dataset: Dataset, spec: VectorSpec, stage: Stage
+) -> None:
+    """Beside the pinned runs or, with none, beside another seed or model."""
+    others = stage.pinned
+    if not others:
+        rivals = {"seed": N_("Another seed")} | {
+            model: name for model, name in MODELS.items() if model != spec.model
+        }
+        rival = switch(_("Compare with"), f"vectors.rival.{spec.model}", rivals)
+        change = {"seed": (spec.seed + 1) % 1_000_000} if rival == "seed" else {"model": rival}
+        if not (frames := stage.alongside(VectorSpec.suited_to(dataset, source, choices.values | change))):
+            st.info(_("Training the runs to compare…"))
+            return
+        others = {_(rivals[rival]): frames[0]}
+    spaces = {_("This run"): explorer.space} | {
+        name: space_of(run.run, run.position, dataset) for name, run in others.items()
+    }
+    rankings = {name: space.neighbours(explorer.word) for name, space in spaces.items()}
+    for n, (column, (name, ranking)) in enumerate(
+        zip(st.columns(len(spaces)), rankings.items(), strict=True)
+    ):
+        with column, st.card(name):
+            picture(f"rival-{n}", name, ranking_bars(ranking))
+    shared = set.intersection(*({word for word, _cosine in ranking} for ranking in rankings.values()))
+    notice(
+        _(
+            "They share **{count}** of the nearest neighbours of {word}. Trust a neighbour more if it "
+            "survives another run.",
+            count=len(shared),
+            word=verbatim(explorer.word),
+        )
+    )
+
+
+def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
+    names, x = (
+        [name for name in SCORES if name in frame.points[0].metrics],
+        Axis(_("Training step"), (0, frame.run.spec.steps), number=",d"),
+    )
+    for column, name in zip(st.columns(len(names)), names, strict=True):
+        curves = {(_("This run"), BLUE, SOLID): frame.curve(name)}
+        curves |= {
+            (label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()
+        }
+        lines = {**curves, **({(_("Counts"), GREY, DASHED): level(x, counted[name])} if counted else {})}
+        column.vega_lite_chart(
+            curves_chart(
+                x, Axis(_(SCORES[name]), (0.4, 1) if name == "heldout_context" else (0, 0.7)), lines
+            ),
+            height=300,
+        )
+    notice(
+        _(
+            "WordSim is the rank correlation with people's judgements of English pairs. On held-out text, "
+            "two words that stand close "
+            "together are more alike than two random ones **{share:.0%}** of the time; chance is 50%.",
+            share=frame.points[-1].metrics["heldout_context"],
+        )
+    )
+
+
+def imported() -> None:
+    choices = Choices("vectors.import", VectorReading)
+    try:
+        with st.sidebar:
+            source = pick_data(choices, "vectors", "")
+    except NothingYet:
+        st.info(
+            _(
+                "Add a file of vectors with *Use your own*, in the sidebar: a word2vec or GloVe text file "
+                "of up to 200 MB, or the Embedding Projector's two files."
+            )
+        )
+        return
+    reading = VectorReading(**choices.values)
+    with st.sidebar:
+        choices.controls(reading, "encoding")
+    space, found, scores, coverage = computed(_("Reading the file…"), open_vectors, source, reading)
+    st.sidebar.caption("  \n".join(map(say, found.notes)))
+    size = (_("Vocabulary"), f"{len(space.words):,}", _("{size} dimensions", size=space.vectors.shape[1]))
+    headlines([*score_headlines(scores, None, coverage), size])
+    explorer = Explorer(space, f"vectors.word.{source.id}")
+    with st.container(), refusals():
+        explorer.main_picture(source.id, partial(computed, _("Drawing the map…")))
+    lazy_tabs("vectors.tab", explorer.tabs() | {N_("Export"): explorer.export})
+
+
+main()

@@ -1,0 +1,141 @@
+"""Drawings about words and their vectors: a ranking, an analogy, and the Huffman tree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.embeddings.huffman import Huffman
+from engine.embeddings.space import Analogy
+from ui.charts.base import BLUE, GREEN, GREY, ORANGE
+from ui.charts.svg import arrow, drawing, label, tag, tip
+
+ROW = 29
+
+
+def ranking_bars(
+    ranking: Sequence[tuple[str, float]],
+    *,
+    width: int = 300,
+    colour: str = ORANGE,
+    full: float = 1,
+    number: str = "z.2f",
+) -> str:
+    """A bar for each word's value. Pressing one picks its place in the ranking."""
+    parts = []
+    for n, (word, value) in enumerate(ranking):
+        y = n * ROW
+        row = [
+            tip(word),
+            tag("rect", y=y + 1, width=width, height=ROW - 3, rx=5, class_="ground"),
+            tag(
+                "rect",
+                y=y + 1,
+                width=max(value / full, 0) * width,
+                height=ROW - 3,
+                rx=5,
+                fill=colour,
+                fill_opacity=0.35,
+            ),
+            label(word, 8, y + ROW / 2, "start", room=width - 90, font_size=16),
+            label(format(value, number), width - 8, y + ROW / 2, "end"),
+        ]
+        parts.append(tag("g", *row, data_pick=n))
+    return drawing(width, len(ranking) * ROW, *parts)
+
+
+def analogy_diagram(found: Analogy) -> str:
+    """The step from a to b, taken again from c, and the words nearest to where it lands."""
+    low, high = found.plane.min(0), found.plane.max(0)
+    spots = [complex(80 + 400 * x, 265 - 230 * y) for x, y in (found.plane - low) / (high - low).clip(1e-6)]
+    (a, b, c, aim), answers = spots[:4], spots[4:]
+    parts = [arrow(a, b, BLUE), arrow(c, aim, BLUE)]
+    parts += [
+        tag(
+            "path", d=f"M{one.real} {one.imag}L{other.real} {other.imag}", stroke=GREY, stroke_dasharray="3 4"
+        )
+        for one, other in ((a, c), (b, aim))
+    ]
+    parts.append(label("b − a + c", aim.real, aim.imag - 18, class_="faint"))
+    taken = [aim - 18j]
+    names = [f"{letter}: {word}" for letter, word in zip("abc", found.words, strict=True)] + [
+        word for word, _cosine in found.answers
+    ]
+    for n, (name, spot) in enumerate(zip(names, [a, b, c, *answers], strict=True)):
+        parts.append(
+            tag(
+                "circle",
+                tip(name),
+                cx=spot.real,
+                cy=spot.imag,
+                r=6 if n < 4 else 4,
+                fill=BLUE if n < 3 else GREEN if n == 3 else GREY,
+            )
+        )
+        free = (
+            at
+            for at in (spot + 20j, spot - 17j)
+            if all(abs((at - other).real) > 80 or abs((at - other).imag) > 17 for other in taken)
+        )
+        if at := next(free, None):
+            taken.append(at)
+            parts.append(
+                label(
+                    name,
+                    at.real,
+                    at.imag,
+                    room=130,
+                    class_="bold" if n < 4 else "faint",
+                    font_size=17 if n < 4 else 14,
+                )
+            )
+    return drawing(560, 305, *parts)
+
+
+def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: int) -> str:
+    """The root is on top. Pressing a word picks its number."""
+    paths = [tree.path(word) for word in range(len(words))]
+    leaves = sorted(range(len(words)), key=lambda word: [-tree.is_left[node] for node in paths[word]])
+    step, fall = 900 / len(words), 230 / max(len(path) - 1 for path in paths)
+    below: dict[int, list[float]] = {}
+    for place, word in enumerate(leaves):
+        for node in paths[word]:
+            below.setdefault(node, []).append((place + 0.5) * step)
+    spots = {
+        node: complex(np.mean(below[node]), 14 + depth * fall)
+        for path in paths
+        for depth, node in enumerate(path)
+    }
+    parts = []
+    for node, spot in spots.items():
+        look = (
+            {"stroke": ORANGE, "stroke_width": 4}
+            if node in paths[chosen]
+            else {"stroke": GREY, "stroke_width": 1.5}
+        )
+        above = spots[int(tree.parents[node])] if node != paths[0][0] else spot
+        parts.append(
+            tag("path", d=f"M{above.real:.0f} {above.imag:.0f}L{spot.real:.0f} {spot.imag:.0f}", **look)
+        )
+    for node, spot in spots.items():
+        if node >= len(words):
+            parts.append(
+                tag("circle", cx=spot.real, cy=spot.imag, r=8, fill=ORANGE if node in paths[chosen] else GREY)
+            )
+            continue
+        box = min(step - 4, 90)
+        leaf = [
+            tag(
+                "rect",
+                x=spot.real - box / 2,
+                y=spot.imag,
+                width=box,
+                height=40,
+                rx=6,
+                class_="ground",
+                stroke=ORANGE if node == chosen else GREY,
+            ),
+            label(words[node], spot.real, spot.imag + 12, room=box - 6, class_="bold"),
+            label(str(counts[node]), spot.real, spot.imag + 29, class_="faint"),
+        ]
+        parts.append(tag("g", *leaf, data_pick=node))
+    return drawing(900, 290, *parts)

@@ -1,0 +1,174 @@
+"""The map of a space of words, and the word that is chosen on it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine.embeddings.examples import axis_examples
+from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
+from engine.embeddings.space import Ranking, Space
+from engine.messages import N_, one_line
+from ui.charts import base
+from ui.components import component
+from ui.controls import kept, switch
+from ui.figures import notice
+from ui.language import _
+from ui.memory import remember
+
+COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
+PALETTES = {
+    "cluster": [base.BLUE, base.GREEN, base.PINK, base.TEAL, base.VIOLET, base.OLIVE, base.BROWN, base.GREY],
+    "frequency": ["#6A3FD0", "#4A62D8", "#2F85D0", "#22A3B0", "#3DB88A", "#7CC462", "#B5CC48", "#D8CF4A"],
+}
+COUNTS = (50, 100, 200, 500, 1000, 2000)
+REMEMBERED = 60
+
+Meanwhile = Callable[..., Any]  # runs a function in a worker, and gives None until it is done
+
+
+@dataclass
+class Maps:
+    """One tab's maps of the same words. Each starts from the one shown before it, so that words drift."""
+
+    rows: list[int]
+    drawn: dict[Hashable, Map] = field(default_factory=dict)
+    shown: Map | None = None
+    pending: tuple[Hashable, tuple[Any, ...]] | None = None
+
+    def get(
+        self, frame: Hashable, space: Space, method: str, dimensions: int, meanwhile: Meanwhile
+    ) -> Map | None:
+        """The map that is wanted or, while a worker draws that, the last one. One is drawn at a time."""
+        wanted = (frame, method, dimensions)
+        while wanted not in self.drawn:
+            if not self.pending:
+                alike = (
+                    self.shown
+                    and self.shown.points.shape[1] == dimensions
+                    and (method == "pca" or self.shown.linear is None)
+                )
+                before = Packed.of(self.shown.points) if self.shown and alike else None
+                self.pending = wanted, (method, Packed.of(space.unit[self.rows]), dimensions, before)
+            (key, arguments), self.pending = self.pending, None  # a failure must not stay pending
+            is_instant = arguments[0] == "pca" and len(self.rows) <= 500
+            if not (found := draw_map(*arguments) if is_instant else meanwhile(draw_map, *arguments)):
+                self.pending = key, arguments
+                return self.shown
+            self.drawn = dict([*self.drawn.items(), (key, found)][-REMEMBERED:])
+            self.shown = found
+        self.shown = self.drawn[wanted]
+        return self.shown
+
+
+def projector(
+    space: Space, frame: Hashable, word: str, neighbours: Ranking, store: str, meanwhile: Meanwhile
+) -> None:
+    """`frame` names this state of the space. A click remembers a word under the name `store`."""
+    card = st.card(_("The map"))
+    with card.header_extras:
+        method = switch(_("Method"), "vectors.method", METHODS, label_visibility="collapsed")
+        flat = switch(
+            _("Dimensions"),
+            "vectors.solid",
+            {"2": N_("2-D"), "3": N_("3-D")},
+            label_visibility="collapsed",
+            disabled=method == "axes",
+        )
+        with st.popover(_("More"), size="small"):
+            colouring = switch(_("Colour by"), "vectors.colour", COLOURINGS)
+            count = st.select_slider(_("Words shown"), COUNTS, **kept("vectors.count", 500))
+    rows, ends = space.words.notable[:count], tuple[str, ...]()
+    with card, st.container(gap="xsmall"):
+        if method == "axes":
+            ends = _ends(space, store)
+            found: Map | None = on_axes(space, rows, ends)
+        else:
+            found = _maps(store, rows).get(frame, space, method, int(flat), meanwhile)
+        if not found:
+            st.skeleton(height=345)
+            notice(_("Drawing the map…"))
+            return
+        _draw(
+            space,
+            rows,
+            found,
+            [word, *(other for other, _cosine in neighbours)] if neighbours else [],
+            colouring,
+            ends,
+            store,
+        )
+        told = [
+            _(
+                "The picture keeps **{share:.0%}** of each word's ten nearest neighbours; the lines go to "
+                "the true ones.",
+                share=found.kept,
+            )
+        ]
+        if found.variance is not None:
+            told.append(_("These directions hold **{share:.0%}** of the variance.", share=found.variance))
+        notice(" ".join([*told, _("Click a word; then drag, and scroll to zoom.")]))
+
+
+def _maps(store: str, rows: list[int]) -> Maps:
+    name, maps = st.session_state.get("maps", ("", None))
+    if name != store or maps.rows != rows:
+        st.session_state.maps = store, (maps := Maps(rows))
+    return maps
+
+
+def _ends(space: Space, store: str) -> tuple[str, ...]:
+    titles = (_("Left"), _("Right"), _("Down"), _("Up"))
+    with st.container(horizontal=True, gap="xsmall"):
+        return tuple(
+            st.text_input(
+                title,
+                max_chars=50,
+                label_visibility="collapsed",
+                icon=f":material/{icon}:",
+                **kept(f"{store}.{icon}", example),
+            )
+            for title, icon, example in zip(
+                titles, ("west", "east", "south", "north"), axis_examples(space.words), strict=True
+            )
+        )
+
+
+def _draw(
+    space: Space,
+    rows: list[int],
+    found: Map,
+    marked: list[str],
+    colouring: str,
+    ends: tuple[str, ...],
+    store: str,
+) -> None:
+    """Marked words that are not on the map are added to it."""
+    words = [space.words.tokens[row] for row in rows]
+    marked = [word if (row := space.words.find(word)) is None else space.words.tokens[row] for word in marked]
+    added = [word for word in marked if word not in words]
+    points = np.array(
+        [*found.points, *(found.place(space.direction(word), space.unit[rows]) for word in added)]
+    )
+    low, high = points.min(0), points.max(0)
+    if not ends:  # one scale for all axes
+        low, high = np.array([[-0.5], [0.5]]) * (high - low).max() + (low + high) / 2
+    colours = found.clusters if colouring == "cluster" else np.argsort(np.argsort(rows)) * 8 // len(rows)
+
+    def on_pick() -> None:
+        if isinstance(word := st.session_state.projector.get("pick"), str):
+            remember(store, word[:100])
+
+    data = {
+        "name": _("The map"),
+        "words": words + added,
+        "points": ((2 * points - low - high) / (high - low).clip(1e-9)).astype(float).round(3).tolist(),
+        "colours": colours.tolist(),
+        "palette": PALETTES[colouring],
+        "accent": base.ORANGE,
+        "marked": [(words + added).index(word) for word in marked],
+        "ends": [one_line(end, 30) for end in ends],
+    }
+    component("projector", key="projector", data=data, on_pick_change=on_pick)

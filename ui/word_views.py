@@ -1,0 +1,163 @@
+"""Questions to put to any space of words, trained here or imported."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from engine.embeddings.examples import analogies, first_word
+from engine.embeddings.files import as_projector, as_word2vec
+from engine.embeddings.space import Ranking, Space
+from engine.messages import N_
+from engine.runs.task import Metrics
+from ui.charts.base import BLUE, GREEN
+from ui.charts.vectors import analogy_diagram, ranking_bars
+from ui.components import picture
+from ui.controls import Tabs, kept
+from ui.course import refusals
+from ui.figures import notice
+from ui.language import _, verbatim
+from ui.memory import recall, remember
+from ui.projector import Meanwhile, projector
+
+SCORES = {
+    "wordsim": N_("WordSim-353"),
+    "analogy": N_("Analogies"),
+    "heldout_context": N_("Held-out contexts"),
+}
+MAX_WORD = 100
+
+
+@dataclass(frozen=True)
+class Explorer:
+    space: Space
+    store: str  # under which the typed words are remembered, for each data set
+
+    @property
+    def word(self) -> str:
+        return recall(self.store) or first_word(self.space.words)
+
+    def main_picture(self, frame: Hashable, meanwhile: Meanwhile) -> None:
+        left, right = st.columns([2, 1])
+        ranking: Ranking = []
+        with right, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+            st.text_input(
+                _("Find a word"),
+                max_chars=MAX_WORD,
+                icon=":material/search:",
+                label_visibility="collapsed",
+                **kept(self.store, self.word),
+            )
+            ranking = self.space.neighbours(self.word)
+            names = {str(n): word for n, (word, _cosine) in enumerate(ranking)}
+            picture(
+                "neighbours",
+                _("Nearest neighbours"),
+                ranking_bars(ranking),
+                lambda part: remember(self.store, names.get(part, self.word)),
+            )
+            if self.space.words.find(self.word) is None:
+                notice(_("This word is not in the vocabulary. Its vector is the mean of its n-grams'."))
+            else:
+                count, size = self.space.vectors.shape
+                notice(
+                    _(
+                        "Its nearest of {count:,} words, by cosine in all {size} dimensions.",
+                        count=count,
+                        size=size,
+                    )
+                )
+        with left:
+            projector(self.space, frame, self.word, ranking, self.store, meanwhile)
+
+    def tabs(self) -> Tabs:
+        return {N_("Analogy"): self._analogy, N_("Similarity"): self._similarity}
+
+    def _analogy(self) -> None:
+        examples = analogies(self.space.words, famous=not self.space.words.from_catalogue)
+
+        def choose(words: list[str]) -> None:
+            for letter, word in zip("abc", words, strict=True):
+                remember(f"{self.store}.{letter}", word)
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            titles = {"a": _("a is to"), "b": _("b as"), "c": _("c is to …")}
+            a, b, c = (
+                st.text_input(title, max_chars=MAX_WORD, width=170, **kept(f"{self.store}.{letter}", example))
+                for (letter, title), example in zip(titles.items(), examples[0], strict=True)
+            )
+            following = examples[
+                (examples.index([a, b, c]) + 1) % len(examples) if [a, b, c] in examples else 0
+            ]
+            st.button(_("Another example"), icon=":material/shuffle:", on_click=choose, args=(following,))
+        found, (left, right) = self.space.analogy(a, b, c), st.columns([2, 1], vertical_alignment="center")
+        with left:
+            picture("analogy", _("Analogy"), analogy_diagram(found))
+        with right:
+            picture("answers", _("Answers"), ranking_bars(found.answers, colour=GREEN))
+        told = _(
+            "Seen in the plane through a, b and c, which can make a word look nearer than it is. The answer "
+            "is {answer}.",
+            answer=verbatim(found.answers[0][0]),
+        )
+        if found.unrestricted != found.answers[0][0]:
+            told += " " + _(
+                "If the question's own words could answer, it would be {word}.",
+                word=verbatim(found.unrestricted),
+            )
+        notice(told)
+
+    def _similarity(self) -> None:
+        others = " ".join(self.space.words.tokens[row] for row in self.space.words.notable[:5])
+        typed = st.text_input(
+            _("Words to compare with the chosen one"), max_chars=300, **kept(f"{self.store}.others", others)
+        )
+        words = typed.replace(",", " ").replace("，", " ").split()[:12]
+        ranking = sorted(
+            ((word, self.space.similarity(self.word, word)) for word in words), key=lambda pair: -pair[1]
+        )
+        picture("similar", _("Similarity"), ranking_bars(ranking, width=560, colour=BLUE))
+        notice(
+            _(
+                "Cosines with {word}. Its cosine with a typical word is **{typical:z.2f}**, so judge them "
+                "against that, not against 0.",
+                word=verbatim(self.word),
+                typical=self.space.typical_cosine(self.word),
+            )
+        )
+
+    def export(self) -> None:
+        with st.container(horizontal=True):
+            for title, write, name in (
+                (_("word2vec text"), as_word2vec, "vectors.txt"),
+                (_("Embedding Projector"), as_projector, "projector.zip"),
+            ):
+                st.download_button(
+                    title, partial(write, self.space), name, icon=":material/download:", on_click="ignore"
+                )
+        notice(
+            _(
+                "All {count:,} words, as they stand now. gensim loads the first; the zip holds the "
+                "Projector's two files.",
+                count=len(self.space.words),
+            )
+        )
+
+
+def score_headlines(
+    metrics: Metrics, counted: Metrics | None, coverage: Mapping[str, float]
+) -> list[tuple[str, str, str]]:
+    """Each score that the vocabulary allows, beside that of plain counts or, without those, of chance."""
+    figures = []
+    for name, title in SCORES.items():
+        if name in metrics:
+            shown = "{:z.2f}".format if name == "wordsim" else "{:.0%}".format
+            beside = (
+                _("Counts: {score}", score=shown(counted[name]))
+                if counted
+                else _("Chance: {score}", score=shown(0.5 * (name not in coverage)))
+            )
+            covers = " · " + _("covers {share:.0%}", share=coverage[name]) if name in coverage else ""
+            figures.append((_(title), shown(metrics[name]), beside + covers))
+    return figures

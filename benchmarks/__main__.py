@@ -16,6 +16,7 @@ NAMES = [
     "translation",
     "vectors",
     "exploring",
+    "views",
 ]
 
 

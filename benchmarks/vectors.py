@@ -1,5 +1,6 @@
 """Word vectors against gensim and plain PyTorch, at equal settings. This needs wikitext2-train.txt."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 from gensim.models import FastText, Word2Vec
-from gensim.utils import simple_preprocess
 
 from benchmarks.timing import Rows, peak_memory
 from engine.api import read_text, train
@@ -33,11 +33,8 @@ METHODS: dict[str, dict[str, Any]] = {
 
 def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[float, float, Metrics]:
     """Seconds of training, seconds from the raw text on, and the scores."""
-    began, words = perf_counter(), read_text(data).split()
-    sentences = [
-        simple_preprocess(" ".join(words[at : at + BLOCK]), min_len=1, max_len=99)
-        for at in range(0, len(words), BLOCK)
-    ]
+    began, words = perf_counter(), re.findall(r"[^\W\d_]+", read_text(data).lower())
+    sentences = [words[at : at + BLOCK] for at in range(0, len(words), BLOCK)]
     hierarchical, subwords = "objective" in choices, choices.get("model") == "fasttext"
     model = (FastText if subwords else Word2Vec)(
         vector_size=100, window=5, sample=1e-4, min_count=5,

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from engine.data import catalogue, vectors_reader
+from engine.data import catalogue, loading, vectors_reader
 from engine.data.decoding import Decoding
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
@@ -42,17 +42,17 @@ TASKS = {
 
 def read_series(data: str | Path, **reading: Any) -> Series:
     """A series from the catalogue or a file. `reading` overrules the reader: `column="Close"`."""
-    return catalogue.load_series(catalogue.find(data, "series"), Reading(**reading))
+    return loading.load_series(catalogue.find(data, "series"), Reading(**reading))
 
 
 def read_text(data: str | Path, **decoding: Any) -> str:
     """A text from the catalogue or a file."""
-    return catalogue.load_text(catalogue.find(data, "text"), Decoding(**decoding).encoding)[0]
+    return loading.load_text(catalogue.find(data, "text"), Decoding(**decoding).encoding)[0]
 
 
 def read_pairs(data: str | Path, **reading: Any) -> Pairs:
     """Sentence pairs from the catalogue or a file. `reading` overrules the reader: `source_column="2"`."""
-    return catalogue.load_pairs(catalogue.find(data, "pairs"), PairReading(**reading))
+    return loading.load_pairs(catalogue.find(data, "pairs"), PairReading(**reading))
 
 
 def read_vectors(file: str | Path, **reading: Any) -> Imported:

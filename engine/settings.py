@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from engine.messages import InputError, Message
+
+Part = TypeVar("Part", bound="Settings")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,10 @@ class Settings(BaseModel):
     def among(cls, values: Mapping[str, Any]) -> Self:
         """Build from those of `values` that are this record's fields."""
         return cls(**{name: value for name, value in values.items() if name in cls.model_fields})
+
+    def part(self, kind: "type[Part]") -> "Part":
+        """The fields that belong to a class that this one extends."""
+        return kind.among(self.model_dump())
 
     def but(self, **changes: Any) -> Self:
         return type(self)(**self.model_dump() | changes)

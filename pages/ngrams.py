@@ -32,7 +32,7 @@ def main() -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         how = Counting.among({**suited_settings(source), **choices.values})
         choices.controls(how, "order", "smoothing")
-    preparing = Preparing.among(how.model_dump())
+    preparing = how.part(Preparing)
     dataset = open_text(choices, source, preparing)
     with st.sidebar:
         choices.advanced(how, "epsilon", "vocabulary", "first_tokens")

@@ -102,11 +102,15 @@ def figures(learned: Learned, merges: int) -> None:
                 _("Characters alone: {count:,}", count=learned.size(0)),
             ),
             (
-                _("Held-out tokens per word"),
+                _("Held-out tokens per word") if learned.is_held_out else _("Tokens per word"),
                 f"{learned.heldout[merges]:.2f}",
                 _("Characters alone: {count:.2f}", count=learned.heldout[0]),
             ),
-            (_("Held-out words never seen"), f"{learned.unseen:.1%}", _("Whole words would lose these")),
+            (
+                _("Held-out words never seen"),
+                f"{learned.unseen:.1%}" if learned.is_held_out else "–",
+                _("Whole words would lose these"),
+            ),
         ]
     )
 
@@ -115,7 +119,7 @@ def spans(learned: Learned, merges: int, name: str) -> None:
     text = st.text_area(
         _("A text to cut"), height=80, max_chars=MAX_TYPED, **kept(f"subwords.text.{name}", learned.example)
     )
-    tokens = learned.tokeniser.encode(text, merges)
+    tokens = learned.tokeniser.encode(" ".join(text.splitlines()), merges)
     unknown = learned.tokeniser.unknown(tokens)
     show_tokens(tokens, unknown)
     told = _(
@@ -163,7 +167,7 @@ def compression(learned: Learned, merges: int) -> None:
     first, last = learned.size(0), learned.size(0) + max(len(learned.tokeniser.merges), 1)
     x, every = Axis(_("Vocabulary size"), (first, last), number=",d"), len(learned.heldout) // 300 + 1
     lines = {
-        (_("Held out"), BLUE, SOLID): (
+        (_("Held out") if learned.is_held_out else _("Training part"), BLUE, SOLID): (
             range(first, first + len(learned.heldout), every),
             learned.heldout[::every],
         ),
@@ -218,7 +222,8 @@ def ngrams() -> None:
             )
     notice(
         _(
-            "They share **{count}** n-grams, and so part of their vectors. Under each n-gram is its row "
+            "They share **{count}** n-grams, and with each a part of their vectors. Under each n-gram is "
+            "its row "
             "among fastText's usual two million, "
             "which a hash picks. A known word has a row of its own besides.",
             count=len(shared),

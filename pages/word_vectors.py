@@ -19,7 +19,6 @@ from ui.charts.curves import Axis, curves_chart, level
 from ui.charts.vectors import ranking_bars
 from ui.components import picture
 from ui.controls import Choices, Tabs, lazy_tabs, radio, switch
-from ui.course import refusals
 from ui.data_picker import NothingYet, pick_data
 from ui.figures import headlines, notice
 from ui.language import _, say, verbatim
@@ -59,7 +58,8 @@ def train() -> None:
         spec = VectorSpec.suited_to(dataset, source, choices.values)
     facts = _("{tokens:,} tokens, read {epochs} times.", tokens=dataset.blocks.size, epochs=spec.epochs)
     threads = _("Several threads: this run cannot be repeated exactly.") * (spec.threads > 1)
-    st.sidebar.caption(f"{facts} {threads}")
+    warning = _("Vectors learn whatever their text repeats, its prejudices included.")
+    st.sidebar.caption(f"{facts} {warning} {threads}")
     choices.finish(spec, *more)
     pins = Pins(choices.name, spec, same=Preparing.model_fields)
     play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec), compiled=True)
@@ -72,8 +72,7 @@ def draw(
     counted = (stage.meanwhile(baselines, source, dataset.how) or {}).get("counts")
     size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
     headlines([*score_headlines(frame.points[-1].metrics, counted, Exam.on(dataset).coverage), size])
-    with st.container(), refusals():
-        explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
+    explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
     tabs: Tabs = explorer.tabs() | {
         N_("Two runs"): partial(compare, explorer, choices, source, dataset, spec, stage),
         N_("Learning"): partial(learning, frame, stage, counted),
@@ -127,7 +126,7 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
         curves |= {
             (label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()
         }
-        lines = {**curves, **({(_("Counts"), GREY, DASHED): level(x, counted[name])} if counted else {})}
+        lines = {**curves, **({(_("By counting"), GREY, DASHED): level(x, counted[name])} if counted else {})}
         column.vega_lite_chart(
             curves_chart(
                 x, Axis(_(SCORES[name]), (0.4, 1) if name == "heldout_context" else (0, 0.7)), lines
@@ -165,8 +164,7 @@ def imported() -> None:
     size = (_("Vocabulary"), f"{len(space.words):,}", _("{size} dimensions", size=space.vectors.shape[1]))
     headlines([*score_headlines(scores, None, coverage), size])
     explorer = Explorer(space, f"vectors.word.{source.id}")
-    with st.container(), refusals():
-        explorer.main_picture(source.id, partial(computed, _("Drawing the map…")))
+    explorer.main_picture(source.id, partial(computed, _("Drawing the map…")))
     lazy_tabs("vectors.tab", explorer.tabs() | {N_("Export"): explorer.export})
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from engine.data.catalogue import CATALOGUE, load_series, names
+from engine.data.catalogue import CATALOGUE, names
 from engine.data.decoding import TEXT_MEGABYTES
+from engine.data.loading import load_series
+from engine.data.projector_files import bundle
 from engine.data.series import Reading, Series
-from engine.data.vectors_reader import bundle
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS

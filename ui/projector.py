@@ -67,49 +67,44 @@ def projector(
     space: Space, frame: Hashable, word: str, neighbours: Ranking, store: str, meanwhile: Meanwhile
 ) -> None:
     """`frame` names this state of the space. A click remembers a word under the name `store`."""
-    card = st.card(_("The map"))
-    with card.header_extras:
-        method = switch(_("Method"), "vectors.method", METHODS, label_visibility="collapsed")
-        flat = switch(
+    with st.container(horizontal=True, gap="xsmall"):
+        small: dict[str, Any] = {"label_visibility": "collapsed", "size": "small"}
+        method = switch(_("Method"), "vectors.method", METHODS, **small)
+        dimensions = switch(
             _("Dimensions"),
             "vectors.solid",
             {"2": N_("2-D"), "3": N_("3-D")},
-            label_visibility="collapsed",
             disabled=method == "axes",
+            **small,
         )
         with st.popover(_("More"), size="small"):
             colouring = switch(_("Colour by"), "vectors.colour", COLOURINGS)
             count = st.select_slider(_("Words shown"), COUNTS, **kept("vectors.count", 500))
-    rows, ends = space.words.notable[:count], tuple[str, ...]()
-    with card, st.container(gap="xsmall"):
-        if method == "axes":
-            ends = _ends(space, store)
-            found: Map | None = on_axes(space, rows, ends)
-        else:
-            found = _maps(store, rows).get(frame, space, method, int(flat), meanwhile)
-        if not found:
-            st.skeleton(height=345)
-            notice(_("Drawing the map…"))
-            return
-        _draw(
-            space,
-            rows,
-            found,
-            [word, *(other for other, _cosine in neighbours)] if neighbours else [],
-            colouring,
-            ends,
-            store,
+    rows, ends = space.words.notable[:count], _ends(space, store) if method == "axes" else ()
+    found = (
+        on_axes(space, rows, ends)
+        if ends
+        else _maps(store, rows).get(frame, space, method, int(dimensions), meanwhile)
+    )
+    if not found:
+        st.skeleton(height=345)
+        notice(_("Drawing the map…"))
+        return
+    marked = [word, *(other for other, _cosine in neighbours)] if neighbours else []
+    _draw(space, rows, found, marked, colouring, ends, store)
+    told = [
+        _(
+            "The map keeps **{share:.0%}** of each word's nearest neighbours among those shown.",
+            share=found.kept,
         )
-        told = [
-            _(
-                "The picture keeps **{share:.0%}** of each word's ten nearest neighbours; the lines go to "
-                "the true ones.",
-                share=found.kept,
-            )
-        ]
-        if found.variance is not None:
-            told.append(_("These directions hold **{share:.0%}** of the variance.", share=found.variance))
-        notice(" ".join([*told, _("Click a word; then drag, and scroll to zoom.")]))
+    ]
+    if method == "umap" and _maps(store, rows).pending:
+        told = [_("UMAP is at work. Its first use can take a minute or two.")]
+    if found.variance is not None:
+        told.append(_("These directions hold **{share:.0%}** of the variance.", share=found.variance))
+    if colouring == "frequency":
+        told.append(_("Violet is commonest, and yellow rarest."))
+    notice(" ".join([*told, _("Click a word; then drag, and scroll to zoom.")]))
 
 
 def _maps(store: str, rows: list[int]) -> Maps:

@@ -56,7 +56,8 @@ def one_update(text: str, corpus: Toy) -> None:
     inputs = " ".join(verbatim(corpus.words[word]) for word in found.inputs)
     st.markdown(
         _(
-            "**h** is the mean of the input vectors of {words}: `{before}`. The step moves it to `{after}`.",
+            "**h** is the input vector, or the mean of those, of {words}: `{before}`. The step moves it to "
+            "`{after}`.",
             words=inputs,
             before=_vector(found.h[0]),
             after=_vector(found.h[1]),
@@ -73,7 +74,7 @@ def one_update(text: str, corpus: Toy) -> None:
         found.predictions(after=True),
     )
     table(
-        [_("Word"), _("Label"), _("Weight"), "u", "σ(uᵀh)", _("Error e"), "u + η·e·h", _("σ after")],
+        [_("Word"), _("Label"), _("Weight"), "u", "σ(uᵀh)", _("Error e"), _("u after"), _("σ after")],
         [
             [
                 corpus.words[row],
@@ -90,9 +91,9 @@ def one_update(text: str, corpus: Toy) -> None:
     )
     notice(
         _(
-            "The error is weight × (label − σ), and h moves by η·Σ e·u. With η = {rate}, the loss goes from "
-            "**{before:.2f}** to "
-            "**{after:.2f}**.",
+            "Each u moves by η·e·h, and h by η·Σ e·u, where e = weight × (label − σ). A noise word of "
+            "weight 2 stands in for two. With η = {rate}, the loss goes from **{before:.2f}** to "
+            "**{after:.2f}**, though a single row may get worse.",
             rate=toy.RATE,
             before=found.loss(after=False),
             after=found.loss(after=True),
@@ -110,7 +111,9 @@ def one_hot(text: str, corpus: Toy) -> None:
         _("Dense vectors"): matrix(
             dense, words, list("1234"), size=(220, 310), full=float(abs(dense).max()), digits=1
         ),
-        _("Their cosines"): matrix(cosines, words, words, size=(390, 330), digits=1),
+        _("Their cosines"): matrix(
+            cosines, words, words, size=(390, 330), digits=1 if len(words) <= 10 else None
+        ),
     }
     for n, (column, (title, svg)) in enumerate(zip(st.columns([8, 6, 10]), pictures.items(), strict=True)):
         with column, st.card(title):

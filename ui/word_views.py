@@ -58,7 +58,12 @@ class Explorer:
                 lambda part: remember(self.store, names.get(part, self.word)),
             )
             if self.space.words.find(self.word) is None:
-                notice(_("This word is not in the vocabulary. Its vector is the mean of its n-grams'."))
+                notice(
+                    _(
+                        "This word is not in the vocabulary. Its vector is the mean of its n-grams', which "
+                        "is noise unless known words share them."
+                    )
+                )
             else:
                 count, size = self.space.vectors.shape
                 notice(
@@ -68,7 +73,7 @@ class Explorer:
                         size=size,
                     )
                 )
-        with left:
+        with left, st.container(border=True, gap="xsmall", height="stretch"), refusals():
             projector(self.space, frame, self.word, ranking, self.store, meanwhile)
 
     def tabs(self) -> Tabs:
@@ -81,24 +86,27 @@ class Explorer:
             for letter, word in zip("abc", words, strict=True):
                 remember(f"{self.store}.{letter}", word)
 
+        st.markdown(_("**a** is to **b** as **c** is to what?"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            titles = {"a": _("a is to"), "b": _("b as"), "c": _("c is to …")}
             a, b, c = (
-                st.text_input(title, max_chars=MAX_WORD, width=170, **kept(f"{self.store}.{letter}", example))
-                for (letter, title), example in zip(titles.items(), examples[0], strict=True)
+                st.text_input(
+                    letter, max_chars=MAX_WORD, width=170, **kept(f"{self.store}.{letter}", example)
+                )
+                for letter, example in zip("abc", examples[0], strict=True)
             )
             following = examples[
                 (examples.index([a, b, c]) + 1) % len(examples) if [a, b, c] in examples else 0
             ]
-            st.button(_("Another example"), icon=":material/shuffle:", on_click=choose, args=(following,))
+            if following != [a, b, c]:
+                st.button(_("Another example"), icon=":material/shuffle:", on_click=choose, args=(following,))
         found, (left, right) = self.space.analogy(a, b, c), st.columns([2, 1], vertical_alignment="center")
         with left:
             picture("analogy", _("Analogy"), analogy_diagram(found))
         with right:
             picture("answers", _("Answers"), ranking_bars(found.answers, colour=GREEN))
         told = _(
-            "Seen in the plane through a, b and c, which can make a word look nearer than it is. The answer "
-            "is {answer}.",
+            "The word nearest to b − a + c is {answer}. The picture is the plane through a, b and c, so it "
+            "leaves out most of that word's distance.",
             answer=verbatim(found.answers[0][0]),
         )
         if found.unrestricted != found.answers[0][0]:
@@ -154,7 +162,7 @@ def score_headlines(
         if name in metrics:
             shown = "{:z.2f}".format if name == "wordsim" else "{:.0%}".format
             beside = (
-                _("Counts: {score}", score=shown(counted[name]))
+                _("By counting: {score}", score=shown(counted[name]))
                 if counted
                 else _("Chance: {score}", score=shown(0.5 * (name not in coverage)))
             )

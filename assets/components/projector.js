@@ -1,6 +1,7 @@
 // Draws words as points, in two or three dimensions. The server computes every position; this only looks at them.
 const GLIDE_MS = 450;
 const REACH = 14; // pixels within which the pointer is on a point
+const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, 1], [1, 1], [-1, -1]];
 
 export default function ({ parentElement: root, data, setTriggerValue }) {
   const canvas = root.querySelector("canvas");
@@ -17,7 +18,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
       [x, z] = [x * Math.cos(view.yaw) + z * Math.sin(view.yaw), z * Math.cos(view.yaw) - x * Math.sin(view.yaw)];
       [y, z] = [y * Math.cos(view.pitch) - z * Math.sin(view.pitch), z * Math.cos(view.pitch) + y * Math.sin(view.pitch)];
     }
-    const near = solid ? 4 / Math.max(4 - z, 1) : 1;
+    const near = solid ? 3.6 / Math.max(4 - z, 1) : 1;
     const [across, up] = [width / 2 - 40, height / 2 - 14].map((half) => half * view.zoom * near);
     return { x: width / 2 + view.x + x * across, y: height / 2 + view.y - y * up, near };
   }
@@ -58,7 +59,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     const taken = (canvas.labels = []);
     Object.assign(pen, { globalAlpha: 1, textBaseline: "top", lineWidth: 3, lineJoin: "round" });
     Object.assign(pen, { fillStyle: style.color, strokeStyle: style.backgroundColor });
-    function write(text, size, weight, corners) {
+    function write(text, size, weight, corners, point) {
       pen.font = `${weight} ${size}px ${style.fontFamily}`;
       const [w, h] = [pen.measureText(text).width + 4, size + 1];
       const fits = ([x, y]) => x >= 0 && y >= 0 && x + w <= width && y + h <= height;
@@ -66,6 +67,14 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
       const [x, y] = corners(w, h).find((corner) => fits(corner) && free(corner)) ?? [];
       if (x === undefined) return;
       taken.push({ text, x, y, w, h });
+      if (point) {
+        pen.save();
+        pen.beginPath();
+        pen.moveTo(point.x, point.y);
+        pen.lineTo(Math.min(Math.max(point.x, x), x + w), Math.min(Math.max(point.y, y), y + h));
+        Object.assign(pen, { lineWidth: 1, strokeStyle: style.color, globalAlpha: 0.5 }).stroke();
+        pen.restore();
+      }
       pen.strokeText(text, x + 2, y);
       pen.fillText(text, x + 2, y);
     }
@@ -77,9 +86,8 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     for (const n of new Set([hovered, ...data.marked, ...spots.keys()].filter((n) => n >= 0))) {
       const { x, y } = spots[n];
       if (n === hovered || data.marked.includes(n)) {
-        write(data.words[n], 16, 700, (w, h) =>
-          [5, 18, 34].flatMap((d) => [[x + d, y - h / 2], [x - w - d, y - h / 2], [x - w / 2, y - h - d], [x - w / 2, y + d]]),
-        );
+        const around = (w, h) => [6, 20, 36, 52].flatMap((d) => SIDES.map(([a, b]) => [x + a * d + (a - 1) * w / 2, y + b * d + (b - 1) * h / 2]));
+        write(data.words[n], 16, 700, around, spots[n]);
       } else if (taken.length < 70 * view.zoom && x > 0 && x < width && y > 0 && y < height) {
         write(data.words[n], 14, 400, (w, h) => [[x + 3, y - h / 2]]);
       }

@@ -24,6 +24,10 @@ ENCODINGS = {
     "cp1251": "Windows-1251",
 }
 
+Sheet = Annotated[
+    str, About(N_("Sheet"), N_("A workbook's sheet, by name. Empty is the largest."), follows_data=True)
+]
+
 
 class Decoding(Settings):
     encoding: Annotated[

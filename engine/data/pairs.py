@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
-from engine.data.decoding import AUTOMATIC, Decoding
+from engine.data.decoding import AUTOMATIC, Decoding, Sheet
 from engine.messages import N_, Message
 from engine.settings import About
 
@@ -28,9 +28,7 @@ class PairReading(Decoding):
             follows_data=True,
         ),
     ] = "auto"
-    sheet: Annotated[
-        str, About(N_("Sheet"), N_("A workbook's sheet. Empty is the largest."), follows_data=True)
-    ] = ""
+    sheet: Sheet = ""
 
 
 @dataclass(frozen=True)

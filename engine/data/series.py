@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.data.cadence import Times
-from engine.data.decoding import AUTOMATIC, Decoding
+from engine.data.decoding import AUTOMATIC, Decoding, Sheet
 from engine.messages import N_, Message
 from engine.settings import About
 
@@ -77,9 +77,7 @@ class Reading(Decoding):
             follows_data=True,
         ),
     ] = "auto"
-    sheet: Annotated[
-        str, About(N_("Sheet"), N_("A workbook's sheet, by name. Empty is the largest."), follows_data=True)
-    ] = ""
+    sheet: Sheet = ""
     gap_code: Annotated[
         str,
         About(

@@ -7,7 +7,7 @@ from itertools import accumulate
 # Slurs and swearing, in ROT13 or as code points, so that this file can be projected too.
 STEMS = (
     "avtt|arteb|arterff|zhyngg|qnexvr|qnexl|puvanz|pbbyvr|fnintr|fdhnj|erqfxva|zbatbyvna|zbatbybvq|"
-    "shpx|fuvg|phag|ovgpu|juber|fyhg|snttbg|onfgneq|ergneq|encvfg|cbea|"
+    "shpx|fuvg|phag|ovgpu|juber|fyhg|snttbg|onfgneq|ergneq|encvfg|cbea|anmv|uvgyre|"
     "zreqr|rzzreq|chgnva|obeqry|pbaaneq|pbaanffr|pbaarevr|fnybc|fnynhq|raphy|sbhger|sbhgh|puvnag|aèter|frk"
 )
 WORDS = (

@@ -1,9 +1,6 @@
 """Word vectors from a word2vec or GloVe text file, or from the Embedding Projector's two files."""
 
-import io
 import re
-import zipfile
-import zlib
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -13,18 +10,18 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.decoding import MEGABYTE, Decoding, decode, read_bytes, too_large
+from engine.data.decoding import Decoding, decode, read_bytes
+from engine.data.projector_files import MAX_MEGABYTES, labels_beside, read_labels, unpack
 from engine.messages import N_, InputError, Message
 from engine.settings import About
 
-MAX_MEGABYTES = 200
 MAX_WORDS = 100_000
 MAX_NUMBERS = 15_000_000
 MAX_DIMENSIONS = 2048
 MIN_WORDS = 4
-LINE = re.compile(r"[^\n]*\S[^\n]*")
-NUMBER = r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-LABELS = ("word", "words", "label", "token", "name", "text")
+SAMPLE = 20
+NUMBER = re.compile(r"[-+−]?(?:\d++(?:[.,]\d*+)?|\.\d++)(?:[eE][-+]?\d++)?")
+FRACTIONS = re.compile(r"\d\.\d++[^\w.]{1,9}\d")  # as only a row of numbers has them
 
 
 class VectorReading(Decoding):
@@ -51,7 +48,7 @@ class Imported:
 def read_vectors(path: Path, reading: VectorReading) -> Imported:
     content, labels = read_bytes(path, megabytes=MAX_MEGABYTES), None
     if content.startswith(b"PK\x03\x04"):
-        content, labels = _unpack(content)
+        content, labels = unpack(content)
     if re.match(rb"\d+ \d+\n\S+ [^\n]{0,400}[\x00-\x08]", content):
         raise InputError(
             "This is word2vec's binary format. Save the vectors as text: in gensim, with {option}.",
@@ -59,62 +56,105 @@ def read_vectors(path: Path, reading: VectorReading) -> Imported:
         )
     text, encoding = decode(content, reading.encoding)
     del content
-    lines = (match[0].strip(" ") for match in LINE.finditer(text))
-    top = list(islice(lines, 20))
-    separator = next((mark for mark in "\t; ," if _numbers_at_end(top[len(top) // 2], mark) >= 2), " ")
-    size = median_low(_numbers_at_end(line, separator) for line in top[len(top) // 3 :])
+    lines = (
+        _tidy(line)
+        for match in re.finditer("[^\n]+", text)
+        if (line := match[0]).strip() and line[:3] != "```"
+    )
+    top = list(islice(lines, SAMPLE))
+    separator, size = _layout(top)
+    promised, headings = _headings(top, separator, size)
+    size, notes = promised[1] if promised else size, [Message("Encoding: {encoding}.", encoding=encoding)]
+    notes += [
+        Message("Left out as a heading: {line}", line=line[:60]) for line in top[: headings * (not promised)]
+    ]
+
+    rest = chain(top[headings:], lines)
+    rows = [row.rstrip(separator) for row in islice(rest, min(MAX_WORDS, MAX_NUMBERS // size))]
+    total = len(rows) + sum(1 for _ in rest)
+    if promised and promised[0] > total:
+        raise InputError(
+            "The first line promises {promised:,} words, but there are {total:,}. Is the file cut short?",
+            promised=promised[0],
+            total=total,
+        )
+    if total < MIN_WORDS:
+        raise _too_few(total)
+    if all(row.lstrip(separator).count(separator) == size - 1 for row in rows[:SAMPLE]):  # numbers alone
+        labels = labels or read_bytes(Path(reading.metadata or labels_beside(path)), megabytes=MAX_MEGABYTES)
+        words = read_labels(decode(labels, reading.encoding)[0], total)[: len(rows)]
+        rows = [row.lstrip(separator) for row in rows]
+    elif labels:
+        raise InputError("These vectors have words of their own, so choose that one file alone.")
+    else:
+        words, rows = _split(rows, separator, size)
+    return _finish(words, _parse(rows, words, separator, size), total, notes)
+
+
+def _tidy(line: str) -> str:
+    """Without the spaces that line columns up. A lone tab after the word becomes the numbers' separator."""
+    if line.count("\t") == 1:
+        line = line.replace("\t", "," if re.search(r"\t.*\.\d+,", line[:200]) else " ")
+    return re.sub(" +", " ", line).rstrip(" ") if "  " in line else line.rstrip(" ")
+
+
+def _layout(top: list[str]) -> tuple[str, int]:
+    """The separator, and how many numbers a line has."""
+    middle = "".join(top[len(top) // 2 :][:1])
+    separator = next((mark for mark in "\t; ," if _numbers_at_end(middle, mark) >= 2), " ")
+    size = median_low([_numbers_at_end(line, separator) for line in top[len(top) // 3 :]] or [0])
     if not 2 <= size <= MAX_DIMENSIONS:
         raise InputError(
             "A line of vectors is a word and then 2 to {most:,} numbers, unlike {line}.",
             most=MAX_DIMENSIONS,
-            line=top[-1][:60],
+            line=middle[:60],
         )
-    promised = re.fullmatch(r"(\d+)\s+(\d+)", top[0])
-    if promised and int(promised[2]) in (size, size - 1):
-        size, top = int(promised[2]), top[1:]
-    else:
-        promised = None
-        while _numbers_at_end(top[0], separator) < size or top[0].endswith(
-            separator.join(map(str, range(size)))
-        ):
-            top = top[1:]  # a title, or the columns' names
+    return separator, size
 
-    rest = chain(top, lines)
-    rows = list(islice(rest, min(MAX_WORDS, MAX_NUMBERS // size)))
-    total = len(rows) + sum(1 for _ in rest)
-    if promised and int(promised[1]) > total:
-        raise InputError(
-            "The first line promises {promised:,} words, but there are {total:,}. Is the file cut short?",
-            promised=int(promised[1]),
-            total=total,
-        )
-    if all(row.strip(separator).count(separator) == size - 1 for row in rows[:20]):
-        words = _labels(labels or _beside(path, reading), reading, total)[: len(rows)]
-    else:
-        words, rows = map(list, zip(*(_split(row, separator, size) for row in rows), strict=True))
-    return _finish(words, _parse(rows, words, separator, size), total, encoding)
+
+def _headings(top: list[str], separator: str, size: int) -> tuple[tuple[int, int] | None, int]:
+    """word2vec's counts of words and dimensions, if given, and how many lines come before the data."""
+    if (counts := re.fullmatch(r"(\d{1,9})\s(\d{1,9})", top[0])) and int(counts[2]) in (size, size - 1):
+        return (int(counts[1]), int(counts[2])), 1
+    numbered = tuple(separator.join(map(str, range(first, first + size))) for first in (0, 1))
+    for n, line in enumerate(top):
+        if FRACTIONS.search(line) or not (
+            2 * _numbers_at_end(line, separator) < size or line.endswith(numbered)
+        ):
+            return None, n
+    return None, len(top)
 
 
 def _numbers_at_end(line: str, separator: str) -> int:
     cells = line[:100_000].rstrip(separator).split(separator)[::-1]
-    return next((n for n, cell in enumerate(cells) if not re.fullmatch(NUMBER, cell.strip())), len(cells))
+    return next((n for n, cell in enumerate(cells) if not NUMBER.fullmatch(cell.strip(' "'))), len(cells))
 
 
-def _split(row: str, separator: str, size: int) -> tuple[str, str]:
+def _split(rows: list[str], separator: str, size: int) -> tuple[list[str], list[str]]:
     """A word may itself hold the separator, so it is whatever comes before the last `size` cells."""
-    row = row.rstrip(separator)
-    cut = row.find(separator)
-    if row.count(separator) > size:
-        longer = row.rsplit(separator, size)[0]
-        cut = cut if re.search(r"\d\.\d+$", longer) else len(longer)  # a number too many is no part of a word
-    word = row[:cut]
-    is_quoted = separator != " " and len(word) > 2 and word[0] == word[-1] == '"'
-    return word[1:-1].replace('""', '"') if is_quoted else word, row[cut + 1 :]
+    words, numbers = [], []
+    for row in rows:
+        word, _, rest = row.partition(separator)
+        if rest.count(separator) >= size and not re.search(
+            r"\d\.\d+$", (longer := row.rsplit(separator, size)[0])[-40:]
+        ):
+            word, rest = longer, row[len(longer) + 1 :]  # unless that is just a number too many
+        words.append(word.strip(" "))
+        numbers.append(rest)
+    if all(re.match(rf'"?\d+"?{separator}', word) for word in words):  # a column of row numbers
+        words = [word.partition(separator)[2] for word in words]
+    if separator != " " or all(word[:1] == '"' for word in words):
+        words = [
+            word[1:-1].replace('""', '"') if len(word) > 2 and word[0] == word[-1] == '"' else word
+            for word in words
+        ]
+    return words, numbers
 
 
 def _parse(rows: list[str], words: list[str], separator: str, size: int) -> NDArray[np.float32]:
     def load(some: list[str]) -> NDArray[np.float32] | None:
-        lines = (row.rstrip(separator).replace(",", separator if separator == "," else ".") for row in some)
+        plain = str.maketrans({",": "," if separator == "," else ".", "−": "-", '"': ""})
+        lines = (row.translate(plain) for row in some)
         try:
             with np.errstate(over="ignore"):
                 vectors = np.loadtxt(lines, np.float32, comments=None, delimiter=separator, ndmin=2)
@@ -133,67 +173,16 @@ def _parse(rows: list[str], words: list[str], separator: str, size: int) -> NDAr
     )
 
 
-def bundle(contents: list[bytes]) -> bytes:
-    """Files that belong together, as one zip. Equal files give equal bytes."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for number, content in enumerate(contents):
-            archive.writestr(zipfile.ZipInfo(str(number)), content)
-    return packed.getvalue()
-
-
-def _unpack(content: bytes) -> tuple[bytes, bytes | None]:
-    """The vectors and, if there are two files, their labels."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            entries = [
-                e
-                for e in archive.infolist()
-                if not e.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", e.filename)
-            ]
-            if sum(entry.file_size for entry in entries) > MAX_MEGABYTES * MEGABYTE:
-                raise too_large(MAX_MEGABYTES)
-            if len(entries) in (1, 2):
-                *labels, vectors = sorted(
-                    (archive.read(entry) for entry in entries),
-                    key=lambda file: sum(map(file[:2000].count, b"0123456789")),
-                )
-                return vectors, labels[0] if labels else None
-    except (zipfile.BadZipFile, RuntimeError, NotImplementedError, zlib.error):
-        pass
-    raise InputError(
-        "A zip must hold one text file of vectors, or the Projector's two files, with no password."
+def _too_few(count: int) -> InputError:
+    return InputError(
+        "A map needs at least {needed} words. There are {count}.", needed=MIN_WORDS, count=count
     )
 
 
-def _beside(path: Path, reading: VectorReading) -> bytes:
-    names = [re.sub("vectors?|vecs|tensors?", stem, path.name) for stem in ("metadata", "meta")] + [
-        "metadata.tsv"
-    ]
-    found = [other for name in names if (other := path.with_name(name)) != path and other.is_file()]
-    if not (reading.metadata or found):
-        raise InputError("These vectors have no words. Give the Projector's metadata file with them.")
-    return read_bytes(Path(reading.metadata) if reading.metadata else found[0], megabytes=MAX_MEGABYTES)
-
-
-def _labels(content: bytes, reading: VectorReading, total: int) -> list[str]:
-    """One on each line. With several columns, the first line names them."""
-    rows = [line.split("\t") for line in decode(content, reading.encoding)[0].rstrip("\n").split("\n")]
-    names = [name.lower() for name in rows.pop(0)] if len(rows) == total + 1 else []
-    if len(rows) != total:
-        raise InputError(
-            "There are {vectors:,} vectors but {labels:,} labels.", vectors=total, labels=len(rows)
-        )
-    column = next((n for n, name in enumerate(names) if name in LABELS), 0)
-    return [row[min(column, len(row) - 1)] for row in rows]
-
-
-def _finish(words: list[str], vectors: NDArray[np.float32], total: int, encoding: str) -> Imported:
-    first = {word: row for row, word in reversed(list(enumerate(words))) if word}
-    if len(first) < MIN_WORDS:
-        raise InputError(
-            "A map needs at least {needed} words. There are {count}.", needed=MIN_WORDS, count=len(first)
-        )
-    notes, rows = [Message("Encoding: {encoding}.", encoding=encoding)], sorted(first.values())
+def _finish(words: list[str], vectors: NDArray[np.float32], total: int, notes: list[Message]) -> Imported:
+    rows = sorted({word: row for row, word in reversed(list(enumerate(words))) if word.strip()}.values())
+    if len(rows) < MIN_WORDS:
+        raise _too_few(len(rows))
     if len(words) < total:
         notes.append(
             Message(

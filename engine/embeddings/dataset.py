@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_text
+from engine.data.loading import load_text
 from engine.embeddings.space import Words
 from engine.embeddings.weighting import Counts
 from engine.messages import N_, InputError
@@ -52,9 +52,8 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     ids = (corpus.ids[corpus.ids <= len(tokens)] - 1).astype(np.uint16)
     if len(ids) < MIN_TOKENS or len(tokens) < MIN_WORDS:
         raise InputError(
-            "Word vectors need at least {tokens} tokens and {words} different words, but {count:,} and "
-            "{distinct:,} "
-            "are left. Lower the minimum count, or use a longer text.",
+            "Word vectors need at least {tokens} tokens and {words} different words. Without its rare "
+            "words, this text has {count:,} and {distinct:,}. Lower the minimum count, or use a longer text.",
             tokens=MIN_TOKENS,
             words=MIN_WORDS,
             count=len(ids),

@@ -11,6 +11,7 @@ ANALOGIES = (
     "great greater large larger",
 )
 FAMOUS = "man king woman queen"  # it needs more text about kings and queens than most corpora have
+CHINESE = ("他 他们 我 我们", "他 她 男人 女人", "父亲 母亲 儿子 女儿")
 AXES = ("war", "peace", "foreign", "domestic")
 
 
@@ -22,7 +23,7 @@ def analogies(words: Words, *, famous: bool) -> list[list[str]]:
     """Each is a, b and c."""
     known = [
         analogy.split()
-        for analogy in [FAMOUS] * famous + [*ANALOGIES]
+        for analogy in [FAMOUS] * famous + [*ANALOGIES, *CHINESE]
         if {*analogy.split()} <= words.rows.keys()
     ]
     return [analogy[:3] for analogy in known] or [_common(words)[:3]]

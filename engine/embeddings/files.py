@@ -11,6 +11,8 @@ from engine.embeddings.space import Space, Words
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 
+NO_BREAK = "\N{NO-BREAK SPACE}"  # a plain space would end the word
+
 
 def open_vectors(source: Source, reading: VectorReading) -> tuple[Space, Imported, Metrics, Metrics]:
     """The space, how its file was read, its scores, and their coverage."""
@@ -24,7 +26,7 @@ def open_vectors(source: Source, reading: VectorReading) -> tuple[Space, Importe
 def as_word2vec(space: Space) -> bytes:
     """The text format: a line with the two sizes, then a word and its numbers on each line."""
     lines = (
-        f"{'_'.join(word.split()) or '_'} {numbers}"
+        f"{NO_BREAK.join(word.split())} {numbers}"
         for word, numbers in zip(space.words, _numbers(space, " "), strict=True)
     )
     return "\n".join(["{} {}".format(*space.vectors.shape), *lines, ""]).encode()
@@ -34,9 +36,7 @@ def as_projector(space: Space) -> bytes:
     """A zip of the two files that the Embedding Projector loads."""
     with ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("vectors.tsv", "\n".join([*_numbers(space, "\t"), ""]))
-        archive.writestr(
-            "metadata.tsv", "\n".join([*(" ".join(word.split()) or "_" for word in space.words), ""])
-        )
+        archive.writestr("metadata.tsv", "\n".join([*(" ".join(word.split()) for word in space.words), ""]))
     return packed.getvalue()
 
 

@@ -18,8 +18,9 @@ Size = tuple[int, ...]
 
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 inlined = njit(inline="always", fastmath=True, error_model="numpy")
-NEGATIVE, HIERARCHICAL, SOFTMAX = range(3)
+OBJECTIVES = {"negative": (NEGATIVE := 0), "hierarchical": (HIERARCHICAL := 1), "softmax": (SOFTMAX := 2)}
 NOISE_SETS = 2
+STABLE = 3.0  # the largest sum of rates over the terms of one step
 SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 4097)))).astype(np.float32)
 
 
@@ -30,6 +31,20 @@ class Lexicon(NamedTuple):
     parts: Rows
     parents: Rows  # in the Huffman tree, whose first nodes are the words and whose last is the root
     is_left: Reals
+
+
+class Method(NamedTuple):
+    cbow: bool
+    objective: int
+    negatives: int
+    together: int  # the most targets that one step predicts
+    rate: np.float32  # η
+
+
+def method_for(model: str, objective: str, negatives: int, rate: float) -> Method:
+    """Predicting a word's contexts together saves work. With too many terms for the rate, it overshoots."""
+    together = min(max(int(STABLE / ((1 + negatives) * rate or 1)), 1), 10)
+    return Method(model == "cbow", OBJECTIVES[objective], negatives, together, np.float32(rate))
 
 
 class Outputs(NamedTuple):
@@ -99,58 +114,69 @@ def against_all(h: Reals, u: Reals, targets: Rows, out: Outputs, size: Size) -> 
     return len(u)
 
 
-@kernel
-def word2vec(
-    v: Reals, u: Reals, words: Rows, reach: Rows, noise: Rows, lexicon: Lexicon, out: Outputs,
-    cbow: bool, objective: int, negatives: int, rate: np.float32, size: Size,
+@inlined
+def predict(
+    v: Reals, u: Reals, inputs: Rows, targets: Rows, noise: Rows,
+    lexicon: Lexicon, out: Outputs, method: Method, size: Size,
 ) -> int:  # fmt: skip
-    """One step of gradient descent at each word, whose context is the `reach` words on either side.
+    """One step of gradient descent on predicting `targets` from h, the mean of the `inputs`.
 
-    Skip-gram predicts the context from h = v_c, and CBOW the centre from the context's mean h. fastText is
-    skip-gram with h the mean of the centre's n-grams. For each target o, the loss is
+    For each target o, the loss is
 
     negative sampling   −ln σ(u_oᵀh) − Σ_k ln σ(−u_kᵀh), over `negatives` noise words k
     hierarchical        −Σ_n ln σ(±u_nᵀh), over the nodes n above o, with + where the path turns left
     softmax             −ln (exp(u_oᵀh) / Σ_j exp(u_jᵀh))
 
     Each gives some rows r of u an error e_r. Then u_r ← u_r + η·e_r·h and h ← h + η·Σ e_r·u_r, which takes
-    the whole of that step from each vector in the mean. Returns how many rows the last prediction had.
+    the whole of that step from each vector in the mean. Returns the number of those rows.
     """
-    starts, parts, parents, is_left = lexicon
-    rows, labels, weights, errors = out
-    context, drawn, m = np.empty(64, np.uint32), 0, 0
+    (rows, labels, weights, errors), h = out, mean(v, inputs, size)
+    if method.objective == SOFTMAX:
+        m = against_all(h, u, targets, out, size)
+    else:
+        if method.objective == HIERARCHICAL:
+            m = along_paths(targets, lexicon.parents, lexicon.is_left, out)
+        else:
+            m = with_noise(targets, noise, method.negatives, out)
+        for r in range(m):  # apart from the sigmoids, so that the rows are fetched side by side
+            errors[r] = dot(h, load(u, rows[r], size))
+        for r in range(m):
+            errors[r] = weights[r] * (labels[r] - sigmoid(errors[r]))
+
+    step = zeros(size)
+    for r in range(m):
+        step += (method.rate * errors[r]) * load(u, rows[r], size)
+    for r in range(m):
+        store(u, rows[r], load(u, rows[r], size) + (method.rate * errors[r]) * h)
+    for row in inputs:
+        store(v, row, load(v, row, size) + step)
+    return m
+
+
+@kernel
+def word2vec(
+    v: Reals, u: Reals, words: Rows, reach: Rows, noise: Rows,
+    lexicon: Lexicon, out: Outputs, method: Method, size: Size,
+) -> int:  # fmt: skip
+    """Go through the words. The context of each is the `reach` words on either side of it.
+
+    Skip-gram predicts the context from the centre, and CBOW the centre from the context. fastText is
+    skip-gram with the centre's n-grams as inputs. Returns how many rows the last prediction had.
+    """
+    starts, parts, drawn, m = lexicon.starts, lexicon.parts, 0, 0
+    context = np.empty(2 * reach.max() if len(reach) else 0, np.uint32)
     for t in range(len(words)):
         n = 0
         for s in range(max(0, t - int(reach[t])), min(len(words), t + int(reach[t]) + 1)):
-            context[n] = words[s]
-            n += s != t
-        if n == 0:
-            continue
-        inputs = context[:n] if cbow else parts[starts[words[t]] : starts[words[t] + 1]]
-        targets = words[t : t + 1] if cbow else context[:n]
-        h = mean(v, inputs, size)
-
-        if objective == SOFTMAX:
-            m = against_all(h, u, targets, out, size)
-        else:
-            if objective == HIERARCHICAL:
-                m = along_paths(targets, parents, is_left, out)
-            else:
-                drawn *= drawn + NOISE_SETS * negatives <= len(noise)
-                m = with_noise(targets, noise[drawn:], negatives, out)
-                drawn += m - len(targets)
-            for r in range(m):  # apart from the sigmoids, so that the rows are fetched side by side
-                errors[r] = dot(h, load(u, rows[r], size))
-            for r in range(m):
-                errors[r] = weights[r] * (labels[r] - sigmoid(errors[r]))
-
-        step = zeros(size)
-        for r in range(m):
-            step += (rate * errors[r]) * load(u, rows[r], size)
-        for r in range(m):
-            store(u, rows[r], load(u, rows[r], size) + (rate * errors[r]) * h)
-        for row in inputs:
-            store(v, row, load(v, row, size) + step)
+            if s != t:
+                context[n], n = words[s], n + 1
+        for first in range(0, n, n if method.cbow and n else method.together):
+            inputs = context[:n] if method.cbow else parts[starts[words[t]] : starts[words[t] + 1]]
+            targets = words[t : t + 1] if method.cbow else context[first : min(first + method.together, n)]
+            if drawn + NOISE_SETS * method.negatives > len(noise):
+                drawn = 0
+            m = predict(v, u, inputs, targets, noise[drawn:], lexicon, out, method, size)
+            drawn += method.negatives * min(len(targets), NOISE_SETS)
     return m
 
 

@@ -46,10 +46,9 @@ class Map:
             return np.append(vector, 1) @ self.linear
         cosines = among @ vector
         weights = np.exp(30 * (cosines - cosines.max()))
-        return (
-            weights @ self.points / weights.sum()
-            + 0.25 * self.points.std() * vector[: self.points.shape[1]] / np.abs(vector).max()
-        )
+        return weights @ self.points / weights.sum() + 0.25 * self.points.std() * np.resize(
+            vector, self.points.shape[1]
+        ) / max(np.abs(vector).max(), 1e-9)
 
 
 def draw_map(method: str, vectors: Packed, dimensions: int, before: Packed | None) -> Map:
@@ -80,6 +79,8 @@ def draw_map(method: str, vectors: Packed, dimensions: int, before: Packed | Non
 def on_axes(space: Space, rows: list[int], ends: tuple[str, ...]) -> Map:
     """For the ends (a, b, c, d): x = cos(w, b) − cos(w, a) and y = cos(w, d) − cos(w, c)."""
     a, b, c, d = map(space.direction, ends)
+    if (a == b).all() or (c == d).all():
+        raise InputError("An axis needs two different words.")
     axes = np.stack([b - a, d - c], axis=1)
     return _measured(space.unit[rows], space.unit[rows] @ axes, linear=np.vstack([axes, [0, 0]]))
 

@@ -12,7 +12,7 @@ from engine.embeddings.space import Vectors, Words, normalised
 from engine.embeddings.weighting import keep_chances
 from engine.runs.task import Metrics
 
-FEWEST = 20  # items that a list must have in the vocabulary to give a score
+LEAST_COVERAGE = 0.1  # of a list, for its score to mean anything
 ANALOGY_WORDS = 10_000
 ANALOGY_QUESTIONS = 600
 
@@ -63,16 +63,16 @@ class Exam:
             metrics["heldout_context"] = float(
                 np.searchsorted(np.sort(false), true).sum() / max(len(true) * len(false), 1)
             )
-        if len(self.questions) >= FEWEST:
+        if self.coverage["analogy"] >= LEAST_COVERAGE:
             a, b, c, d = self.questions.T
             cosines = (unit[b] - unit[a] + unit[c]) @ unit[:ANALOGY_WORDS].T
             np.put_along_axis(cosines, self.questions[:, :3], -np.inf, axis=1)
             metrics["analogy"] = float(np.mean(cosines.argmax(1) == d))
-        if len(self.pairs) >= FEWEST:
+        if self.coverage["wordsim"] >= LEAST_COVERAGE:
             cosines = (unit[self.pairs[:, 0]] * unit[self.pairs[:, 1]]).sum(1)
             x, y = (ranks - ranks.mean() for ranks in map(_ranks, (cosines, self.judgements)))
             metrics["wordsim"] = float(x @ y / max(np.sqrt((x @ x) * (y @ y)), 1e-9))
-        return metrics if np.isfinite(unit).all() else dict.fromkeys(metrics, np.nan)
+        return metrics
 
 
 def _ranks(values: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -71,7 +71,7 @@ class Analogy:
     words: list[str]  # a, b and c
     answers: Ranking
     unrestricted: str  # the nearest word if a, b and c may answer too, as they may in the book
-    plane: Vectors  # a, b, c, b − a + c and then the answers, in the plane through the first three
+    plane: Vectors  # a, b, c, b − a + c and the best answer, in the plane through the first three
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,8 @@ class Space:
         return normalised(self.vectors)
 
     def direction(self, typed: str) -> Vectors:
+        if not typed.strip():
+            raise InputError("Type a word.")
         if (row := self.words.find(typed)) is not None:
             return self.unit[row]
         if self.compose and (vector := self.compose(clean(typed.strip(), "lower"))) is not None:
@@ -95,7 +97,9 @@ class Space:
             raise InputError(
                 "{word} is not in the vocabulary. Try {similar}.", word=typed, similar=", ".join(similar)
             )
-        raise InputError("{word} is not in the vocabulary.", word=typed)
+        raise InputError(
+            "{word} is not in the vocabulary. It may be too rare, or have been cleaned away.", word=typed
+        )
 
     def similarity(self, one: str, other: str) -> float:
         """cos(x, y) = xᵀy / (‖x‖·‖y‖)"""
@@ -111,7 +115,7 @@ class Space:
         """The words nearest to b − a + c, all of unit length. The question's own words cannot answer it."""
         x, y, z = map(self.direction, (a, b, c))
         answers = self._nearest(y - x + z, count, without=[a, b, c])
-        points = np.stack([x, y, z, y - x + z, *(self.direction(word) for word, _cosine in answers)]) - x
+        points = np.stack([x, y, z, y - x + z, self.direction(answers[0][0])]) - x
         axes, signs = np.linalg.qr(points[1:3].T)
         plane = points @ (axes * np.copysign(1, signs.diagonal()))
         return Analogy([a, b, c], answers, self._nearest(y - x + z, 1, without=[])[0][0], plane)

@@ -165,7 +165,7 @@ class VectorSpec(Preparing, Spec):
         return 6 if self.preset == "quick" else 12
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, Preparing.among(self.model_dump()))
+        return prepare(source, self.part(Preparing))
 
     def open_task(self, source: Source) -> AbstractContextManager[Task]:
         from engine.embeddings.task import GloveTask, Word2VecTask  # brings in numba
@@ -175,4 +175,4 @@ class VectorSpec(Preparing, Spec):
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.embeddings.baselines import baselines
 
-        return baselines(source, self.dataset(source).how)
+        return baselines(source, self.part(Preparing))

@@ -10,11 +10,12 @@ from engine.embeddings import kernels, tables
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.huffman import Huffman
 from engine.embeddings.scores import Exam
-from engine.embeddings.spec import OBJECTIVES, VectorSpec
+from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import word_vectors
 from engine.embeddings.weighting import glove_weight, keep_chances
 from engine.runs.task import Metrics, State
 
+EXPLODED = 1000
 PIECE = 4096  # of GloVe's pairs
 
 
@@ -47,7 +48,9 @@ class VectorTask(ABC):
         return float(np.abs(self.weights["v"][0]).max())
 
     def evaluate(self) -> Metrics:
-        return Exam.on(self.dataset)(word_vectors(self.spec, self.dataset.words, self.weights))
+        """Weights that have exploded count as not finite, since there is nothing to see in them."""
+        metrics = Exam.on(self.dataset)(word_vectors(self.spec, self.dataset.words, self.weights))
+        return metrics if np.abs(self.weights["v"]).max() < EXPLODED else dict.fromkeys(metrics, np.nan)
 
     def state(self) -> State:
         return {name: array.copy() for name, array in self.weights.items()}
@@ -91,10 +94,7 @@ class Word2VecTask(VectorTask):
             self.noise[rng.integers(len(self.noise) // 2) :],
             self.lexicon,
             kernels.room_for(len(self.keep)),
-            spec.model == "cbow",
-            list(OBJECTIVES).index(spec.objective),
-            spec.negatives,
-            rate,
+            kernels.method_for(spec.model, spec.objective, spec.negatives, float(rate)),
             self.size,
         )
 

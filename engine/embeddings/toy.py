@@ -1,8 +1,10 @@
 """A corpus of a few sentences, on which every number of every method can be shown."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import product
 from timeit import repeat
 from typing import Any
 
@@ -17,12 +19,12 @@ from engine.messages import InputError
 from engine.text.tokens import Tokenising, tokenise
 
 SENTENCES = (
-    "cold ice is solid. hot steam is gas. ice melts to water. steam cools to water. "
-    "the ice is cold. the steam is hot."
+    "the cold ice is solid. the cold snow is solid. hot steam is gas. "
+    "ice is water. snow is water. steam is water."
 )
 MOST_WORDS = 16
 DIMENSIONS, WINDOW, NEGATIVES = 4, 2, 2
-RATE = 0.5
+RATE = 0.3
 SIZES = (10, 100, 1000, 10_000, 50_000)
 
 
@@ -30,20 +32,34 @@ SIZES = (10, 100, 1000, 10_000, 50_000)
 class Toy:
     words: list[str]
     counts: Counts
-    ids: NDArray[np.uint16]
+    sentences: list[NDArray[np.uint16]]  # no window crosses from one to the next
 
     @staticmethod
     @lru_cache(maxsize=16)
     def of(text: str) -> "Toy":
-        tokens = tokenise(text, Tokenising())
+        parts = [
+            part
+            for piece in re.split(r"[.!?。！？\n]", text)
+            if len(part := tokenise(piece, Tokenising())) > 1
+        ]
+        tokens = [token for part in parts for token in part]
         if not 3 <= len(counted := dict(Counter(tokens).most_common())) <= MOST_WORDS:
             raise InputError(
-                "Use 3 to {most} different words, so that all can be shown. There are {count}.",
+                "Use 3 to {most} different words, in sentences, so that all can be shown. The count is "
+                "{count}.",
                 most=MOST_WORDS,
                 count=len(counted),
             )
         words = list(counted)
-        return Toy(words, np.array([*counted.values()]), np.array([*map(words.index, tokens)], np.uint16))
+        return Toy(
+            words,
+            np.array([*counted.values()]),
+            [np.array([*map(words.index, part)], np.uint16) for part in parts],
+        )
+
+    @property
+    def ids(self) -> NDArray[np.uint16]:
+        return np.concatenate(self.sentences)
 
     @property
     def tree(self) -> Huffman:
@@ -84,7 +100,9 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
     """From random vectors, by the real kernel. As in the book, the noise avoids the window."""
     toy, rng = Toy.of(text), np.random.default_rng(0)
     v, u = rng.uniform(-0.9, 0.9, (2, len(toy.words), DIMENSIONS)).round(1).astype(np.float32)
-    context = [s for s in range(len(toy.ids)) if 0 < abs(s - place) <= WINDOW]
+    numbers = np.repeat(range(len(toy.sentences)), [len(sentence) for sentence in toy.sentences])
+    (own,) = np.nonzero(numbers == numbers[place])
+    context = [s for s in own.tolist() if 0 < abs(s - place) <= WINDOW]
     inputs, old_u = toy.ids[context if cbow else [place]].tolist(), u.copy()
     h, near = v[inputs].mean(0), toy.ids[[*context, place]]
     chances = noise_chances(toy.counts) * np.where(np.isin(np.arange(len(toy.words)), near), 1e-9, 1)
@@ -93,8 +111,8 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
     )
     rows, labels, weights, errors = _learn(
         toy.counts,
-        toy.ids,
-        WINDOW * (np.arange(len(toy.ids)) == place),
+        toy.ids[own],
+        WINDOW * (own == place),
         v,
         u,
         cbow=cbow,
@@ -117,15 +135,15 @@ def dense_vectors(text: str) -> Vectors:
     """Skip-gram's, after some passes over the sentences."""
     toy = Toy.of(text)
     v, u = np.random.default_rng(0).uniform(-0.5, 0.5, (2, len(toy.words), DIMENSIONS)).astype(np.float32)
-    for epoch in range(200):
+    for epoch, ids in product(range(200), toy.sentences):
         _learn(
             toy.counts,
-            toy.ids,
-            np.full(len(toy.ids), WINDOW),
+            ids,
+            np.full(len(ids), WINDOW),
             v,
             u,
             objective="softmax",
-            rate=0.03 * (1 - epoch / 200),
+            rate=0.05 * (1 - epoch / 200),
         )
     return v
 
@@ -149,8 +167,9 @@ def cooccurrence(text: str) -> Cooccurrence:
     from engine.embeddings.tables import count_pairs  # as below
 
     toy = Toy.of(text)
-    pairs, x = count_pairs(toy.ids, WINDOW), np.zeros((len(toy.words),) * 2, np.float32)
-    x[pairs["centre"], pairs["context"]] = pairs["x"]
+    x = np.zeros((len(toy.words),) * 2, np.float32)
+    for pairs in (count_pairs(sentence, WINDOW) for sentence in toy.sentences):
+        x[pairs["centre"], pairs["context"]] += pairs["x"]
     return Cooccurrence(x)
 
 
@@ -169,21 +188,10 @@ def costs() -> dict[str, tuple[list[float], list[float]]]:
         lexicon = kernels.Lexicon(*tables.whole_words(size), tree.parents, tree.is_left)
         looks = tables.noise_table(counts, 10_000), lexicon, kernels.room_for(size)
         depth = float(np.mean([len(tree.path(word)) - 1 for word in words.tolist()]))
-        for objective, (name, (rows, times)) in enumerate(found.items()):
+        for name, (rows, times) in found.items():
             some = words[: 20 if name == "softmax" else None]
-            call = partial(
-                kernels.word2vec,
-                v,
-                u,
-                some,
-                np.ones_like(some),
-                *looks,
-                True,
-                objective,
-                5,
-                np.float32(0),
-                (0,) * 64,
-            )
+            method = kernels.method_for("cbow", name, negatives=5, rate=0)
+            call = partial(kernels.word2vec, v, u, some, np.ones_like(some), *looks, method, (0,) * 64)
             rows.append({"negative": 6, "hierarchical": depth, "softmax": size}[name])
             times.append(1e6 * min(repeat(call, number=1, repeat=3)) / len(some))
     return found
@@ -198,8 +206,9 @@ def _learn(
 
     tree, out = Huffman.of([1]), kernels.room_for(len(counts))
     lexicon = kernels.Lexicon(*tables.whole_words(len(counts)), tree.parents, tree.is_left)
-    count = kernels.word2vec(
-        v, u, *(np.array(rows, np.uint32) for rows in (ids, reach, noise)), lexicon, out,
-        cbow, list(OBJECTIVES).index(objective), NEGATIVES, np.float32(rate), (0,) * DIMENSIONS,
-    )  # fmt: skip
+    method = kernels.method_for("cbow" if cbow else "skipgram", objective, NEGATIVES, rate)._replace(
+        together=2 * WINDOW
+    )
+    text = (np.array(rows, np.uint32) for rows in (ids, reach, noise))
+    count = kernels.word2vec(v, u, *text, lexicon, out, method, (0,) * DIMENSIONS)
     return [column[:count] for column in out]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from engine.data.catalogue import load_series, suited_settings
+from engine.data.catalogue import suited_settings
+from engine.data.loading import load_series
 from engine.data.series import Reading, Series
 from engine.forecasting.baselines import baseline_forecasts
 from engine.forecasting.problem import Problem, pose, training_part
@@ -138,7 +139,7 @@ class ForecastSpec(Reading, TorchSpec):
         return pose(series, self.heldout, self.window, self.horizon, self.difference)
 
     def series(self, source: Source) -> Series:
-        return load_series(source, Reading.among(self.model_dump()))
+        return load_series(source, self.part(Reading))
 
     def build_task(self, source: Source) -> Task:
         from engine.forecasting.task import ForecastTask

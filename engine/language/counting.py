@@ -101,7 +101,7 @@ def score_orders(source: Source, how: Preparing, epsilon: float) -> list[OrderSc
 
 def next_tokens(source: Source, how: Counting, text: str, token: str) -> NextTokens:
     """The likeliest tokens after `text`, and the arithmetic for `token`, or else for the likeliest."""
-    dataset = prepare(source, Preparing.among(how.model_dump()))
+    dataset = prepare(source, how.part(Preparing))
     model, ids = counted(dataset), dataset.encode(text)
     context = ids[max(0, len(ids) - how.order + 1) :]
     p = model.distribution(context, how.order, how.smoothing, how.epsilon)
@@ -122,7 +122,7 @@ def next_tokens(source: Source, how: Counting, text: str, token: str) -> NextTok
 
 
 def sample(source: Source, how: Counting, prefix: str, sampling: Sampling) -> Sample:
-    dataset = prepare(source, Preparing.among(how.model_dump()))
+    dataset = prepare(source, how.part(Preparing))
     model = counted(dataset)
     next_token = partial(model.distribution, order=how.order, smoothing=how.smoothing, epsilon=how.epsilon)
     return generate(dataset, next_token, dataset.encode(prefix), sampling)

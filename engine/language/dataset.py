@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_text
+from engine.data.loading import load_text
 from engine.data.unsuitable import is_suitable
 from engine.messages import N_, InputError
 from engine.runs.source import Source

@@ -165,7 +165,7 @@ class LanguageSpec(Preparing, TorchSpec):
         return sides * cells + head + 60 * size
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, Preparing.among(self.model_dump()))
+        return prepare(source, self.part(Preparing))
 
     def build_task(self, source: Source) -> Task:
         from engine.language.task import LanguageTask
@@ -179,4 +179,4 @@ class LanguageSpec(Preparing, TorchSpec):
         return LanguageTask(self, self.dataset(source))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return counting.baselines(source, self.dataset(source).how)
+        return counting.baselines(source, self.part(Preparing))

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_text
+from engine.data.loading import load_text
 from engine.messages import InputError
 from engine.runs.source import Source
 from engine.text.corpus import encode_text

@@ -5,6 +5,7 @@ time it polls, so leaving or pausing needs no message: the request lapses.
 """
 
 import logging
+import pickle
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -13,6 +14,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate, islice
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
@@ -27,6 +29,7 @@ from engine.runs.workers import local_worker, worker_count
 LEASE_SECONDS = 3.0
 MAX_CRASHES = 3
 REMEMBERED = 32  # runs and results that nobody wants now, kept for whoever comes back to them
+REMEMBERED_BYTES = 400_000_000
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -38,6 +41,7 @@ class Work(ABC):
         self.busy = False
         self.served = 0.0
         self.crashes = 0
+        self.size = 0  # the bytes that it holds in this process
         self.error: InputError | None = None
 
     def wanted(self) -> int:
@@ -66,6 +70,10 @@ class Job(Work, Generic[T]):
         return self.call if self.wanted() >= 0 and not self.future.done() else None
 
     def accept(self, result: T) -> None:
+        arrays: list[pickle.PickleBuffer] = []  # counted without being copied
+        self.size = len(pickle.dumps(result, 5, buffer_callback=arrays.append)) + sum(
+            a.raw().nbytes for a in arrays
+        )
         self.future.set_result(result)
 
 
@@ -83,6 +91,7 @@ class Training(Work):
 
     def accept(self, result: Slice) -> None:
         self.run.record(result)
+        self.size = sum(array.nbytes for array in result.head.state.values())
 
 
 class Scheduler:
@@ -161,7 +170,9 @@ class Scheduler:
                 work.busy, work.served = True, time.monotonic()
                 self._submit(slot, work, call)
         unwanted = [key for key, work in self._work.items() if not work.busy and work.wanted() < 0]
-        for key in unwanted[:-REMEMBERED]:
+        sizes = accumulate(self._work[key].size for key in reversed(unwanted))
+        room = sum(size <= REMEMBERED_BYTES for size in islice(sizes, REMEMBERED))
+        for key in unwanted[: len(unwanted) - room]:
             del self._work[key]
 
     def _submit(self, slot: int, work: Work, call: Callable[[], Any]) -> None:

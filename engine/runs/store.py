@@ -68,10 +68,13 @@ class Run:
     def failure(self) -> Message | None:
         if self.history.diverged_at is None:
             return None
+        can_clip = "clip" in type(self.spec).model_fields
         return Message(
-            "Training diverged at step {step:,}: the loss was no longer a finite number. The model is kept "
-            "as it "
-            "was at step {kept:,}. Lower the learning rate, or turn on gradient clipping.",
+            "Training diverged at step {step:,}: its numbers grew without bound. The model is kept as it "
+            "was at step {kept:,}. {remedy}",
+            remedy=Message("Lower the learning rate, or turn on gradient clipping.")
+            if can_clip
+            else Message("Lower the learning rate."),
             step=self.history.diverged_at,
             kept=self.points[-1].step,
         )

@@ -8,8 +8,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_text
 from engine.data.decoding import Decoding
+from engine.data.loading import load_text
 from engine.data.unsuitable import is_gentle, is_suitable
 from engine.messages import N_
 from engine.runs.source import Source
@@ -37,6 +37,7 @@ class Learned:
     share_used: float  # of the distinct pieces
 
     from_catalogue: bool
+    is_held_out: bool  # a tiny text is scored on itself
 
     @property
     def halfway(self) -> int:
@@ -54,11 +55,12 @@ class Learned:
 
 def learn_text(source: Source | None, how: Merging) -> Learned:
     """The last tenth is held out, unless the text is tiny. With no source, it is the book's example."""
-    pieces, heldout = Counter(BOOK_WORDS), BOOK_HELDOUT
+    pieces, heldout, is_held_out = Counter(BOOK_WORDS), BOOK_HELDOUT, True
     if source:
-        text, _ = load_text(source, how.encoding)
+        text = load_text(source, how.encoding)[0].strip()
         cut = len(text) if len(text) < 100 else int(0.9 * len(text))
-        pieces, heldout = count_pieces(text[:cut]), text[cut : cut + MAX_HELDOUT] or text
+        is_held_out = cut < len(text)
+        pieces, heldout = count_pieces(text[:cut]), text[cut:].lstrip()[:MAX_HELDOUT] or text
     ranked = [piece for piece, _count in pieces.most_common()]
     affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])
     used, unseen = (
@@ -80,6 +82,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         else heldout,
         len(used) / len(pieces),
         bool(source and not source.path),
+        is_held_out,
     )
 
 

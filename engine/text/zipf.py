@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_text
+from engine.data.loading import load_text
 from engine.data.unsuitable import is_suitable
 from engine.runs.source import Source
 from engine.text.corpus import Corpus, Ids, encode_text

@@ -13,8 +13,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from engine.data.catalogue import load_pairs, suited_settings
+from engine.data.catalogue import suited_settings
 from engine.data.generated_pairs import GENERATORS, generate
+from engine.data.loading import load_pairs
 from engine.data.pairs import Layout, PairReading, Sentence
 from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
@@ -132,7 +133,7 @@ class Dataset:
             origins = [s for t, s in example.links if t in example.content]
             return (
                 not all(token in self.source.vocabulary for token in example.source),
-                not 6 <= len(example.source) <= 10,
+                len(example.source) not in (range(6, 11) if example.links else range(4, 7)),
                 origins == sorted(origins),  # no word changes places
             )
 
@@ -183,7 +184,7 @@ def prepare(source: Source, how: Preparing) -> Dataset:
         examples, layout, share = [_aligned(*pair) for pair in generate(source.id)], Layout(), 1.0
         rows = [(for_reading(e.source, how.unit), for_reading(e.target, how.unit)) for e in examples[:300]]
     else:
-        pairs = load_pairs(source, PairReading.among(how.model_dump()))
+        pairs = load_pairs(source, how.part(PairReading))
         layout, share = pairs.layout, min(1.0, MAX_PAIRS / len(pairs.rows))
         spread = (pairs.rows[int(n / share)] for n in range(min(len(pairs.rows), MAX_PAIRS)))
         rows = [(one[:MAX_CHARACTERS], other[:MAX_CHARACTERS]) for one, other in spread]

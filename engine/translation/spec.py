@@ -153,7 +153,7 @@ class TranslationSpec(Preparing, TorchSpec):
         return {"quick": 4, "default": 10}.get(self.preset, 20)
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, Preparing.among(self.model_dump()))
+        return prepare(source, self.part(Preparing))
 
     def build_task(self, source: Source) -> Task:
         from engine.translation.task import TranslationTask
@@ -163,4 +163,4 @@ class TranslationSpec(Preparing, TorchSpec):
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.translation.baselines import baselines
 
-        return baselines(source, self.dataset(source).how)
+        return baselines(source, self.part(Preparing))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from engine import InputError, read_series, read_text
-from engine.data import catalogue
+from engine.data.decoding import TEXT_MEGABYTES
 from engine.data.downloads import Download
 from engine.data.generated import PROCESSES
 
@@ -64,9 +64,9 @@ def test_a_text_reads_the_same_however_it_is_saved(encoding, saved):
 
 
 def test_a_text_past_the_limit_is_refused_packed_or_not(saved):
-    content = b"a " * (catalogue.TEXT_MEGABYTES * 500_000 + 1)
+    content = b"a " * (TEXT_MEGABYTES * 500_000 + 1)
     for file in (content, gzip.compress(content, 1)):
-        with pytest.raises(InputError, match=f"{catalogue.TEXT_MEGABYTES} MB"):
+        with pytest.raises(InputError, match=f"{TEXT_MEGABYTES} MB"):
             read_text(saved(file))
 
 

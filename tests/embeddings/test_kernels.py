@@ -62,7 +62,7 @@ def test_word2vec(model, inputs, targets, objective):
         *(SUBWORDS if model == "fasttext" else tables.whole_words(7)), TREE.parents, TREE.is_left
     )
     reach = np.array([0, 0, 0, 2, 0, 0, 0], np.uint32)
-    arguments = model == "cbow", list(OBJECTIVES).index(objective), 2, RATE, SIZE
+    arguments = kernels.method_for(model, objective, 2, RATE), SIZE
     kernels.word2vec(v, u, TEXT, reach, NOISE, lexicon, kernels.room_for(7), *arguments)
     np.testing.assert_allclose((tu.detach().numpy() - u) / RATE, tu.grad, atol=5e-3)
     np.testing.assert_allclose((tv.detach().numpy() - v) / (RATE * len(inputs)), tv.grad, atol=5e-3)

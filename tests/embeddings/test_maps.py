@@ -53,8 +53,9 @@ def test_tsne_keeps_neighbours_as_scikit_learns_does():
 @pytest.mark.parametrize("dimensions", [2, 3])
 @pytest.mark.parametrize("x", [blobs(8), blobs(4)[:, :2], np.ones((5, 3))], ids=["eight", "flat", "equal"])
 def test_a_few_words_work(method, dimensions, x):
-    points = draw_map(method, Packed.of(x), dimensions, None).points
-    assert points.shape == (len(x), dimensions)
+    found = draw_map(method, Packed.of(x), dimensions, None)
+    points = np.array([*found.points, found.place(x[0], x), found.place(0 * x[0], x)])
+    assert points.shape == (len(x) + 2, dimensions)
     assert np.isfinite(points).all()
 
 

@@ -63,10 +63,17 @@ def test_one_thread_gives_the_same_vectors_in_any_slicing(topics, model):
     assert all(np.array_equal(whole.state[name], sliced.state[name]) for name in whole.state)
 
 
+@pytest.mark.parametrize("choices", [{"window": 16, "negatives": 32}, {"learning_rate": 0.25}], ids=str)
+def test_many_terms_or_a_high_rate_stay_stable(choices):
+    run = train("word-vectors", **choices, epochs=1, preset="quick", vocabulary=3000)
+    assert run.failure is None
+    assert run.points[-1].metrics["heldout_context"] > 0.6
+
+
 def test_divergence_stops_at_finite_vectors(topics):
     run = train("word-vectors", topics, model="glove", learning_rate=1)
     assert "diverged" in str(run.failure)
-    assert np.isfinite(space(run).vectors).all()
+    assert np.linalg.norm(space(run).unit, axis=1) == pytest.approx(1, abs=1e-4)
 
 
 def test_an_unknown_word_gets_suggestions_or_is_composed(topics):
@@ -134,7 +141,7 @@ def test_gensim_loads_an_export_and_agrees_on_neighbours_analogies_and_scores(sa
 
 @pytest.mark.parametrize("cbow", [False, True])
 def test_the_worked_update_is_its_formula(cbow):
-    update = toy.one_update(toy.SENTENCES, 5, cbow)
+    update = toy.one_update(toy.SENTENCES, 2, cbow)
     assert update.errors == pytest.approx(
         update.weights * (update.labels - update.predictions(after=False)), abs=3e-3
     )

@@ -146,6 +146,22 @@ def test_a_job_is_done_once_and_a_failed_one_can_be_retried(scheduler):
     assert scheduler.job(flaky).result(60) == scheduler.job(flaky).result(60) == 2
 
 
+def test_results_that_nobody_wants_are_forgotten_by_size(scheduler, monkeypatch):
+    monkeypatch.setattr("engine.runs.scheduler.LEASE_SECONDS", 0.5)
+    monkeypatch.setattr("engine.runs.scheduler.REMEMBERED_BYTES", 2_000_000)
+    jobs = {}
+    for size in (200_000, 150_000, 10):
+        eventually(lambda size=size: scheduler.job(np.zeros, size).done())
+        jobs[size] = scheduler.job(np.zeros, size)
+    time.sleep(0.6)
+    eventually(lambda: scheduler.job(abs, 1).done())
+    assert [scheduler.job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [
+        True,
+        True,
+        False,
+    ]
+
+
 def test_playback_shows_every_position_and_belongs_to_its_viewer(scheduler, monkeypatch):
     monkeypatch.setattr("engine.runs.playback.FRAME_SECONDS", -1)
     run, playing, paused = finish(scheduler, sine()), Playback(), Playback()

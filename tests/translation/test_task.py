@@ -5,7 +5,7 @@ import pytest
 import sacrebleu
 
 import engine
-from engine.data.catalogue import load_pairs
+from engine.data.loading import load_pairs
 from engine.data.pairs import PairReading
 from engine.messages import InputError
 from engine.runs.source import Source

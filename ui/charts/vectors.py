@@ -44,50 +44,43 @@ def ranking_bars(
 
 
 def analogy_diagram(found: Analogy) -> str:
-    """The step from a to b, taken again from c, and the words nearest to where it lands."""
+    """The step from a to b, taken again from c, and the best answer. A plane would misrank the others."""
     low, high = found.plane.min(0), found.plane.max(0)
-    spots = [complex(80 + 400 * x, 265 - 230 * y) for x, y in (found.plane - low) / (high - low).clip(1e-6)]
-    (a, b, c, aim), answers = spots[:4], spots[4:]
-    parts = [arrow(a, b, BLUE), arrow(c, aim, BLUE)]
-    parts += [
+    a, b, c, aim, answer = (
+        complex(90 + 380 * x, 260 - 215 * y) for x, y in (found.plane - low) / (high - low).clip(1e-6)
+    )
+    word, cosine = found.answers[0]
+    parts = [
         tag(
-            "path", d=f"M{one.real} {one.imag}L{other.real} {other.imag}", stroke=GREY, stroke_dasharray="3 4"
+            "path",
+            d=f"M{one.real} {one.imag}L{other.real} {other.imag}",
+            stroke=colour,
+            stroke_width=width,
+            stroke_dasharray="3 4",
         )
-        for one, other in ((a, c), (b, aim))
+        for one, other, colour, width in ((a, c, GREY, 1), (b, aim, GREY, 1), (aim, answer, GREEN, 2.5))
     ]
-    parts.append(label("b − a + c", aim.real, aim.imag - 18, class_="faint"))
-    taken = [aim - 18j]
-    names = [f"{letter}: {word}" for letter, word in zip("abc", found.words, strict=True)] + [
-        word for word, _cosine in found.answers
+    parts += [arrow(a, b, BLUE), arrow(c, aim, BLUE)]
+    points = [
+        (a, f"a: {found.words[0]}", 22),
+        (b, f"b: {found.words[1]}", 22),
+        (c, f"c: {found.words[2]}", -20),
     ]
-    for n, (name, spot) in enumerate(zip(names, [a, b, c, *answers], strict=True)):
+    for spot, name, below in [
+        *points,
+        (aim, "b − a + c", -20),
+        (answer, f"{word}, cos {cosine:z.2f}", 22 if answer.imag < a.imag - 30 else -20),
+    ]:
         parts.append(
             tag(
                 "circle",
-                tip(name),
                 cx=spot.real,
                 cy=spot.imag,
-                r=6 if n < 4 else 4,
-                fill=BLUE if n < 3 else GREEN if n == 3 else GREY,
+                r=3 if spot is aim else 6,
+                fill=GREEN if spot is answer else BLUE,
             )
         )
-        free = (
-            at
-            for at in (spot + 20j, spot - 17j)
-            if all(abs((at - other).real) > 80 or abs((at - other).imag) > 17 for other in taken)
-        )
-        if at := next(free, None):
-            taken.append(at)
-            parts.append(
-                label(
-                    name,
-                    at.real,
-                    at.imag,
-                    room=130,
-                    class_="bold" if n < 4 else "faint",
-                    font_size=17 if n < 4 else 14,
-                )
-            )
+        parts.append(label(name, spot.real, spot.imag + below, room=150, class_="bold halo", font_size=17))
     return drawing(560, 305, *parts)
 
 

@@ -31,6 +31,8 @@ CLICK = """(element, watched) => new Promise((resolve, reject) => {
 })"""
 APPEARS = "(selector) => document.querySelector(selector) && (window.shownAt = performance.now())"
 LINE = '[data-testid="stVegaLiteChart"] .mark-line path'
+FIGURE = '[data-testid="stMetricValue"]'
+WITHOUT_LINES = ("beam-search", "bleu", "transformer", "word-vectors")
 
 
 @contextmanager
@@ -74,11 +76,15 @@ def starts(browser: Browser, scratch: Path) -> Rows:
     for path in (lab.path for lab in LABS):
         cold, asked = [], []
         for _ in range(3):
-            with launch(browser, scratch, path, LINE) as (seconds, page, _server):
+            with launch(browser, scratch, path, FIGURE if path in WITHOUT_LINES else LINE) as (
+                seconds,
+                page,
+                _server,
+            ):
                 cold.append(seconds)
                 asked.append(page.evaluate("window.shownAt") / 1000)
         yield (
-            f"Cold server: first chart of `/{path}`",
+            f"Cold server: first result of `/{path}`",
             f"{spread(cold)} from launch; {median(asked):.1f} s from the request",
         )
     yield "Warm server: from the home page to the first live point", spread(warm)

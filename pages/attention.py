@@ -92,8 +92,7 @@ def draw(
         notice(
             _(
                 "Each point is a key x with a value y, and grows with its weight. The query {query:g} gets "
-                "their weighted mean, "
-                "**{answer:.2f}**.",
+                "their weighted mean, **{answer:.2f}**.",
                 query=query,
                 answer=weights @ points.y,
             )
@@ -182,8 +181,7 @@ def masks() -> None:
     notice(
         _(
             "The scores are random. Keys beyond a valid length get no weight, here **{zeros} of {cells}** "
-            "cells, and the rest of "
-            "a row sums to 1. A length of 0 leaves a row of zeros.",
+            "cells, and the rest of a row sums to 1. A length of 0 leaves a row of zeros.",
             zeros=(weights == 0).sum(),
             cells=weights.size,
         )
@@ -213,10 +211,9 @@ def two_scores(stage: Stage) -> None:
     notice(
         _(
             "Both were trained to find the nearest of nine random numbers. On new ones, the additive score "
-            "succeeds **{additive:.0%}** "
-            "of the time and the dot product **{dot:.0%}**: being linear in the key, it always prefers the "
-            "largest or the smallest. "
-            "Given rich features it does as well, and all its scores take one matrix product.",
+            "succeeds **{additive:.0%}** of the time and the dot product **{dot:.0%}**: being linear in the "
+            "key, it always prefers the largest or the smallest. Given rich features it does as well, and "
+            "all its scores take one matrix product.",
             additive=additive.accuracy,
             dot=dot.accuracy,
         )
@@ -257,10 +254,9 @@ def scaling() -> None:
             )
     notice(
         _(
-            "With {d} random features, the dot products have a spread of **{spread:.1f}**, about √d, and "
-            "one key takes **{plain:.0%}** of the "
-            "weight. The surer a softmax, the less gradient it passes. Divided by √d, the spread is "
-            "{scaled_spread:.1f} and the largest weight {scaled:.0%}.",
+            "With {d} random features, the dot products have a spread of **{spread:.1f}**, about √d, and one "
+            "key takes **{plain:.0%}** of the weight. The surer a softmax, the less gradient it passes. "
+            "Divided by √d, the spread is {scaled_spread:.1f} and the largest weight {scaled:.0%}.",
             d=d,
             spread=plain.spread[at],
             plain=plain.largest[at],

@@ -162,9 +162,8 @@ def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) ->
     notice(
         _(
             "On {count} held-out sentences, width {width} changes BLEU by **{change:+.1f}** and takes "
-            "**{times:.1f} times** as "
-            "long as greedy. A search raises the model's own score, which is not always a better "
-            "translation.",
+            "**{times:.1f} times** as long as greedy. A search raises the model's own score, which is not "
+            "always a better translation.",
             count=widest.sentences,
             width=widest.width,
             change=widest.bleu - greedy.bleu,

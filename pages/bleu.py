@@ -150,9 +150,8 @@ def formulas(working: Working) -> None:
             st.latex(rf"\mathrm{{BP}} \cdot {product} = {getattr(working, name):.3f}")
         notice(
             _(
-                "The book's weights add up to less than 1, which tends to lift its score. Always say "
-                "which BLEU you "
-                "report."
+                "The book's weights add up to less than 1, which tends to lift its score. Always say which "
+                "BLEU you report."
             )
         )
     with right:
@@ -180,9 +179,8 @@ def brevity(working: Working) -> None:
     st.vega_lite_chart(curves_chart(x, Axis(_("Factor"), (0, 1.05)), line, dots=dot), height=260)
     notice(
         _(
-            "Precision alone would reward saying little. Below the {length} tokens of the nearest "
-            "reference, the score is "
-            "scaled down; yours is multiplied by **{penalty:.2f}**.",
+            "Precision alone would reward saying little. Below the {length} tokens of the nearest reference, "
+            "the score is scaled down; yours is multiplied by **{penalty:.2f}**.",
             length=working.reference_length,
             penalty=working.brevity_penalty,
         )

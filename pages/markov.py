@@ -160,8 +160,7 @@ def backwards(chain: Chain, names: list[str]) -> None:
         notice(
             _(
                 "Each direction has its own factors, and the products agree: **{forwards}** and "
-                "**{backwards}**. Either "
-                "order gives the path's probability.",
+                "**{backwards}**. Either order gives the path's probability.",
                 forwards=figure(products[0]),
                 backwards=figure(products[1]),
             )

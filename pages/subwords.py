@@ -222,10 +222,9 @@ def ngrams() -> None:
             )
     notice(
         _(
-            "They share **{count}** n-grams, and with each a part of their vectors. Under each n-gram is "
-            "its row "
-            "among fastText's usual two million, "
-            "which a hash picks. A known word has a row of its own besides.",
+            "They share **{count}** n-grams, and with each a part of their vectors. Under each n-gram is its "
+            "row among fastText's usual two million, which a hash picks. A known word has a row of its own "
+            "besides.",
             count=len(shared),
         )
     )

@@ -187,9 +187,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
         notice(
             _(
                 "At step {step:,}, given the true tokens so far, as in training, it gets **{forced:.0%}** "
-                "right. Given its "
-                "own, "
-                "**{free:.0%}** land in the right place.",
+                "right. Given its own, **{free:.0%}** land in the right place.",
                 step=frame.points[-1].step,
                 forced=found.overall[0],
                 free=found.overall[1],
@@ -252,8 +250,8 @@ def preparation(bench: Bench) -> None:
             notice(
                 _(
                     "The vocabulary has **{size:,}** tokens, and {unknown:.1%} of the training tokens are "
-                    "<unk>. "
-                    "{cut:,} sentences were cut. At this width, **{padding:.0%}** of all places are padding.",
+                    "<unk>. {cut:,} sentences were cut. At this width, **{padding:.0%}** of all places are "
+                    "padding.",
                     size=len(side.vocabulary),
                     unknown=side.vocabulary.unknown_share,
                     cut=side.cut,

@@ -136,8 +136,8 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
     notice(
         _(
             "WordSim is the rank correlation with people's judgements of English pairs. On held-out text, "
-            "two words that stand close "
-            "together are more alike than two random ones **{share:.0%}** of the time; chance is 50%.",
+            "two words that stand close together are more alike than two random ones **{share:.0%}** of the "
+            "time; chance is 50%.",
             share=frame.points[-1].metrics["heldout_context"],
         )
     )

@@ -13,7 +13,7 @@ from tools.browser import ROOT, chromium, new_page, serve
 from ui.course import LABS
 
 FOLDER = ROOT / "screenshots"
-PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg'
+PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg, span.good'
 
 
 def main(paths: list[str]) -> None:

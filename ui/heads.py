@@ -122,8 +122,7 @@ class Heads:
             notice(
                 _(
                     "The products add up to the dot product. The softmax then sets this score against the "
-                    "query's "
-                    "other scores, and gives the key **{weight:.0%}** of the weight.",
+                    "query's other scores, and gives the key **{weight:.0%}** of the weight.",
                     weight=head.weights[i, j],
                 )
             )

@@ -144,12 +144,7 @@ def _draw(
     words = [space.words.tokens[row] for row in rows]
     marked = [word if (row := space.words.find(word)) is None else space.words.tokens[row] for word in marked]
     added = [word for word in marked if word not in words]
-    points = np.array(
-        [*found.points, *(found.place(space.direction(word), space.unit[rows]) for word in added)]
-    )
-    low, high = points.min(0), points.max(0)
-    if not ends:  # one scale for all axes
-        low, high = np.array([[-0.5], [0.5]]) * (high - low).max() + (low + high) / 2
+    points = found.framed(space.unit[rows], [space.direction(word) for word in added], even=not ends)
     colours = found.clusters if colouring == "cluster" else np.argsort(np.argsort(rows)) * 8 // len(rows)
 
     def on_pick() -> None:
@@ -159,7 +154,7 @@ def _draw(
     data = {
         "name": _("The map"),
         "words": words + added,
-        "points": ((2 * points - low - high) / (high - low).clip(1e-9)).astype(float).round(3).tolist(),
+        "points": points.astype(float).round(3).tolist(),
         "colours": colours.tolist(),
         "palette": PALETTES[colouring],
         "accent": base.ORANGE,

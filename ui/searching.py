@@ -117,8 +117,8 @@ class Searches:
         notice(
             _(
                 "With V = {size:,} tokens and T = {steps} steps, greedy scores at most V·T extensions and "
-                "the beam k·V·T. "
-                "An exhaustive search has about Vᵀ sequences to try, and runs here only if that is small.",
+                "the beam k·V·T. An exhaustive search has about Vᵀ sequences to try, and runs here only if "
+                "that is small.",
                 size=self.decoder.size,
                 steps=self.decoder.steps,
             )

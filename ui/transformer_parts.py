@@ -65,9 +65,8 @@ def positions() -> None:
         picture("rotation", _("Rotation"), rotation_diagram(turn))
         notice(
             _(
-                "Going {shift} places on turns this pair by **{angle:.2f}** radians, from any position. "
-                "Over all of "
-                "them, the rotation misses by at most {error:.0e}.",
+                "Going {shift} places on turns this pair by **{angle:.2f}** radians, from any position. Over "
+                "all of them, the rotation misses by at most {error:.0e}.",
                 shift=shift,
                 angle=turn.angle,
                 error=turn.error,
@@ -100,10 +99,9 @@ def norms() -> None:
             picture(f"norm-{number}", title, svg)
     notice(
         _(
-            "The other three tokens move by up to **{batch:.2f}** under batch norm and **{layer:.2f}** "
-            "under layer norm, "
-            "which never looks at another token. So it works the same with padding, and on one token at a "
-            "time.",
+            "The other three tokens move by up to **{batch:.2f}** under batch norm and **{layer:.2f}** under "
+            "layer norm, which never looks at another token. So it works the same with padding, and on one "
+            "token at a time.",
             batch=found.batch_moved,
             layer=found.layer_moved,
         )
@@ -128,10 +126,9 @@ def costs(stage: Stage) -> None:
         column.vega_lite_chart(curves_chart(x, y, curves), height=310)
     notice(
         _(
-            "Self-attention joins any two tokens in one step, and pays with n² work. At {length:,} tokens "
-            "of width {width}, one "
-            "layer takes **{attention} ms** on this computer, against {rnn} for the RNN and {cnn} for the "
-            "CNN.",
+            "Self-attention joins any two tokens in one step, and pays with n² work. At {length:,} tokens of "
+            "width {width}, one layer takes **{attention} ms** on this computer, against {rnn} for the RNN "
+            "and {cnn} for the CNN.",
             length=parts.LENGTHS[-1],
             width=parts.WIDTH,
             **{name: figure(cost.milliseconds[-1]) for name, cost in found.items()},

@@ -85,16 +85,10 @@ def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> 
         wanted = {**defaults, **choices.values}
         draft = TranslationSpec(**wanted)
         choices.controls(draft, *fields)
-    fields += ["unit", "min_count"] * bool(source.path)
-    more = [
-        field
-        for field in ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
-        if field not in fields
-    ]
-    how = TranslationSpec.preparing(source, wanted)
-    if source.path:
-        with st.sidebar:
-            choices.controls(how, "unit", "min_count")
+        how, for_files = TranslationSpec.preparing(source, wanted), ["unit", "min_count"] * bool(source.path)
+        choices.controls(how, *for_files)
+    every = ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
+    more = [field for field in every if field not in fields + for_files]
     with choices.mending(draft.but(**how.model_dump()), *more), st.sidebar:
         dataset = _open_pairs(choices, source, how)
         spec = TranslationSpec.suited_to(dataset, source, wanted)

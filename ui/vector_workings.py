@@ -66,7 +66,6 @@ def one_update(text: str, corpus: Toy) -> None:
     columns = (
         found.rows,
         found.labels,
-        found.weights,
         found.u[0],
         found.predictions(after=False),
         found.errors,
@@ -74,26 +73,25 @@ def one_update(text: str, corpus: Toy) -> None:
         found.predictions(after=True),
     )
     table(
-        [_("Word"), _("Label"), _("Weight"), "u", "σ(uᵀh)", _("Error e"), _("u after"), _("σ after")],
+        [_("Word"), _("Label"), "u", "σ(uᵀh)", _("Error e"), _("u after"), _("σ after")],
         [
             [
                 corpus.words[row],
                 _("1, true") if label else _("0, noise"),
-                f"{weight:g}",
                 _vector(old),
                 f"{p:.2f}",
                 f"{e:+.2f}",
                 _vector(new),
                 f"{q:.2f}",
             ]
-            for row, label, weight, old, p, e, new, q in zip(*columns, strict=True)
+            for row, label, old, p, e, new, q in zip(*columns, strict=True)
         ],
     )
     notice(
         _(
-            "Each u moves by η·e·h, and h by η·Σ e·u, where e = weight × (label − σ). A noise word of "
-            "weight 2 stands in for two. With η = {rate}, the loss goes from **{before:.2f}** to "
-            "**{after:.2f}**, though a single row may get worse.",
+            "Each true word is set against one noise word. With e = label − σ, each u moves by η·e·h, and h "
+            "by η·Σ e·u. With η = {rate}, the loss goes from **{before:.2f}** to **{after:.2f}**, though a "
+            "single row may get worse.",
             rate=toy.RATE,
             before=found.loss(after=False),
             after=found.loss(after=True),
@@ -167,9 +165,8 @@ def sampling(text: str, corpus: Toy) -> None:
     notice(
         _(
             "A word of frequency f is kept with the chance √(t/f) + t/f, so {word} stays **{keep:.0%}** of "
-            "the time. It is "
-            "{share:.0%} of the text and "
-            "**{noise:.0%}** of the noise. On a real text, t is about 0.0001.",
+            "the time. It is {share:.0%} of the text and **{noise:.0%}** of the noise. On a real text, t is "
+            "about 0.0001.",
             word=verbatim(corpus.words[0]),
             keep=keep[0],
             share=share[0],
@@ -197,10 +194,9 @@ def huffman(text: str, corpus: Toy) -> None:
     )
     notice(
         _(
-            "Click a word. {word} takes **{turns}** decisions, with + for left and − for right. Common "
-            "words sit high, so a token takes "
-            "**{mean:.1f}** on average, where the softmax scores all {count} words. The two turns at a node "
-            "sum to 1, and so do all the words.",
+            "Click a word. {word} takes **{turns}** decisions, with + for left and − for right. Common words "
+            "sit high, so a token takes **{mean:.1f}** on average, where the softmax scores all {count} "
+            "words. The two turns at a node sum to 1, and so do all the words.",
             word=verbatim(words[chosen]),
             turns=len(turns),
             mean=corpus.mean_path,
@@ -263,9 +259,8 @@ def glove(text: str, corpus: Toy) -> None:
     )
     notice(
         _(
-            "A ratio far from 1 marks a word k that tells i from j. GloVe's paper, on six billion words, "
-            "has ice against steam at "
-            "8.9 for *solid*, 0.085 for *gas* and 1.36 for *water*."
+            "A ratio far from 1 marks a word k that tells i from j. GloVe's paper, on six billion words, has "
+            "ice against steam at 8.9 for *solid*, 0.085 for *gas* and 1.36 for *water*."
         )
     )
 
@@ -286,8 +281,7 @@ def costs() -> None:
     notice(
         _(
             "With {size:,} words, the full softmax takes **{times:,.0f} times** as long as negative "
-            "sampling, which touches six vectors whatever the "
-            "vocabulary. The tree grows with its logarithm.",
+            "sampling, which touches six vectors whatever the vocabulary. The tree grows with its logarithm.",
             size=toy.SIZES[-1],
             times=found["softmax"][1][-1] / found["negative"][1][-1],
         )

@@ -33,8 +33,7 @@ def masked(lengths: str) -> Grid:
     ):
         raise InputError(
             "Give {examples} lengths, one for each example, or {queries}, one for each query. Each is a "
-            "whole "
-            "number from 0 to {keys}.",
+            "whole number from 0 to {keys}.",
             examples=examples,
             queries=examples * queries,
             keys=keys,

@@ -222,8 +222,7 @@ def _sort(keys: np.ndarray, values: Values, repeats: str, notes: list[Message]) 
     if repeats == "auto" and np.count_nonzero(by_time.max() > by_time.min()) > max(1, RARE * len(merged)):
         raise InputError(
             "Many times have several rows, with different values. Choose their mean or their sum (the "
-            "setting is "
-            "called repeats), or set the order of the rows to keep each one as a step."
+            "setting is called repeats), or set the order of the rows to keep each one as a step."
         )
     if shared and repeats == "sum":
         notes.append(

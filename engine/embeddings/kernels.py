@@ -19,7 +19,7 @@ Size = tuple[int, ...]
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 inlined = njit(inline="always", fastmath=True, error_model="numpy")
 OBJECTIVES = {"negative": (NEGATIVE := 0), "hierarchical": (HIERARCHICAL := 1), "softmax": (SOFTMAX := 2)}
-NOISE_SETS = 2
+NOISE_SETS = 4  # with fewer, the gradient is too noisy, and the vectors are worse
 STABLE = 3.0  # the largest sum of rates over the terms of one step
 SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 4097)))).astype(np.float32)
 
@@ -77,7 +77,7 @@ def mean(v: Reals, rows: Rows, size: Size) -> Reals:
 def with_noise(targets: Rows, noise: Rows, negatives: int, out: Outputs) -> int:
     """Each target is a "yes". It would have noise words of its own, but every one of them meets the same h.
 
-    So two sets are drawn, and weighted to stand for all. The expected gradient is the same.
+    So a few sets are drawn, and weighted to stand for all. The expected gradient is the same.
     """
     n, count = len(targets), negatives * min(len(targets), NOISE_SETS)
     for i in range(n):

@@ -40,6 +40,12 @@ class Map:
     variance: float | None = None  # the share that the map explains, if it is PCA
     linear: Vectors | None = None  # the matrix that gives the points from [vector, 1], if there is one
 
+    def framed(self, among: Vectors, added: list[Vectors], *, even: bool) -> Vectors:
+        """The points and some `added` words', from −1 to 1. If `even`, all axes have one scale."""
+        points = np.array([*self.points, *(self.place(vector, among) for vector in added)])
+        low, high = points.min(0), points.max(0)
+        return (2 * points - low - high) / np.clip((high - low).max() if even else high - low, 1e-9, None)
+
     def place(self, vector: Vectors, among: Vectors) -> Vectors:
         """A word that is not on the map. With no formula for that, it goes beside the words most like it."""
         if self.linear is not None:

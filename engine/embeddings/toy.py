@@ -19,11 +19,11 @@ from engine.messages import InputError
 from engine.text.tokens import Tokenising, tokenise
 
 SENTENCES = (
-    "the cold ice is solid. the cold snow is solid. hot steam is gas. "
-    "ice is water. snow is water. steam is water."
+    "the cold ice is solid. the cold snow is solid. hot steam is gas. ice is water. snow is water. steam is "
+    "water."
 )
 MOST_WORDS = 16
-DIMENSIONS, WINDOW, NEGATIVES = 4, 2, 2
+DIMENSIONS, WINDOW, NEGATIVES = 4, 2, 1
 RATE = 0.3
 SIZES = (10, 100, 1000, 10_000, 50_000)
 
@@ -84,7 +84,6 @@ class Update:
     h: tuple[Vectors, Vectors]  # before and after
     rows: list[int]
     labels: Vectors
-    weights: Vectors
     errors: Vectors
     u: tuple[Vectors, Vectors]  # those rows, before and after
 
@@ -93,7 +92,7 @@ class Update:
         return 1 / (1 + np.exp(-self.u[after] @ self.h[after]))
 
     def loss(self, *, after: bool) -> float:
-        return float(-self.weights @ np.log(np.abs(1 - self.labels - self.predictions(after=after))))
+        return float(-np.log(np.abs(1 - self.labels - self.predictions(after=after))).sum())
 
 
 def one_update(text: str, place: int, cbow: bool) -> Update:
@@ -109,7 +108,7 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
     noise = np.random.default_rng(place).choice(
         len(chances), len(chances), replace=False, p=chances / chances.sum()
     )
-    rows, labels, weights, errors = _learn(
+    rows, labels, _weights, errors = _learn(
         toy.counts,
         toy.ids[own],
         WINDOW * (own == place),
@@ -117,7 +116,7 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
         u,
         cbow=cbow,
         rate=RATE,
-        noise=np.resize(noise, 2 * NEGATIVES),
+        noise=np.resize(noise, 2 * WINDOW * NEGATIVES),
     )
     return Update(
         context,
@@ -125,7 +124,6 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
         (h, v[inputs].mean(0)),
         rows.tolist(),
         labels,
-        weights,
         errors,
         (old_u[rows], u[rows]),
     )

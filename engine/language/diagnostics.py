@@ -187,8 +187,7 @@ class Inspector:
         if not (np.ptp(choose) and np.ptp(check)):
             raise InputError(
                 "This feature does not vary in the held-out text. Quotes and brackets need a cleaning that "
-                "keeps "
-                "them, or the generated text {name}.",
+                "keeps them, or the generated text {name}.",
                 name="brackets",
             )
         layers = trace(self.model.layers, self.model.embed(torch.from_numpy(ids).long()))

@@ -101,7 +101,7 @@ def test_how_it_works(visit, server):
     page.get_by_text("How it works").click()
     expect(page.get_by_role("row")).to_have_count(1 + 4 + 4, timeout=60_000)
     page.get_by_role("radio", name="CBOW").click()
-    expect(page.get_by_role("row")).to_have_count(1 + 1 + 2)
+    expect(page.get_by_role("row")).to_have_count(1 + 1 + 1)
     open_tab(page, "One-hot and dense", "the most alike")
     open_tab(page, "Subsampling and noise", "of the noise")
     open_tab(page, "The Huffman tree", "Common words sit high")

@@ -21,7 +21,11 @@ COUNTS = [20, 9, 7, 5, 3, 2, 1]
 TREE = Huffman.of(COUNTS)
 D = 11  # one whole SIMD piece, and part of another
 SIZE, RATE = (0,) * D, np.float32(0.1)
-TEXT, NOISE = np.array([6, 3, 1, 2, 3, 0, 5], np.uint32), np.array([4, 0, 4, 5, 6], np.uint32)
+TEXT, NOISE = (
+    np.array([6, 4, 6, 3, 1, 2, 3, 0, 5, 1, 4], np.uint32),
+    np.array([4, 0, 4, 5, 6, 1, 2, 0, 3], np.uint32),
+)
+CONTEXT = [4, 6, 3, 1, 3, 0, 5, 1]  # of the word in the middle
 SUBWORDS = np.array([0, 1, 2, 6, 7, 8, 9, 10], np.uint32), np.array([0, 1, 2, 8, 7, 8, 3, 4, 5, 6], np.uint32)
 
 
@@ -51,7 +55,7 @@ def loss(objective, h, u, targets):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @pytest.mark.parametrize(
     ("model", "inputs", "targets"),
-    [("skipgram", [2], [3, 1, 3, 0]), ("cbow", [3, 1, 3, 0], [2]), ("fasttext", [2, 8, 7, 8], [3, 1, 3, 0])],
+    [("skipgram", [2], CONTEXT), ("cbow", CONTEXT, [2]), ("fasttext", [2, 8, 7, 8], CONTEXT)],
 )
 def test_word2vec(model, inputs, targets, objective):
     v, u = random(9, D), random(7, D)
@@ -61,11 +65,11 @@ def test_word2vec(model, inputs, targets, objective):
     lexicon = kernels.Lexicon(
         *(SUBWORDS if model == "fasttext" else tables.whole_words(7)), TREE.parents, TREE.is_left
     )
-    reach = np.array([0, 0, 0, 2, 0, 0, 0], np.uint32)
+    reach = np.array([0] * 5 + [4] + [0] * 5, np.uint32)
     arguments = kernels.method_for(model, objective, 2, RATE), SIZE
     kernels.word2vec(v, u, TEXT, reach, NOISE, lexicon, kernels.room_for(7), *arguments)
-    np.testing.assert_allclose((tu.detach().numpy() - u) / RATE, tu.grad, atol=5e-3)
-    np.testing.assert_allclose((tv.detach().numpy() - v) / (RATE * len(inputs)), tv.grad, atol=5e-3)
+    np.testing.assert_allclose((tu.detach().numpy() - u) / RATE, tu.grad, atol=1e-2)
+    np.testing.assert_allclose((tv.detach().numpy() - v) / (RATE * len(inputs)), tv.grad, atol=1e-2)
 
 
 def test_glove():

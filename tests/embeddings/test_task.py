@@ -142,9 +142,7 @@ def test_gensim_loads_an_export_and_agrees_on_neighbours_analogies_and_scores(sa
 @pytest.mark.parametrize("cbow", [False, True])
 def test_the_worked_update_is_its_formula(cbow):
     update = toy.one_update(toy.SENTENCES, 2, cbow)
-    assert update.errors == pytest.approx(
-        update.weights * (update.labels - update.predictions(after=False)), abs=3e-3
-    )
+    assert update.errors == pytest.approx(update.labels - update.predictions(after=False), abs=3e-3)
     np.testing.assert_allclose(
         update.u[1], update.u[0] + toy.RATE * np.outer(update.errors, update.h[0]), atol=1e-5
     )
@@ -153,11 +151,6 @@ def test_the_worked_update_is_its_formula(cbow):
 
 def test_the_books_masked_sigmoid_loss():
     logits = np.float32([[1.1], [-2.2], [3.3], [-4.4]])
-    for labels, weights, expected in [
-        ([1, 0, 0, 0], [1, 1, 1, 1], 0.9352),
-        ([0, 1, 0, 0], [1, 1, 0, 0], 1.8462),
-    ]:
-        update = toy.Update(
-            [], [], (np.ones(1),), [], np.array(labels), np.array(weights) / sum(weights), None, (logits,)
-        )
-        assert update.loss(after=False) == pytest.approx(expected, abs=1e-4)
+    for labels, expected in [([1, 0, 0, 0], 0.9352), ([0, 1], 1.8462)]:
+        update = toy.Update([], [], (np.ones(1),), [], np.array(labels), None, (logits[: len(labels)],))
+        assert update.loss(after=False) / len(labels) == pytest.approx(expected, abs=1e-4)

@@ -64,7 +64,7 @@ class Forcing:
 
     @property
     def has_gap(self) -> bool:
-        return self.overall[0] - self.overall[1] > 0.03
+        return bool(self.overall[0] - self.overall[1] > 0.03)
 
 
 class Inspector:

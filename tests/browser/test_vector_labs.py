@@ -114,7 +114,7 @@ def test_how_it_works(visit, server):
 def test_subwords(visit, server):
     page = visit(server, "subwords")
     expect(picture(page, "Pair counts")).to_be_in_viewport(ratio=0.99)
-    page.get_by_text("The book's four words").click()
+    page.get_by_text("The book's four words", exact=True).click()
     spans = page.locator(".passage span")
     expect(spans).to_have_text(["tall", "e", "s", "t", "␣", "fa", "t", "t", "er␣"])
     page.get_by_role("slider", name="Merges").press("Home")

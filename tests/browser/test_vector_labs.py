@@ -126,4 +126,4 @@ def test_subwords(visit, server):
     expect(page.locator(".passage")).to_have_text(MARKUP.replace(" ", "␣") + "␣")
     open_tab(page, "fastText's n-grams", "They share 10 n-grams")
     page.get_by_role("radio", name="中文").click()
-    expect(page.get_by_text("合并次数").first).to_be_visible()
+    expect(page.get_by_text("留出集每词词元数")).to_be_visible()

@@ -8,15 +8,15 @@ from typing import Any
 
 from engine.data import catalogue, loading, vectors_reader
 from engine.data.decoding import Decoding
+from engine.data.labelled import Labelled, LabelReading
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.data.vectors_reader import Imported, VectorReading
 from engine.messages import InputError
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
-from engine.runs.trainer import advance, slice_seconds
 
-__all__ = ["InputError", "read_pairs", "read_series", "read_text", "read_vectors", "train"]
+__all__ = ["InputError", "read_labelled", "read_pairs", "read_series", "read_text", "read_vectors", "train"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ TASKS = {
     "translation": TaskEntry("engine.translation.spec:TranslationSpec", "pairs", "grammar-fr"),
     "word-vectors": TaskEntry("engine.embeddings.spec:VectorSpec", "text", "state-of-the-union"),
     "kernel-regression": TaskEntry("engine.attention.spec:KernelSpec", "points", "curve"),
+    "pretrain": TaskEntry("engine.contextual.spec:PretrainSpec", "text", "state-of-the-union"),
+    "fine-tune": TaskEntry("engine.contextual.transfer.spec:FineTuneSpec", "labelled", "era"),
 }
 
 
@@ -53,6 +55,11 @@ def read_text(data: str | Path, **decoding: Any) -> str:
 def read_pairs(data: str | Path, **reading: Any) -> Pairs:
     """Sentence pairs from the catalogue or a file. `reading` overrules the reader: `source_column="2"`."""
     return loading.load_pairs(catalogue.find(data, "pairs"), PairReading(**reading))
+
+
+def read_labelled(data: str | Path, **reading: Any) -> Labelled:
+    """Labelled texts from the catalogue or a file. `reading` overrules the reader: `label_column="stars"`."""
+    return loading.load_labelled(catalogue.find(data, "labelled"), LabelReading(**reading))
 
 
 def read_vectors(file: str | Path, **reading: Any) -> Imported:
@@ -77,10 +84,9 @@ def train(
         raise InputError("There is no task {name}. The tasks are {names}.", name=task, names=", ".join(TASKS))
     entry = TASKS[task]
     source = catalogue.find(data or entry.data, entry.kind)
+    if entry.kind == "labelled":
+        source = source.on(catalogue.find(choices.pop("text", TASKS["pretrain"].data), "text"))
     run = Run(entry.spec_class().resolve(source, choices), source, fresh=fresh)
-    progress(run)
-    while not run.finished:
-        run.record(advance(run.spec, source, run.head, run.spec.steps, budget=slice_seconds(run.head)))
-        progress(run)
+    run.finish(progress)
     evict(keep={run.folder})
     return run

@@ -13,6 +13,7 @@ from engine.messages import InputError, one_line
 from engine.runs.store import Run
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
+COLUMNS = {"pairs": "source_column", "labelled": "label_column"}  # what --column names
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,9 +25,9 @@ def main(arguments: list[str] | None = None) -> int:
     parser = Parser(prog="seqlab", description="With no command, the installed seqlab starts the app.")
     commands = parser.add_subparsers(required=True, dest="command")
     read = commands.add_parser("read", help="print, as JSON, how a file is understood")
-    read.add_argument("kind", choices=["series", "text", "pairs", "vectors"])
+    read.add_argument("kind", choices=["series", "text", "pairs", "labelled", "vectors"])
     read.add_argument("file")
-    read.add_argument("--column", help="a series' column, or the source's of pairs, by name or number")
+    read.add_argument("--column", help="by name or number: a series' column, the sources' or the labels'")
     train = commands.add_parser("train", help="train a model with the app's defaults")
     train.add_argument("task", choices=list(api.TASKS))
     train.add_argument("--data", help="a name from the catalogue, or a file")
@@ -53,17 +54,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
     if options.column:
-        fields["source_column" if options.kind == "pairs" else "column"] = options.column
-    if options.kind == "series":
-        _print(api.read_series(options.file, **fields).summary())
-    elif options.kind == "pairs":
-        _print(api.read_pairs(options.file, **fields).summary())
-    elif options.kind == "vectors":
-        _print(api.read_vectors(options.file, **fields).summary())
-    else:
+        fields[COLUMNS.get(options.kind, "column")] = options.column
+    found = getattr(api, f"read_{options.kind}")(options.file, **fields)
+    if options.kind == "text":
         from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 
-        _print(describe(api.read_text(options.file, **fields)))
+        _print(describe(found))
+    else:
+        _print(found.summary())
     return 0
 
 

@@ -11,7 +11,7 @@ from engine.messages import N_
 from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, SOLID
-from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.heatmaps import matrix
 from ui.charts.pooling import ROWS, fit_chart, weights_diagram
 from ui.components import picture
@@ -125,7 +125,7 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
     (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.points[-1].metrics
     y = Axis(_("Mean squared error"), (0, math.ceil(2.4 * errors.max()) / 2))
     with left:
-        x = Axis(_("Training step"), (0, frame.run.spec.steps), number=",d")
+        x = step_axis(frame.run.spec.steps)
         curves = {
             (_("Held out"), base.BLUE, SOLID): frame.curve("heldout_mse"),
             (_("Each point left out"), base.BLUE, DOTTED): frame.curve("train_mse"),

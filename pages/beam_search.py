@@ -25,6 +25,7 @@ MODELS = {
     "table": N_("The book's table"),
     "translator": N_("A translator"),
     "language": N_("A language model"),
+    "published": N_("GPT-2"),
 }
 
 
@@ -34,7 +35,13 @@ def main() -> None:
     with st.sidebar:
         model = radio(_("Search"), "beam.model", MODELS)
         choices.controls(how, "width", "alpha")
-    {"table": on_table, "translator": on_translator, "language": on_language_model}[model](how)
+    views = {
+        "table": on_table,
+        "translator": on_translator,
+        "language": on_language_model,
+        "published": on_gpt,
+    }
+    views[model](how)
 
 
 def on_table(how: Searching) -> None:
@@ -54,7 +61,7 @@ def on_table(how: Searching) -> None:
         )
     if rows != BOOK_TABLE:
         card.header_extras.button(_("Reset"), icon=":material/undo:", on_click=reset_table)
-    searches = Searches(table_decoder(rows, steps, prefix), how, " ".join)
+    searches = Searches.of(table_decoder(rows, steps, prefix), how, " ".join)
     with top:
         searches.headlines()
     with left:
@@ -129,7 +136,7 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
                 "certain model."
             )
         )
-    searches = Searches(inspector.decoder(text, prefix), how, bench.dataset.text)
+    searches = Searches.of(inspector.decoder(text, prefix), how, bench.dataset.text)
     with top:
         searches.headlines()
     example = bench.dataset.examples.get(text)
@@ -190,7 +197,7 @@ def on_language_model(how: Searching) -> None:
             prefix = typed(
                 _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
             )
-        searches = Searches(
+        searches = Searches.of(
             Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps), how, dataset.joint.join
         )
         with top:
@@ -199,6 +206,38 @@ def on_language_model(how: Searching) -> None:
         stage.tabs("beam.tab", searches.tabs())
 
     play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw)
+
+
+def on_gpt(how: Searching) -> None:
+    from engine.contextual.published.jobs import searched  # the other models do without these
+    from ui.context.subjects import remarks
+    from ui.shelf import answered, is_ready, pick_model
+
+    with st.sidebar:
+        steps = st.slider(_("Most steps T"), 1, 15, **kept("beam.published.steps", 4))
+        model = pick_model(_("Model"), "beam.published", kinds=["gpt"])
+    if not is_ready(model):
+        return
+    top = st.container()
+    prefix = st.text_input(
+        _("Forced prefix"),
+        max_chars=6000,
+        label_visibility="collapsed",
+        **kept("beam.published.prefix", "The students opened their"),
+    )
+    greedy, beam = (
+        answered(model, searched, prefix, steps, how.but(width=width)) for width in (1, how.width)
+    )
+    searches = Searches(
+        beam.problem(greedy),
+        how,
+        "".join,
+        lambda width: answered(model, searched, prefix, steps, how.but(width=width)).found,
+    )
+    with top:
+        searches.headlines()
+    searches.tree(width=970, remark=remarks(beam.input))
+    lazy_tabs("beam.tab", searches.tabs())
 
 
 main()

@@ -11,7 +11,7 @@ from engine.nn.spec import CELLS
 from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level
+from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.controls import Choices, kept
 from ui.figures import figure, headlines, notice
 from ui.language import _
@@ -112,7 +112,7 @@ def accuracy(frame: Frame) -> float:
 
 
 def accuracy_chart(runs: dict[Style, Frame]) -> Spec:
-    x = Axis(_("Training step"), (0, max(run.run.spec.steps for run in runs.values())), number=",d")
+    x = step_axis(*(run.run.spec.steps for run in runs.values()))
     lines = {
         style: (
             [point.step for point in run.points],
@@ -187,7 +187,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
     with left:
         norms = {styles[1]: after, (_("Before clipping"), GREY, SOLID): before, styles[0]: wild}
         axes = (
-            Axis(_("Training step"), (0, plain.steps), number=",d"),
+            step_axis(plain.steps),
             Axis(_("Gradient norm"), (0.01, 100), log=True),
         )
         st.vega_lite_chart(

@@ -47,13 +47,14 @@ def main() -> None:
     figures(learned, merges)
     left, right = st.columns([3, 2])
     with left, st.container(border=True, gap="xsmall", height="stretch"):
-        spans(learned, merges, name)
+        text = spans(learned, merges, name)
     with right:
         last_merge(learned, merges)
     tabs: Tabs = {
         N_("Tokens per word"): partial(compression, learned, merges),
         N_("The vocabulary"): partial(vocabulary, learned, merges),
         N_("fastText's n-grams"): ngrams,
+        N_("BERT's and GPT-2's"): partial(published, learned, merges, text),
     }
     lazy_tabs("subwords.tab", tabs)
 
@@ -115,7 +116,7 @@ def figures(learned: Learned, merges: int) -> None:
     )
 
 
-def spans(learned: Learned, merges: int, name: str) -> None:
+def spans(learned: Learned, merges: int, name: str) -> str:
     text = st.text_area(
         _("A text to cut"), height=80, max_chars=MAX_TYPED, **kept(f"subwords.text.{name}", learned.example)
     )
@@ -133,6 +134,7 @@ def spans(learned: Learned, merges: int, name: str) -> None:
         + (" " + _("The underlined characters were never seen, and are not in the vocabulary."))
         * bool(unknown)
     )
+    return " ".join(text.splitlines())
 
 
 def last_merge(learned: Learned, merges: int) -> None:
@@ -228,6 +230,33 @@ def ngrams() -> None:
             count=len(shared),
         )
     )
+
+
+def published(learned: Learned, merges: int, text: str) -> None:
+    from engine.contextual.published.jobs import tokenised  # the other tabs do without these
+    from ui.shelf import answered, is_ready, pick_model
+
+    with st.container(width=300, gap="xsmall"):
+        model = pick_model(_("Tokeniser"), "subwords.published")
+    if not is_ready(model, weights=False):
+        return
+    pieces, size = answered(model, tokenised, text)
+    show_tokens([piece.text for piece in pieces], {piece.text for piece in pieces if not piece.is_known})
+    told = _(
+        "The text above takes **{tokens}** tokens from this vocabulary of {size:,}, against {own} from ours.",
+        tokens=len(pieces),
+        size=size,
+        own=len(learned.tokeniser.encode(text, merges)),
+    )
+    habit = (
+        _("WordPiece takes the longest piece that fits, and ## marks one that goes on a word.")
+        if model.kind == "bert"
+        else _(
+            "GPT-2 merges bytes, so nothing is unknown to it. A space belongs to the word after it, and a "
+            "character that takes several tokens is shown in each."
+        )
+    )
+    notice(f"{told} {habit}")
 
 
 main()

@@ -9,13 +9,14 @@ from engine.embeddings.baselines import baselines
 from engine.embeddings.dataset import Dataset, Preparing, prepare
 from engine.embeddings.files import open_vectors
 from engine.embeddings.scores import Exam
+from engine.embeddings.space import Space
 from engine.embeddings.spec import MODELS, VectorSpec
 from engine.embeddings.vectors import space_of
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 from ui.charts.base import BLUE, DASHED, GREY, PIN_COLOURS, SOLID
-from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.vectors import ranking_bars
 from ui.components import picture
 from ui.controls import Choices, Tabs, lazy_tabs, radio, switch
@@ -28,7 +29,12 @@ from ui.vector_workings import workings
 from ui.waiting import computed
 from ui.word_views import SCORES, Explorer, score_headlines
 
-MODES = {"train": N_("Train on a text"), "import": N_("Import vectors"), "workings": N_("How it works")}
+MODES = {
+    "train": N_("Train on a text"),
+    "import": N_("Import vectors"),
+    "published": N_("From BERT or GPT-2"),
+    "workings": N_("How it works"),
+}
 OWN_FIELDS = {"glove": ["cap"], "fasttext": ["negatives", "subsample", "shortest", "longest", "buckets"]}
 ADVANCED = ["epochs", "learning_rate", "min_count", "vocabulary", "unit", "cleaning", "threads", "seed"]
 
@@ -36,7 +42,7 @@ ADVANCED = ["epochs", "learning_rate", "min_count", "vocabulary", "unit", "clean
 def main() -> None:
     with st.sidebar:
         mode = radio(_("Word vectors"), "vectors.mode", MODES, label_visibility="collapsed")
-    {"train": train, "import": imported, "workings": workings}[mode]()
+    {"train": train, "import": imported, "published": published, "workings": workings}[mode]()
 
 
 def train() -> None:
@@ -68,7 +74,9 @@ def train() -> None:
 def draw(
     choices: Choices, source: Source, dataset: Dataset, spec: VectorSpec, frame: Frame, stage: Stage
 ) -> None:
-    explorer = Explorer(space_of(frame.run, frame.position, dataset), f"vectors.word.{source.id}")
+    explorer = Explorer(
+        space_of(frame.run, frame.position, dataset), f"vectors.word.{source.id}", famous=bool(source.path)
+    )
     counted = (stage.meanwhile(baselines, source, dataset.how) or {}).get("counts")
     size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
     headlines([*score_headlines(frame.points[-1].metrics, counted, Exam.on(dataset).coverage), size])
@@ -119,7 +127,7 @@ def compare(
 def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
     names, x = (
         [name for name in SCORES if name in frame.points[0].metrics],
-        Axis(_("Training step"), (0, frame.run.spec.steps), number=",d"),
+        step_axis(frame.run.spec.steps),
     )
     for column, name in zip(st.columns(len(names)), names, strict=True):
         curves = {(_("This run"), BLUE, SOLID): frame.curve(name)}
@@ -161,10 +169,32 @@ def imported() -> None:
         choices.controls(reading, "encoding")
     space, found, scores, coverage = computed(_("Reading the file…"), open_vectors, source, reading)
     st.sidebar.caption("  \n".join(map(say, found.notes)))
+    explore(space, source.id, scores, coverage)
+
+
+def published() -> None:
+    from engine.contextual.published.jobs import word_table  # the other modes do without these
+    from ui.shelf import answered, is_ready, pick_model
+
+    with st.sidebar:
+        model = pick_model(_("Model"), "vectors.published")
+        st.caption(
+            _(
+                "The rows of its input embedding that are whole words: static vectors, before any layer has "
+                "read them."
+            )
+        )
+        st.caption(_("Vectors learn whatever their text repeats, its prejudices included."))
+    if is_ready(model):
+        space, scores, coverage = answered(model, word_table)
+        explore(space, model.title, scores, coverage)
+
+
+def explore(space: Space, name: str, scores: Metrics, coverage: Metrics) -> None:
     size = (_("Vocabulary"), f"{len(space.words):,}", _("{size} dimensions", size=space.vectors.shape[1]))
     headlines([*score_headlines(scores, None, coverage), size])
-    explorer = Explorer(space, f"vectors.word.{source.id}")
-    explorer.main_picture(source.id, partial(computed, _("Drawing the map…")))
+    explorer = Explorer(space, f"vectors.word.{name}", famous=True)
+    explorer.main_picture(name, partial(computed, _("Drawing the map…")))
     lazy_tabs("vectors.tab", explorer.tabs() | {N_("Export"): explorer.export})
 
 

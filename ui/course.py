@@ -13,7 +13,7 @@ import streamlit as st
 from engine.messages import N_, InputError, PassingError
 from ui.language import ASSETS, LANGUAGES, _, language, say
 from ui.memory import remember
-from ui.server import LIBRARIES, load, scheduler, warm_up
+from ui.server import LIBRARIES, load, retry, scheduler, warm_up
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,14 @@ LABS = [
         "engine.embeddings.task",
         "14.1–14.7",
     ),
+    Lab(
+        "context",
+        N_("Representations"),
+        N_("Words in context"),
+        N_("Why is one vector a word not enough?"),
+        "engine.contextual.task",
+        "14.8–14.10",
+    ),
 ]
 
 # The theme has no setting for the side margins, which would take a sixth of a projector's width.
@@ -188,7 +196,7 @@ def refusals() -> Iterator[None]:
     except InputError as error:
         st.error(say(error.message), icon=":material/error:")
         if isinstance(error, PassingError):
-            st.button(_("Try again"), icon=":material/refresh:", on_click=scheduler().retry)
+            st.button(_("Try again"), icon=":material/refresh:", on_click=retry)
     except Exception:
         log.exception("A page failed.")
         st.error(

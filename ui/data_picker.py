@@ -22,6 +22,7 @@ FILES = {
     "series": N_("A CSV, text or Excel file"),
     "text": N_("A text file, plain or gzip"),
     "pairs": N_("A TSV, CSV or Excel file, with a sentence and its translation in each row"),
+    "labelled": N_("A TSV, CSV or Excel file, with a label and one or two texts in each row"),
     "vectors": N_("A word2vec or GloVe text file, or the Projector's two files together"),
 }
 
@@ -35,7 +36,7 @@ def title(source: Source) -> str:
     return one_line(source.name, 60) if source.path else _(CATALOGUE[source.id].title)
 
 
-def pick_data(choices: Choices, kind: str, default: str) -> Source:
+def pick_data(choices: Choices, kind: str, default: str, *, label: str = "") -> Source:
     """The lab's data set, with its credit and a way to add one's own."""
     name = f"{choices.name}.source"
 
@@ -52,11 +53,12 @@ def pick_data(choices: Choices, kind: str, default: str) -> Source:
     source = sources[recall(name, default)]
     labels = _labels(sources)
     with st.container(gap="xsmall"):
-        select(_("Data"), labels, source.id, **bind(name, source.id, choose))
+        select(label or _("Data"), labels, source.id, **bind(name, source.id, choose))
         _add_own(kind, choose)
     if source.path:
         st.button(
             _("Delete this file"),
+            key=f"delete.{kind}",
             icon=":material/delete:",
             type="tertiary",
             on_click=visitor().remove,
@@ -152,29 +154,29 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
             st.session_state.added += 1
 
     def add_file() -> None:
-        match st.session_state[f"file.{added}"]:
+        match st.session_state[f"file.{kind}.{added}"]:
             case [file] | (UploadedFile() as file):
                 add(file.name, file.getvalue())
             case [_, *_] as files:
                 add(" + ".join(file.name for file in files), bundle([file.getvalue() for file in files]))
 
     def add_pasted() -> None:
-        if (text := st.session_state[f"pasted.{added}"]).strip():
+        if (text := st.session_state[f"pasted.{kind}.{added}"]).strip():
             add(_("Pasted"), text.encode(errors="replace"))
 
     with st.popover(
-        _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{added}"
+        _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{kind}.{added}"
     ):
         label = _(FILES[kind])
         st.file_uploader(
             label,
-            key=f"file.{added}",
+            key=f"file.{kind}.{added}",
             on_change=add_file,
             accept_multiple_files=kind == "vectors",
             max_upload_size=None if kind in {"series", "vectors"} else TEXT_MEGABYTES,
         )
-        with st.form(f"paste.{added}", border=False):
-            st.text_area(_("Or paste it here"), key=f"pasted.{added}")
+        with st.form(f"paste.{kind}.{added}", border=False):
+            st.text_area(_("Or paste it here"), key=f"pasted.{kind}.{added}")
             st.form_submit_button(_("Use this"), on_click=add_pasted)
         st.caption(
             _(

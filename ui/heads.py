@@ -57,11 +57,10 @@ class Heads:
         sharpest = max(self.all, key=lambda name: self.all[name].focus)
         notice(_("Click a head to open it. The sharpest is **{head}**.", head=self.title(sharpest)))
 
-    def one_head(self) -> None:
+    def one_head(self, size: tuple[int, int] = (480, 290)) -> None:
         card, head = st.card(self.title(self.name)), self.head
         with card.header_extras:
             style = switch(_("One head"), f"{self.lab}.style", STYLES, label_visibility="collapsed")
-        size = (480, 290)
         svg = (
             lines(head, size=size)
             if style == "lines"

@@ -1,6 +1,7 @@
 """The polling that keeps every view of a run at the visitor's place in it."""
 
 import secrets
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -53,13 +54,22 @@ class Stage:
     waiting: bool = False  # something else is on its way
     pinned: dict[str, Frame] = field(default_factory=dict)  # by label
 
-    def follow(self, spec: Spec) -> Frame | None:
-        """`spec`'s run at this stage, or as near as it has got. None until it has a first point."""
+    def follow(self, spec: Spec, *, holds: bool = True) -> Frame | None:
+        """`spec`'s run at this stage, or as near as it has got. None until it has a first point.
+
+        If it `holds`, the playback waits for it.
+        """
         positions, position = spec.positions(), self._position(spec)
         run = _ask(spec, self.source, positions[-1] if self.playback.playing else positions[position])
         finished, reached = run.finished, len(run.points) - 1
-        self.behind |= reached < position and not finished
+        self.waiting |= (is_late := reached < position and not finished)
+        self.behind |= is_late and holds
         return Frame(run, min(position, reached)) if reached >= 0 else None
+
+    def finished(self, spec: Spec, source: Source) -> bool:
+        """Whether a run that another one starts from is complete. It is trained until it is."""
+        self.waiting |= not (finished := _ask(spec, source, spec.steps).finished)
+        return finished
 
     def alongside(self, *specs: Spec) -> list[Frame] | None:
         """Runs to compare, once all have caught up. While playing, a position or two behind will do."""
@@ -144,6 +154,15 @@ def play(
             st.rerun()  # only a full rerun can start or stop the timer
 
     live()
+
+
+def train_first(spec: Spec, source: Source, doing: str) -> None:
+    """Wait, with a progress bar, for a run that the lab's own starts from."""
+    bar = st.empty()
+    while not (run := _ask(spec, source, spec.steps)).finished:
+        bar.progress(max(run.step, 0) / spec.steps, doing)
+        time.sleep(FRAME_SECONDS)
+    bar.empty()
 
 
 def _ask(spec: Spec, source: Source, until: int) -> Run:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from engine.contextual.records import Uses
 from engine.embeddings.examples import axis_examples
 from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
 from engine.embeddings.space import Ranking, Space
@@ -105,6 +106,22 @@ def projector(
     if colouring == "frequency":
         told.append(_("Violet is commonest, and yellow rarest."))
     notice(" ".join([*told, _("Click a word; then drag, and scroll to zoom.")]))
+
+
+def use_map(found: Map, uses: Uses) -> None:
+    """One word's uses. Each point is labelled with its neighbours, and tells its sentence on hover."""
+    data = {
+        "name": _("The map"),
+        "words": [f"{n} {label}" for n, label in enumerate(uses.labels)],
+        "labels": uses.labels,
+        "tips": ["".join(sentence) for sentence in uses.sentences],
+        "points": found.framed(found.points, [], even=True).astype(float).round(3).tolist(),
+        "colours": found.clusters.tolist(),
+        "palette": PALETTES["cluster"],
+        "marked": [],
+        "ends": [],
+    }
+    component("projector", key="uses", data=data, on_pick_change=lambda: None)
 
 
 def _maps(store: str, rows: list[int]) -> Maps:

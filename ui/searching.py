@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 import streamlit as st
 
 from engine.messages import N_
-from engine.text.search import Decoder, Node, Search, Searching, exhaustive, search
+from engine.text.search import Decoder, Node, Problem, Search, Searching, exhaustive, search
 from engine.translation.widths import WIDTHS
 from ui.charts.base import BLUE, SOLID
 from ui.charts.curves import Axis, curves_chart
@@ -21,22 +22,33 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Searches:
-    def __init__(self, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> None:
-        self.decoder, self.how, self.join = decoder, how, join
-        self.greedy, self.beam = (search(decoder, width, how.alpha) for width in (1, how.width))
+    def __init__(
+        self,
+        problem: Problem,
+        how: Searching,
+        join: Callable[[list[str]], str],
+        find: Callable[[int], Search],
+    ) -> None:
+        """`find` searches with a beam of the given width."""
+        self.problem, self.how, self.join, self.find = problem, how, join, find
+        self.greedy, self.beam = find(1), find(how.width)
         self.named: dict[str, Search | None] = {
             _("Greedy"): self.greedy,
             _("Beam of {width}", width=how.width): self.beam,
-            _("Exhaustive"): exhaustive(decoder, how.alpha),
+            _("Exhaustive"): exhaustive(problem, how.alpha) if isinstance(problem, Decoder) else None,
         }
 
+    @classmethod
+    def of(cls, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> "Searches":
+        return cls(decoder, how, join, cache(lambda width: search(decoder, width, how.alpha)))
+
     def text(self, node: Node) -> str:
-        return self.join(self.decoder.spell(self.decoder.prompt + node.tokens))
+        return self.join(self.problem.spell(self.problem.prompt + node.tokens))
 
     def headlines(self) -> None:
         too_many = _(
             "About 10{power} sequences",
-            power=str(round(math.log10(self.decoder.sequences))).translate(RAISED),
+            power=str(round(math.log10(self.problem.sequences))).translate(RAISED),
         )
         headlines(
             [
@@ -94,7 +106,7 @@ class Searches:
             picture(
                 "tree",
                 _("The search"),
-                tree(self.beam, self.decoder, greedy.tokens, until=until, number=number, width=width),
+                tree(self.beam, self.problem, greedy.tokens, until=until, number=number, width=width),
             )
             notice(f"{legend} {order}")
 
@@ -119,8 +131,8 @@ class Searches:
                 "With V = {size:,} tokens and T = {steps} steps, greedy scores at most V·T extensions and "
                 "the beam k·V·T. An exhaustive search has about Vᵀ sequences to try, and runs here only if "
                 "that is small.",
-                size=self.decoder.size,
-                steps=self.decoder.steps,
+                size=self.problem.size,
+                steps=self.problem.steps,
             )
         )
 
@@ -145,7 +157,7 @@ class Searches:
             )
 
     def _widths(self) -> None:
-        found = [search(self.decoder, width, self.how.alpha) for width in WIDTHS]
+        found = [self.find(width) for width in WIDTHS]
         scores = [one.best.score for one in found]
         by_width(
             WIDTHS,

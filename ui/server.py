@@ -6,7 +6,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
 
 SWEEP_SECONDS = 3600
+MODEL_GROWTH = 1_700_000_000
 LIBRARIES = ("pandas", "pyarrow", "altair")
 _loaded: set[str] = set()
 _starting, _importing = threading.Lock(), threading.Lock()
@@ -35,12 +36,35 @@ def _start_scheduler() -> "Scheduler":
     return Scheduler()
 
 
+def model_scheduler() -> "Scheduler":
+    """One worker of its own holds the published models, so that each is in memory once."""
+    with _starting:
+        return _start_model_scheduler()
+
+
+@cache
+def _start_model_scheduler() -> "Scheduler":
+    from engine.runs.scheduler import Scheduler
+    from engine.runs.workers import local_worker
+
+    return Scheduler(partial(local_worker, MODEL_GROWTH), workers=1)
+
+
 def load(*modules: str) -> None:
     """Import big libraries. They look into each other, so no thread may see one half loaded."""
     if not _loaded.issuperset(modules):
         with _importing:
             preload(*modules)
             _loaded.update(modules)
+
+
+def running() -> list["Scheduler"]:
+    return [start() for start in (_start_scheduler, _start_model_scheduler) if start.cache_info().currsize]
+
+
+def retry() -> None:
+    for started in running():
+        started.retry()
 
 
 @cache
@@ -67,8 +91,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()
-    if _start_scheduler.cache_info().currsize:
-        scheduler().close()
+    for started in running():
+        started.close()
 
 
 async def _sweep() -> None:

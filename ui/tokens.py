@@ -1,17 +1,16 @@
 """Text with a colour on each token, and a heatmap under a text. Every token is escaped."""
 
-import base64
-import io
 from collections.abc import Container, Sequence
 from html import escape
 
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
-from PIL import Image
 
 from engine.language.ngram import Reals
 from engine.language.sampling import Sample
+from ui.charts.base import BLUE, ORANGE
+from ui.charts.svg import shaded
 from ui.figures import visible
 from ui.language import ASSETS, _
 
@@ -67,17 +66,14 @@ def show_tokens(tokens: Sequence[str], unknown: Container[str]) -> None:
 
 def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) -> None:
     """A column a token and a row a unit, with colours that saturate at ±1. Unit `marked` is outlined."""
-    values = np.clip(grid.T, -1, 1)[..., None]
-    pixels = np.concatenate([np.where(values > 0, POSITIVE, NEGATIVE), 255 * np.abs(values)], axis=-1)
-    Image.fromarray(pixels.astype(np.uint8)).save(png := io.BytesIO(), "png", compress_level=1)
-    picture, meaning = base64.b64encode(png.getvalue()).decode(), _("Each unit at each token")
+    picture, meaning = shaded(grid.T, ORANGE, BLUE), _("Each unit at each token")
     longest = min(max(len(token.encode("gb18030", "replace")) for token in tokens), 6)
     labels = "".join(f"<span>{escape(visible(token))}</span>" for token in tokens)
     st.html(
         f'{STYLE}<div class="heatmap"><div style="min-width:{len(tokens) * (longest + 0.4)}ch">'
         f'<div class="labels">{labels}</div><div class="cells">'
-        f'<img alt="{escape(meaning)}" src="data:image/png;base64,{picture}">'
-        f'<i style="top:{marked / len(values):.2%};height:{1 / len(values):.2%}"></i></div></div></div>'
+        f'<img alt="{escape(meaning)}" src="{picture}">'
+        f'<i style="top:{marked / grid.shape[1]:.2%};height:{1 / grid.shape[1]:.2%}"></i></div></div></div>'
     )
 
 

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
 from ui.server import scheduler
 
+if TYPE_CHECKING:
+    from engine.runs.scheduler import Scheduler
+
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 
 def wait_for(ready: Callable[[], object], doing: str) -> None:
@@ -21,7 +25,22 @@ def wait_for(ready: Callable[[], object], doing: str) -> None:
             st.session_state.get("visitor")  # Streamlit interrupts a script only when the script calls it
 
 
-def computed(doing: str, function: Callable[..., T], *args: Hashable) -> T:
+def computed(
+    doing: str, function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler
+) -> T:
     """`function(*args)`, from a worker. The result is shared, so it must not be changed."""
-    wait_for(lambda: scheduler().job(function, *args).done(), doing)
-    return scheduler().job(function, *args).result()
+    wait_for(lambda: by().job(function, *args).done(), doing)
+    return by().job(function, *args).result()
+
+
+def in_parts(doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int) -> list[T]:
+    """Long work as many short questions, so that it shows its progress and others get their turns."""
+    if len(items) <= size:
+        return [ask(items)]
+    bar, answers = st.progress(0.0, doing), []
+    with st.container(key="unseen-parts"):  # each part's own spinner
+        for start in range(0, len(items), size):
+            answers.append(ask(items[start : start + size]))
+            bar.progress(start / len(items), doing)
+    bar.empty()
+    return answers

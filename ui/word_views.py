@@ -33,6 +33,7 @@ MAX_WORD = 100
 class Explorer:
     space: Space
     store: str  # under which the typed words are remembered, for each data set
+    famous: bool  # the best-known analogy is worth trying
 
     @property
     def word(self) -> str:
@@ -80,7 +81,7 @@ class Explorer:
         return {N_("Analogy"): self._analogy, N_("Similarity"): self._similarity}
 
     def _analogy(self) -> None:
-        examples = analogies(self.space.words, famous=not self.space.words.from_catalogue)
+        examples = analogies(self.space.words, famous=self.famous)
 
         def choose(words: list[str]) -> None:
             for letter, word in zip("abc", words, strict=True):

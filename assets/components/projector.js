@@ -5,10 +5,12 @@ const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, 1], [1, 1], [-1, 
 
 export default function ({ parentElement: root, data, setTriggerValue }) {
   const canvas = root.querySelector("canvas");
+  const tip = root.querySelector("output");
   const view = (canvas.view ??= { zoom: 1, x: 0, y: 0, yaw: 0.5, pitch: 0.3, at: new Map() });
   const solid = data.points[0].length === 3;
   const began = performance.now();
   const from = data.words.map((word, n) => view.at.get(word) ?? data.points[n]);
+  const labels = data.labels ?? data.words;
   let spots = [];
   let hovered = -1;
 
@@ -59,14 +61,15 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     const taken = (canvas.labels = []);
     Object.assign(pen, { globalAlpha: 1, textBaseline: "top", lineWidth: 3, lineJoin: "round" });
     Object.assign(pen, { fillStyle: style.color, strokeStyle: style.backgroundColor });
-    function write(text, size, weight, corners, point) {
+    function write(n, size, weight, corners, point) {
+      const text = typeof n === "number" ? labels[n] : n; // a word's number, or else the text itself
       pen.font = `${weight} ${size}px ${style.fontFamily}`;
       const [w, h] = [pen.measureText(text).width + 4, size + 1];
       const fits = ([x, y]) => x >= 0 && y >= 0 && x + w <= width && y + h <= height;
       const free = ([x, y]) => taken.every((b) => x > b.x + b.w || b.x > x + w || y > b.y + b.h || b.y > y + h);
       const [x, y] = corners(w, h).find((corner) => fits(corner) && free(corner)) ?? [];
       if (x === undefined) return;
-      taken.push({ text, x, y, w, h });
+      taken.push({ n, text, x, y, w, h });
       if (point) {
         pen.save();
         pen.beginPath();
@@ -87,9 +90,9 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
       const { x, y } = spots[n];
       if (n === hovered || data.marked.includes(n)) {
         const around = (w, h) => [6, 20, 36, 52].flatMap((d) => SIDES.map(([a, b]) => [x + a * d + (a - 1) * w / 2, y + b * d + (b - 1) * h / 2]));
-        write(data.words[n], 16, 700, around, spots[n]);
+        write(n, 16, 700, around, spots[n]);
       } else if (taken.length < 70 * view.zoom && x > 0 && x < width && y > 0 && y < height) {
-        write(data.words[n], 14, 400, (w, h) => [[x + 3, y - h / 2]]);
+        write(n, 14, 400, (w, h) => [[x + 3, y - h / 2]]);
       }
     }
   }
@@ -98,7 +101,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     const distances = spots.map(({ x, y }) => Math.hypot(x - offsetX, y - offsetY));
     const nearest = distances.indexOf(Math.min(...distances));
     const named = canvas.labels.find(({ x, y, w, h }) => offsetX > x && offsetX < x + w && offsetY > y && offsetY < y + h);
-    return named ? data.words.indexOf(named.text) : distances[nearest] < REACH ? nearest : -1;
+    return typeof named?.n === "number" ? named.n : distances[nearest] < REACH ? nearest : -1;
   }
 
   function zoom(factor, x = 0, y = 0) {
@@ -117,6 +120,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
       draw();
     } else if (hovered !== (hovered = under(event))) {
       canvas.style.cursor = hovered < 0 ? "" : "pointer";
+      tip.textContent = data.tips?.[hovered] ?? "";
       draw();
     }
   };

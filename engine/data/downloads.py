@@ -14,6 +14,11 @@ class Download:
     url: str
     sha256: str
 
+    @property
+    def is_there(self) -> bool:
+        folders = (str(cache_folder() / "downloads"), os.environ.get("SEQLAB_DATA_DIR"))
+        return any(Path(folder, self.file).is_file() for folder in folders if folder)
+
     def fetch(self) -> Path:
         """The file: from `SEQLAB_DATA_DIR` if it is there, else from the cache, else from its address."""
         import pooch  # slow to import, and most visits download nothing

@@ -1,20 +1,25 @@
 """Sentence pairs from a TSV, CSV or Excel file: which rows are pairs, and which columns hold them."""
 
-import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
 
 from babel import Locale
 
-from engine.data.decoding import TEXT_MEGABYTES, decode, read_bytes
 from engine.data.layout import Rows, distinct_names
 from engine.data.pairs import Layout, PairReading, Pairs
-from engine.data.sentence_cells import SAMPLE_ROWS, SENTENCE_END, no_pairs, split_rows
-from engine.data.workbooks import is_workbook, read_sheet
+from engine.data.sentence_cells import (
+    CODE,
+    HEADER_ROWS,
+    SAMPLE_ROWS,
+    SENTENCE_END,
+    check_widths,
+    find_column,
+    read_rows,
+    words_of,
+)
 from engine.messages import InputError, Message
 
-HEADER_ROWS = 6  # how far down a header may be
 LOCALES = ("en", "zh", "fr", "de", "es", "it", "pt", "ru", "ja")  # in which a header may name a language
 SOURCES = "source src input original front question from 原文 源语言"
 TARGETS = (
@@ -24,20 +29,16 @@ LABELS = (
     "text sentence phrase word words sentences phrases term column col x y s t a b 英文 法文 "
     "en eng fr fra fre de deu ger es spa it ita pt por ru rus zh zho cmn cn ja jpn ko kor nl ar"
 )
-CODE = re.compile(r"[!-~]*\d[!-~]*|[\W\d]*")  # an id, a date, a score or a time stamp
+
+
+def no_pairs() -> InputError:
+    return InputError(
+        "The rows do not hold two sentences each. Put a tab between a sentence and its translation."
+    )
 
 
 def read_pairs(path: Path, reading: PairReading) -> Pairs:
-    content = read_bytes(path, megabytes=TEXT_MEGABYTES)
-    if is_workbook(content):
-        cells, note = read_sheet(content, reading.sheet)
-        rows, separator = list(cells), "\t"
-    else:
-        text, encoding = decode(content, reading.encoding)
-        (rows, separator), note = split_rows(text), Message("Encoding: {encoding}.", encoding=encoding)
-    filled = {
-        n: row for n, cells in enumerate(rows, 1) if not _is_blank(row := [cell.strip() for cell in cells])
-    }
+    filled, separator, note = read_rows(path, reading.encoding, reading.sheet, no_pairs())
     table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
     if not table or (separator != "\t" and 2 * len(table) < len(filled)):
         raise no_pairs()
@@ -52,7 +53,7 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
     labels = [""] * (usual - len(labels)) + labels  # R writes no name over the row numbers
     width = len(labels)
     if separator != "\t":  # unlike a tab, it may belong to a sentence
-        _check_widths(body, width, separator)
+        check_widths(body, width, separator)
     sample = [row + [""] * width for row in list(body.values())[:: len(body) // SAMPLE_ROWS + 1]]
     names = distinct_names(labels, width)
     columns = _text_columns(sample, names)
@@ -71,12 +72,6 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
         notes.append(Message("Rows left out for want of a sentence: {count:,}.", count=lost))
     offered = tuple(names[column] for column in sorted({*columns, source, target}))
     return Pairs(pairs, Layout(offered, (names[source], names[target]), tuple(notes)))
-
-
-def _is_blank(row: list[str]) -> bool:
-    """Or a comment, or a rule such as `---|---`."""
-    comment = row and (row[0].startswith("sep=") or (row[0][:2] == "# " and not SENTENCE_END.search(row[0])))
-    return bool(comment) or not any(cell.strip("-=:") for cell in row)
 
 
 def _header(table: dict[int, list[str]], choice: str) -> int:
@@ -112,27 +107,13 @@ def _is_footer(pair: tuple[str, str], rows: Rows) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    return bool(words := _words(cell)) and words <= _labels() and not SENTENCE_END.search(cell)
-
-
-def _words(cell: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", cell.lower()))
+    return bool(words := words_of(cell)) and words <= _labels() and not SENTENCE_END.search(cell)
 
 
 @cache
 def _labels() -> set[str]:
     languages = (name.lower() for code in LOCALES for name in Locale(code).languages.values())
     return {*f"{SOURCES} {TARGETS} {LABELS}".split(), *languages}
-
-
-def _check_widths(body: dict[int, list[str]], width: int, separator: str) -> None:
-    if overfull := next((number for number, row in body.items() if any(row[width:])), None):
-        raise InputError(
-            "Row {row:,} has more cells than the table has columns. If a sentence there contains "
-            "{separator}, put it in quotes, or use tabs between the columns.",
-            row=overfull,
-            separator=separator,
-        )
 
 
 def _text_columns(sample: Rows, names: list[str]) -> list[int]:
@@ -149,23 +130,14 @@ def _text_columns(sample: Rows, names: list[str]) -> list[int]:
     texts = [column for column in used if is_text(cells[column])]
     named = [column for column in texts if _is_label(names[column])]
     first = (named if len(named) >= 2 else texts if len(texts) >= 2 else used)[:2]
-    if _words(names[first[1]]) & {*SOURCES.split()} and _words(names[first[0]]) & {*TARGETS.split()}:
+    if words_of(names[first[1]]) & {*SOURCES.split()} and words_of(names[first[0]]) & {*TARGETS.split()}:
         first.reverse()
     return list(dict.fromkeys(first + texts))
 
 
 def _choose(reading: PairReading, names: list[str], columns: list[int]) -> tuple[int, int]:
     """The wanted columns, or else the first two. Asking for the same one twice takes the next as target."""
-
-    def find(wanted: str) -> int | None:
-        numbers = [str(number) for number in range(1, len(names) + 1)]
-        if wanted and wanted not in names + numbers:
-            raise InputError(
-                "There is no column {name}. The columns are {names}.", name=wanted, names=", ".join(names)
-            )
-        return (names + numbers).index(wanted) % len(names) if wanted else None
-
-    source, target = find(reading.source_column), find(reading.target_column)
+    source, target = find_column(reading.source_column, names), find_column(reading.target_column, names)
     if source is None:
         source = next(column for column in columns if column != target)
     if target is None or target == source:

@@ -128,7 +128,7 @@ class Inspector:
 
         end = next(filter(None, dataset.vocabulary.encode(".。")), None)
         prompt = tuple(dataset.encode(prefix)[-MAX_PROMPT:] or [1])
-        return Decoder(next_tokens, spell, len(dataset.vocabulary), steps, end, prompt)
+        return Decoder(spell, len(dataset.vocabulary), steps, end, prompt, next_tokens=next_tokens)
 
     @torch.inference_mode()
     def _next(self, prefixes: Sequence[Sequence[int]]) -> Reals:

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import linear, one_hot, pad
 
 from engine.language.spec import LanguageSpec
+from engine.nn.output import unigram_bias
 from engine.nn.recurrent import LAYERS
 from engine.text.vocabulary import Vocabulary
 
@@ -21,9 +22,7 @@ class LanguageModel(nn.Module):
         self.dropout, self.tied = nn.Dropout(spec.dropout), spec.tied
         width = self.embedding.embedding_dim if self.embedding and spec.tied else self.size
         self.head = nn.Linear(outputs, width, bias=False)
-        # Starting as the unigram model saves the steps that learning it would take. The book starts at zero.
-        frequencies = torch.tensor(vocabulary.counts + 1.0, dtype=torch.float32)
-        self.bias = nn.Parameter((frequencies / frequencies.mean()).log() * (spec.preset != "book"))
+        self.bias = unigram_bias(vocabulary.counts * (spec.preset != "book"))  # the book starts at zero
         if self.embedding and spec.tied:
             nn.init.normal_(self.embedding.weight, std=0.1)
 

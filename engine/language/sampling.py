@@ -58,6 +58,12 @@ def reshape(p: Reals, temperature: float, top_k: int) -> Reals:
     return q / q.sum()
 
 
+def draw(p: Reals, how: Sampling, u: float) -> int:
+    """The token that a uniform random number u picks."""
+    cumulative = np.cumsum(reshape(p, how.temperature, how.top_k))
+    return int(np.searchsorted(cumulative, u * cumulative[-1], "right"))
+
+
 def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sampling) -> Sample:
     """Continue `prefix`. `<unk>` is never drawn."""
     ids, length = list(prefix), 200 if dataset.is_alphabetic else 60
@@ -65,8 +71,7 @@ def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sa
         p = next_token(ids)[1:]
         if not p.max() > 0:
             break
-        cumulative = np.cumsum(reshape(p, how.temperature, how.top_k))
-        ids.append(1 + int(np.searchsorted(cumulative, u * cumulative[-1], "right")))
+        ids.append(1 + draw(p, how, u))
     new = ids[len(prefix) :]
     tokens = dataset.spell(new)
     if dataset.from_catalogue:

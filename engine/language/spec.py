@@ -9,7 +9,7 @@ from engine.language.dataset import SMALL_VOCABULARY, Dataset, Preparing, prepar
 from engine.messages import N_, InputError
 from engine.nn.spec import CELLS, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
-from engine.runs.spec import MAX_STEPS
+from engine.runs.spec import MAX_STEPS, round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 
@@ -132,7 +132,7 @@ class LanguageSpec(Preparing, TorchSpec):
         steps = min(
             budget / (tokens * spec.cost(size)), max(passes * dataset.train_end / tokens, 60), MAX_STEPS
         )
-        return cls(**{"steps": max(10, int(float(f"{steps:.2g}")))} | values | dict(choices))
+        return cls(**{"steps": round_steps(steps)} | values | dict(choices))
 
     def two_way(self, dataset: Dataset, source: Source, direction: str) -> Self:
         """A quick bidirectional model. Long rows leave few tokens with nothing to their right."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -25,6 +25,14 @@ class Shape:
     cross: bool = False  # each block also attends to an encoder's outputs
     positions: bool = True
     scaled: bool = True
+
+
+class Keys(NamedTuple):
+    """What queries may look at."""
+
+    k: Tensor
+    v: Tensor
+    mask: Tensor | None
 
 
 @lru_cache(maxsize=256)
@@ -54,8 +62,14 @@ class Block(nn.Module):
         )
         self.dropout = nn.Dropout(shape.dropout)
 
-    def add_and_norm(self, name: str, x: Tensor, y: Tensor) -> Tensor:
-        return self.norms[name](x + self.dropout(y))
+    def forward(self, x: Tensor, own: Keys, cross: Keys | None = None) -> tuple[Tensor, dict[str, Attention]]:
+        """x [batch, query, width] → the same shape. The keys may come from more positions than x holds."""
+        seen = {}
+        for name, layer, keys in (("own", self.own, own), ("cross", self.cross, cross)):
+            if layer and keys:
+                y, seen[name] = layer(x, keys.k, keys.v, mask=keys.mask)
+                x = self.norms[name](x + self.dropout(y))
+        return self.norms["feed"](x + self.dropout(self.feed_forward(x))), seen
 
 
 class Stack(nn.Module):
@@ -98,14 +112,12 @@ class Stack(nn.Module):
             if start:
                 k, v = torch.cat([memory[f"keys {n}"], k], 2), torch.cat([memory[f"values {n}"], v], 2)
             memory[f"keys {n}"], memory[f"values {n}"] = k, v
-            y, attention = block.own(x, k, v, mask=mask)
-            x = block.add_and_norm("own", x, y)
-            seen["own"].append(attention)
-            if block.cross:
-                y, attention = block.cross(
-                    x, memory[f"cross keys {n}"], memory[f"cross values {n}"], mask=memory["mask"]
-                )
-                x = block.add_and_norm("cross", x, y)
-                seen["cross"].append(attention)
-            x = block.add_and_norm("feed", x, block.feed_forward(x))
+            source = (
+                Keys(memory[f"cross keys {n}"], memory[f"cross values {n}"], memory["mask"])
+                if block.cross
+                else None
+            )
+            x, attention = block(x, Keys(k, v, mask), source)
+            for name, found in attention.items():
+                seen[name].append(found)
         return x, memory, seen

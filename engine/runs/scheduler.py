@@ -28,7 +28,7 @@ from engine.runs.workers import local_worker, worker_count
 
 LEASE_SECONDS = 3.0
 MAX_CRASHES = 3
-REMEMBERED = 32  # runs and results that nobody wants now, kept for whoever comes back to them
+REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever comes back to them
 REMEMBERED_BYTES = 400_000_000
 
 T = TypeVar("T")
@@ -80,7 +80,7 @@ class Job(Work, Generic[T]):
 class Training(Work):
     def __init__(self, run: Run) -> None:
         super().__init__()
-        self.run = run
+        self.run, self.size = run, run.head.size if run.head else 0
 
     def next_call(self) -> Callable[[], Slice] | None:
         run, wanted = self.run, self.wanted()
@@ -91,7 +91,7 @@ class Training(Work):
 
     def accept(self, result: Slice) -> None:
         self.run.record(result)
-        self.size = sum(array.nbytes for array in result.head.state.values())
+        self.size = result.head.size
 
 
 class Scheduler:

@@ -1,7 +1,7 @@
 """A data set's identity, and where its bytes are."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,15 @@ class Source:
     name: str = field(default="", compare=False)  # what the user calls the file
     path: Path | None = None  # None for the catalogue
     owner: str | None = None  # the visitor who uploaded it
+    base: "Source | None" = None  # for fine-tuning, the text that the model was pretrained on
+
+    def on(self, base: "Source") -> Self:
+        """With a base. A run on the two is private if either is."""
+        return replace(self, base=base, owner=self.owner or base.owner)
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.id, *(self.base.ids if self.base else [])]
 
     @classmethod
     def from_file(cls, path: Path) -> Self:

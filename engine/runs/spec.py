@@ -68,6 +68,15 @@ class Spec(Settings):
         return tuple(i + round((self.steps - n) * (i / n) ** 2) for i in range(n + 1))
 
 
+def round_steps(steps: float) -> int:
+    """To two digits, within the limits.
+
+    >>> round_steps(1234.5), round_steps(3), round_steps(1e9)
+    (1200, 10, 20000)
+    """
+    return min(max(10, int(float(f"{steps:.2g}"))), MAX_STEPS)
+
+
 @cache
 def engine_digest() -> str:
     """A hash of the engine's source and tables, and of the versions of the libraries that compute."""

@@ -1,6 +1,7 @@
 """Runs on disk: one folder each, with a JSON history and a safetensors file for each position."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from engine.messages import Message
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Metrics
-from engine.runs.trainer import Checkpoint, Slice
+from engine.runs.trainer import Checkpoint, Slice, advance, slice_seconds
 from engine.runs.visitors import Visitor
 
 STORE_BYTES = 1_000_000_000
@@ -41,7 +42,7 @@ class Run:
     def __init__(self, spec: Spec, source: Source, *, fresh: bool = False) -> None:
         self.spec, self.source = spec, source
         home = Visitor(source.owner).folder if source.owner else cache_folder()
-        self.folder = home / "runs" / f"{source.id[:24]}.{spec.key()}"
+        self.folder = home / "runs" / ".".join([*(name[:24] for name in source.ids), spec.key()])
         self.history = History()
         self.head: Checkpoint | None = None
         if not fresh:
@@ -96,6 +97,15 @@ class Run:
         if history != self.history:
             write_atomically(self.folder / "history.json", history.model_dump_json().encode())
         self.history, self.head = history, piece.head
+
+    def finish(self, progress: Callable[["Run"], None] = lambda run: None) -> "Run":
+        """Train what is left, in this process."""
+        progress(self)
+        while not self.finished:
+            budget = slice_seconds(self.head)
+            self.record(advance(self.spec, self.source, self.head, self.spec.steps, budget=budget))
+            progress(self)
+        return self
 
     def _file(self, step: int) -> Path:
         return self.folder / f"step-{step}.safetensors"

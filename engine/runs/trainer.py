@@ -15,6 +15,10 @@ class Checkpoint:
     seconds: float  # time spent on them, without preparation and evaluation
     state: State
 
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in self.state.values())
+
 
 @dataclass(frozen=True)
 class Slice:
@@ -25,7 +29,7 @@ class Slice:
 
 def slice_seconds(start: Checkpoint | None) -> float:
     """The first slice is short, for an early picture. A large state takes a long one, to be worth moving."""
-    return 0.25 + 4e-8 * sum(array.nbytes for array in start.state.values()) if start else 0.05
+    return 0.25 + 4e-8 * start.size if start else 0.05
 
 
 def advance(

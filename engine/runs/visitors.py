@@ -71,7 +71,7 @@ class Visitor:
         """Delete a file, and the runs that were trained on it."""
         for path in self.folder.glob(f"{kind}/{source.id}*"):
             path.unlink(missing_ok=True)
-        for run in self.folder.glob(f"runs/{source.id[:24]}.*"):
+        for run in self.folder.glob(f"runs/*{source.id[:24]}.*"):
             shutil.rmtree(run, ignore_errors=True)
 
 

@@ -10,17 +10,20 @@ import psutil
 
 from engine.runs.imports import ONE_THREAD
 
-# loky replaces a worker that has grown by this much. Torch and one data set would pass its 300 MB.
-GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "7e8"}
+GROWTH = 700_000_000  # torch and one data set would pass loky's own 300 MB
 
 
 def worker_count() -> int:
     return min(max(loky.cpu_count(), 2), 4)
 
 
-def local_worker() -> Executor:
-    """One process, started on first use. Each has its own executor, so a crash costs only its own slice."""
-    return loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD | GROWTH)
+def local_worker(growth: int = GROWTH) -> Executor:
+    """One process, started on first use, and replaced once it has grown by `growth` bytes.
+
+    Each has its own executor, so a crash costs only its own slice.
+    """
+    environment = ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": str(growth)}
+    return loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
 
 
 def _follow(server: int) -> None:

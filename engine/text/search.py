@@ -35,10 +35,9 @@ class Searching(Settings):
 
 
 @dataclass(frozen=True)
-class Decoder:
-    """A model that is ready to be searched."""
+class Problem:
+    """What is to be searched."""
 
-    next_tokens: NextTokens
     spell: Callable[[Tokens], list[str]]
     size: int  # V, its vocabulary
     steps: int  # T, the most tokens to add
@@ -49,6 +48,13 @@ class Decoder:
     def sequences(self) -> int:
         """V^T"""
         return self.size**self.steps
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decoder(Problem):
+    """With the model that scores its sequences."""
+
+    next_tokens: NextTokens
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Sentences to tokens for translation (the book's 9.5), and back."""
 
+from collections.abc import Iterable
+
 import regex
 
 from engine.text.tokens import clean
@@ -15,6 +17,7 @@ TOKEN = regex.compile(
 SEAM = regex.compile(rf"(?<=(?:^| ){ELISION}) | (?={CLITIC}|-{LETTER})", regex.VERSION1)
 CHINESE_SEAM = regex.compile(rf"(?<=[{UNSPACED}。、]) | (?=[{UNSPACED}。、])")
 CHINESE_MARKS = regex.compile(rf"(?<=[{UNSPACED}]) ?[,!?:;]")
+NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 CHINESE_CHARACTER = regex.compile(rf"([{UNSPACED}。、])")
 
 
@@ -28,6 +31,11 @@ def split_sentence(text: str, unit: str) -> list[str]:
     """
     cleaned = " ".join(clean(text, "lower").replace("’", "'").split())
     return list(cleaned) if unit == "characters" else TOKEN.findall(cleaned)
+
+
+def gist(tokens: Iterable[str]) -> str:
+    """Two sentences that differ only in punctuation or spacing count as one."""
+    return NOT_WORD.sub("", "".join(tokens))
 
 
 def for_scoring(tokens: list[str], unit: str) -> str:

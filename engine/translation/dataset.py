@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain
@@ -10,7 +10,6 @@ from random import Random
 from typing import Annotated
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from engine.data.catalogue import suited_settings
@@ -21,7 +20,7 @@ from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.settings import About
-from engine.text.sentences import CHINESE_CHARACTER, for_reading, for_scoring, split_sentence
+from engine.text.sentences import CHINESE_CHARACTER, for_reading, for_scoring, gist, split_sentence
 from engine.text.tokens import Unit
 from engine.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -32,8 +31,6 @@ MAX_PAIRS = 60_000
 MAX_VOCABULARY = 8000
 MAX_CHARACTERS = 1000  # of a sentence
 HELDOUT = {"real": 1000, "generated": 200}
-
-NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 Ids = NDArray[np.integer]
 
@@ -214,11 +211,6 @@ def pad(vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], max_tokens: 
     tokens = chain.from_iterable([*sentence, RESERVED[EOS]][:max_tokens] for sentence in sentences)
     ids[np.arange(ids.shape[1]) < lengths[:, None]] = vocabulary.encode(tokens)
     return ids
-
-
-def gist(tokens: Iterable[str]) -> str:
-    """Two sentences that differ only in punctuation or spacing count as one."""
-    return NOT_WORD.sub("", "".join(tokens))
 
 
 def _hold_out(examples: list[Example], most: int) -> tuple[list[Example], list[Example]]:

@@ -125,12 +125,12 @@ class Inspector:
         if unknown := [token for token in forced if token not in target.vocabulary]:
             raise InputError("The model cannot write {token}: it is not in its vocabulary.", token=unknown[0])
         return Decoder(
-            self.model.next_tokens(trim(self._read(text)[1])),
             self.spell,
             len(target.vocabulary),
             max(1, target.ids.shape[1] - len(forced)),
             EOS,
             tuple(target.vocabulary.encode(forced)),
+            next_tokens=self.model.next_tokens(trim(self._read(text)[1])),
         )
 
     @cached_property

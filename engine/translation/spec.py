@@ -7,7 +7,7 @@ from engine.data.catalogue import suited_settings
 from engine.messages import N_, InputError
 from engine.nn.spec import Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
-from engine.runs.spec import MAX_STEPS
+from engine.runs.spec import MAX_STEPS, round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 from engine.translation.dataset import Dataset, Preparing, prepare
@@ -127,7 +127,7 @@ class TranslationSpec(Preparing, TorchSpec):
         budget *= GENERATED_SHARE if dataset.is_aligned else 1
         affordable = max(budget / spec.cost(dataset), FEWEST_STEPS * (1 if draft.preset == "quick" else 1.75))
         steps = min(affordable, max(passes * dataset.pairs / spec.batch, 100), MAX_STEPS)
-        return cls(**{"steps": max(10, int(float(f"{steps:.2g}")))} | values)
+        return cls(**{"steps": round_steps(steps)} | values)
 
     def cost(self, dataset: Dataset) -> float:
         """A step's time, up to a factor. At these sizes it grows little faster than the width."""

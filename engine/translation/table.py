@@ -41,7 +41,9 @@ def table_decoder(rows: Iterable[Sequence[Any]], steps: int, prompt: str = "") -
         with np.errstate(divide="ignore"):
             return np.log([table.get(prefix, np.full(len(SYMBOLS), 0.25)) for prefix in prefixes])
 
-    return Decoder(next_tokens, lambda ids: [SYMBOLS[i] for i in ids], len(SYMBOLS), steps, 3, _read(prompt))
+    return Decoder(
+        lambda ids: [SYMBOLS[i] for i in ids], len(SYMBOLS), steps, 3, _read(prompt), next_tokens=next_tokens
+    )
 
 
 def _read(prefix: str) -> Tokens:

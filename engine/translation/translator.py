@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
 from engine.nn.attention import Attention
+from engine.nn.output import unigram_bias
 from engine.nn.transformer import Memory
 from engine.text.search import NextTokens, Tokens
 from engine.translation.dataset import BOS, EOS, PAD, Dataset
@@ -25,9 +26,7 @@ class Translator(nn.Module, ABC):
         self.target_embedding = nn.Embedding(len(dataset.target.vocabulary), width)
         for embedding in (self.source_embedding, self.target_embedding):
             nn.init.normal_(embedding.weight, std=spread * width**-0.5)
-        # Starting as the unigram model saves the steps that learning it would take.
-        frequencies = torch.tensor(dataset.target.vocabulary.counts + 1.0, dtype=torch.float32)
-        self.bias = nn.Parameter((frequencies / frequencies.mean()).log())
+        self.bias = unigram_bias(dataset.target.vocabulary.counts)
 
     @abstractmethod
     def encode(self, source: Tensor) -> tuple[Memory, Seen]:

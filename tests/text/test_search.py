@@ -19,7 +19,7 @@ def random_decoder(seed, size, steps, end=0):
     def next_tokens(prefixes):
         return np.log([np.random.default_rng([seed, len(p), *p]).dirichlet(np.ones(size)) for p in prefixes])
 
-    return Decoder(next_tokens, list, size, steps, end)
+    return Decoder(list, size, steps, end, next_tokens=next_tokens)
 
 
 def total(decoder, tokens):
@@ -43,7 +43,9 @@ def test_the_books_tables():
 
 
 def test_costs():
-    decoder = Decoder(lambda prefixes: np.full((len(prefixes), 10_000), -math.log(10_000)), list, 10_000, 10)
+    decoder = Decoder(
+        list, 10_000, 10, next_tokens=lambda prefixes: np.full((len(prefixes), 10_000), -math.log(10_000))
+    )
     assert (search(decoder, 1).cost, decoder.sequences, exhaustive(decoder, 1)) == (10**5, 10**40, None)
     assert search(decoder, 3).cost == 10_000 * (1 + 9 * 3)
 
@@ -78,7 +80,7 @@ def test_the_trace_is_a_tree_with_true_numbers(seed, width):
 
 
 def test_a_long_prompt_counts_neither_in_the_length_nor_in_the_total():
-    plain = Decoder(lambda prefixes: np.log([[0.3, 0.7]] * len(prefixes)), list, 2, 3, end=0)
+    plain = Decoder(list, 2, 3, end=0, next_tokens=lambda prefixes: np.log([[0.3, 0.7]] * len(prefixes)))
     assert search(replace(plain, prompt=(1,) * 200), 2).nodes == search(plain, 2).nodes
     assert spelled(search(table_decoder(BOOK_TABLE, 3, "a c"), 1).best) == "B <eos>"
 

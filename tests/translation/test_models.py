@@ -70,7 +70,7 @@ def test_padding_is_left_out_of_the_loss(model):
 
 
 def test_a_search_that_keeps_its_memory_scores_as_teacher_forcing_does(model):
-    decoder = Decoder(model.next_tokens(SOURCE[:1]), list, len(model.bias), 5, EOS, prompt=(6, 7))
+    decoder = Decoder(list, len(model.bias), 5, EOS, prompt=(6, 7), next_tokens=model.next_tokens(SOURCE[:1]))
     for node in search(decoder, 4).nodes:
         target = torch.tensor([decoder.prompt + node.tokens])
         log_p = model.logits(model(SOURCE[:1], target)[0]).log_softmax(-1).gather(2, target[..., None])
@@ -80,7 +80,7 @@ def test_a_search_that_keeps_its_memory_scores_as_teacher_forcing_does(model):
 def test_batched_greedy_equals_a_beam_of_1(model):
     model.bias.data[EOS] += 0.5
     for source, written in zip(SOURCE, model.greedy(SOURCE, 6), strict=True):
-        decoder = Decoder(model.next_tokens(source[None]), list, len(model.bias), 6, EOS)
+        decoder = Decoder(list, len(model.bias), 6, EOS, next_tokens=model.next_tokens(source[None]))
         assert search(decoder, 1).best.tokens == tuple(written[written != PAD].tolist())
 
 

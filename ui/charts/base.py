@@ -63,7 +63,9 @@ def styled(styles: tuple[Style, ...]) -> dict[str, Any]:
     """The encodings that give each `name` its colour and dashes, with one legend that wraps to fit."""
     labels, colours, dashes = (list(column) for column in zip(*styles, strict=True))
     widths = [min(7 * len(label.encode("gb18030", "replace")), LABEL_WIDTH) + 36 for label in labels]
-    columns = f"width > {sum(widths)} ? 0 : max(1, floor(width / {max(widths)}))"
+    # The plot's own width is settled only after the legend's height is, which would cut off a new row.
+    room = "((containerSize()[0] || width) - 80)"
+    columns = f"{room} > {sum(widths)} ? 0 : max(1, floor({room} / {max(widths)}))"
     legend = alt.Legend(columns=alt.ExprRef(columns), labelLimit=LABEL_WIDTH)
     return {
         "color": alt.Color("name:N", scale=alt.Scale(domain=labels, range=colours), legend=legend),

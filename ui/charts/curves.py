@@ -10,9 +10,11 @@ import pyarrow as pa
 
 from ui.charts import base
 from ui.charts.base import Range, Spec, Style, filled, layer, layout, stacked, styled
+from ui.language import _
 
 MODEL_COLOURS = {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE, "transformer": base.PINK}
 MODEL_COLOURS |= {"seq2seq": base.ORANGE, "bahdanau": base.GREEN, "luong": base.BLUE}
+MODEL_COLOURS |= {"bert": base.BLUE, "gpt": base.PINK, "elmo": base.GREEN}
 
 Curves = Mapping[Style, tuple[Any, Any]]  # style → (x, y)
 
@@ -49,6 +51,11 @@ def curves_chart(x: Axis, y: Axis, lines: Curves, *, dots: Curves | None = None)
 
     styles = tuple({**lines, **(dots or {})})
     return filled(_curves_layout(x, y, styles), lines=table(lines), dots=table(dots or {}))
+
+
+def step_axis(*steps: int) -> Axis:
+    """Long enough for the longest of some runs."""
+    return Axis(_("Training step"), (0, max(steps)), number=",d")
 
 
 def level(x: Axis, value: float) -> tuple[Range, Range]:

@@ -25,7 +25,7 @@ from ui.charts.base import (
     stacked,
     styled,
 )
-from ui.charts.curves import Axis, curves_chart
+from ui.charts.curves import Axis, curves_chart, step_axis
 from ui.language import _
 
 HORIZON_COLOURS = (BLUE, base.GREEN, base.ORANGE, base.PINK)
@@ -111,7 +111,7 @@ def learning_chart(
     domain = base.decades(min(values), min(max(values), 1e6 * max(levels.values()) or 1.0))
     lines = dict(zip(styles, curves, strict=True))
     x, y = (
-        Axis(_("Training step"), (0, steps), number=",d"),
+        step_axis(steps),
         Axis(_("One-step error (MSE)"), domain, log=True),
     )
     return curves_chart(x, y, lines, dots={styles[0]: curve(points[-1:], "heldout_mse")})

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.messages import N_
-from engine.nn.heads import Head, Layers
+from engine.nn.heads import Grid, Head, Layers
 from ui.charts.base import BLUE, ORANGE, RED
-from ui.charts.svg import drawing, label, tag, text_width, tip
+from ui.charts.svg import drawing, label, shaded, tag, text_width, tip
 from ui.figures import visible
 from ui.language import _
 
@@ -17,6 +17,8 @@ KINDS = {"encoder": N_("Encoder"), "decoder": N_("Decoder"), "cross": N_("Cross"
 FAINTEST = 0.02
 LABEL_ROOM = 105
 TILES = 8  # in a row
+GLANCE_WIDTH = 480
+STRIP_FEATURES = 16
 
 Cell = tuple[int, int]
 
@@ -113,28 +115,61 @@ def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> str:
 def glance(
     attention: Mapping[str, Layers], chosen: tuple[str, int, int], off: Collection[tuple[str, int, int]]
 ) -> str:
-    """A tile for each head, which picks it as "kind layer head"."""
-    side, parts, y = 54, [], 0
+    """A tile for each head, which picks it as "kind layer head". A large model gets a row for each layer."""
+    parts, y = [], 0
     for kind, layers in attention.items():
-        parts.append(label(_(KINDS[kind]), 2, y + 9, "start", class_="bold"))
         heads = [(layer, n, head) for layer, row in enumerate(layers) for n, head in enumerate(row)]
+        is_large = len(heads) > 3 * TILES
+        across, left = (len(layers[0]), 22) if is_large else (TILES, 2)
+        step = (GLANCE_WIDTH - left) / across
+        side, fall = (step - 3, step) if is_large else (step - 6, step + 16)
+        if is_large:
+            parts += [
+                label(str(n + 1), left + (n + 0.5) * step, y + 9, class_="faint") for n in range(across)
+            ]
+            parts += [
+                label(str(n + 1), 9, y + 22 + (n + 0.5) * fall, class_="faint") for n in range(len(layers))
+            ]
+        else:
+            parts.append(label(_(KINDS[kind]), 2, y + 9, "start", class_="bold"))
         for place, (layer, n, head) in enumerate(heads):
-            name, (rows, columns) = (kind, layer, n), head.weights.shape
-            cells = (
-                f'<rect x="{j}" y="{i}" width="1" height="1" fill-opacity="{head.weights[i, j]:.2f}"/>'
-                for i, j in np.argwhere(head.weights >= 2 * FAINTEST)
-            )
+            name, box = (kind, layer, n), {"width": side, "height": side}
             tile = [
                 tip(_("Layer {layer}, head {head}", layer=layer + 1, head=n + 1)),
-                tag("rect", width=side, height=side, class_="ground"),
-                tag("g", *cells, fill=BLUE, transform=f"scale({side / columns:.3f} {side / rows:.3f})"),
+                tag("rect", class_="ground", **box),
+                _pixels(np.sqrt(head.weights) if is_large else head.weights, **box),
                 tag("path", d=f"M0 0l{side} {side}m0 -{side}L0 {side}", stroke=RED, stroke_width=3)
                 * (name in off),
-                tag("rect", width=side, height=side, fill="none", stroke=ORANGE, stroke_width=3)
-                * (name == chosen),
-                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint"),
+                tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **box) * (name == chosen),
+                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint") * (not is_large),
             ]
-            at = f"translate({2 + place % TILES * (side + 6)} {y + 22 + place // TILES * (side + 22)})"
+            at = f"translate({left + place % across * step:.1f} {y + 22 + place // across * fall:.1f})"
             parts.append(tag("g", *tile, transform=at, data_pick=f"{kind} {layer} {n}"))
-        y += 24 + -(-len(heads) // TILES) * (side + 22)
-    return drawing(TILES * (side + 6), y, *parts)
+        y += 24 + round(-(-len(heads) // across) * fall)
+    return drawing(GLANCE_WIDTH + 2, y, *parts)
+
+
+def summed_strips(
+    tokens: Sequence[str], terms: Sequence[tuple[str, Sequence[str], Grid]], total: tuple[str, Grid]
+) -> str:
+    """A column for each token, and a row for each term: its name, what looks it up, and its vectors."""
+    left, high, fall = 100, 34, 66
+    step = min(max(900 / len(tokens), 40), 76)
+    scale = float(np.percentile(np.abs(total[1]), 98)) or 1
+    parts = [
+        label(visible(token), left + (n + 0.5) * step, 10, room=step - 3, class_="bold")
+        for n, token in enumerate(tokens)
+    ]
+    for row, (name, notes, vectors) in enumerate([*terms, (total[0], [""] * len(tokens), total[1])]):
+        y, sign = 42 + row * fall, "=" if row == len(terms) else "+" * (row > 0)
+        parts.append(label(f"{sign} {name}", left - 10, y + high / 2, "end", class_="bold"))
+        for n, (note, vector) in enumerate(zip(notes, vectors[:, :STRIP_FEATURES], strict=True)):
+            box = {"x": left + n * step + 3, "y": y, "width": step - 6, "height": high}
+            parts.append(label(note, left + (n + 0.5) * step, y - 10, room=step, class_="faint"))
+            parts += [tag("rect", class_="ground", **box), _pixels(vector[:, None] / scale, **box)]
+    return drawing(left + step * len(tokens), 46 + len(terms) * fall + high, *parts, least=0.75)
+
+
+def _pixels(values: NDArray[Any], **box: float) -> str:
+    look = {"preserveAspectRatio": "none", "style": "image-rendering:pixelated"}
+    return tag("image", href=shaded(values, BLUE, ORANGE), **box | look)

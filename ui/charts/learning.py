@@ -7,7 +7,7 @@ from engine.messages import N_
 from engine.runs.task import Metrics
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
-from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.language import _
 from ui.player import Frame
 
@@ -23,7 +23,7 @@ def learning_chart(
 ) -> Spec:
     """`runs` maps a label and a colour to a run. The first also shows its loss on training pairs."""
     metric, ((_label, colour), own) = f"heldout_{score}", next(iter(runs.items()))
-    x = Axis(_("Training step"), (0, max(frame.run.spec.steps for frame in runs.values())), number=",d")
+    x = step_axis(*(frame.run.spec.steps for frame in runs.values()))
     lines: dict[Style, Any] = {(*name, SOLID): frame.curve(metric) for name, frame in runs.items()}
     if score == "loss":
         lines[_("Training part"), colour, DOTTED] = own.curve("train_loss")

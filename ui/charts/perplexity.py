@@ -7,7 +7,7 @@ from engine.language.spec import MODELS
 from engine.messages import N_
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level
+from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.language import _
 from ui.player import Frame
 
@@ -41,7 +41,7 @@ def perplexity_chart(
     }
     frames = [*runs.values(), *pinned.values()]
     if clock == "step":
-        x = Axis(_("Training step"), (0, max(frame.run.spec.steps for frame in frames)), number=",d")
+        x = step_axis(*(frame.run.spec.steps for frame in frames))
     else:
         x = Axis(
             _("Seconds of training"), (0, 5 * (1 + max(frame.points[-1].seconds for frame in frames) // 5))

@@ -1,6 +1,13 @@
 """The pieces of an SVG drawing. A user's text goes in only through `label` and `tip`, which escape it."""
 
+import base64
+import io
 from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
 
 from engine.messages import one_line
 
@@ -43,6 +50,15 @@ def drawing(width: float, height: float, *parts: str, least: float = 0.6) -> str
     """It shrinks to fit, down to `least` of its size. Beyond that it scrolls."""
     size = f"max-width:{width:.0f}px;min-width:{least * width:.0f}px"
     return tag("svg", *parts, viewBox=f"0 0 {width:.0f} {height:.0f}", style=size)
+
+
+def shaded(values: NDArray[Any], positive: str, negative: str) -> str:
+    """A matrix as the address of a PNG: a pixel for each value, clear at 0 and full at ±1."""
+    values = np.nan_to_num(values).clip(-1, 1)[..., None]
+    colours = np.where(values > 0, ImageColor.getrgb(positive), ImageColor.getrgb(negative))
+    pixels = np.concatenate([colours, 255 * np.abs(values)], axis=-1).astype(np.uint8)
+    Image.fromarray(pixels).save(png := io.BytesIO(), "png", compress_level=1)
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def arrow(start: complex, end: complex, colour: str) -> str:

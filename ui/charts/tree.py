@@ -3,7 +3,7 @@
 from itertools import accumulate, groupby
 
 from engine.messages import N_
-from engine.text.search import Decoder, Node, Search, Tokens
+from engine.text.search import Node, Problem, Search, Tokens
 from ui.charts.base import BLUE, GREEN, GREY, ORANGE
 from ui.charts.svg import drawing, label, tag, text_width, tip
 from ui.figures import visible
@@ -15,9 +15,9 @@ ROOT, TOP = 14, 20
 ROOMY_BOX, LEAST_GAP = 118, 16
 
 
-def tree(found: Search, decoder: Decoder, greedy: Tokens, *, until: int, number: str, width: int) -> str:
+def tree(found: Search, problem: Problem, greedy: Tokens, *, until: int, number: str, width: int) -> str:
     """The steps up to `until`. A node shows the `number` field, or all three if there is room."""
-    spelled = {node.tokens: [visible(token) for token in decoder.spell(node.tokens)] for node in found.nodes}
+    spelled = {node.tokens: [visible(token) for token in problem.spell(node.tokens)] for node in found.nodes}
     rows, shown = rows_of(found), list(NUMBERS) if is_roomy(found, width) else [number]
     longest = [max(text_width(spelled[node.tokens][-1]) for node in nodes) for nodes in _columns(found)]
     boxes = [ROOMY_BOX if len(shown) > 1 else min(max(size + 6, 42), 84) for size in longest]

@@ -1,0 +1,40 @@
+"""The held-out questions, which are the same for every seed, and how simple methods do on them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from engine.contextual.batches import MASKED, Pairs, draw_pairs, draw_passages
+from engine.contextual.dataset import FIRST_WORD, Dataset, Ids
+from engine.runs.task import Metrics
+
+PAIRS, PASSAGES = 1200, 160
+
+
+@lru_cache(maxsize=4)
+def pairs(dataset: Dataset, max_tokens: int) -> Pairs:
+    return draw_pairs(dataset, PAIRS, max_tokens, np.random.default_rng(0), heldout=True)
+
+
+@lru_cache(maxsize=4)
+def passages(dataset: Dataset, max_tokens: int) -> Ids:
+    return draw_passages(dataset, PASSAGES, 2 * max_tokens, np.random.default_rng(0), heldout=True)
+
+
+def baselines(dataset: Dataset, model: str, max_tokens: int) -> dict[str, Metrics]:
+    """The unigram model gives a word its share of the training words, and always guesses the commonest."""
+    if model == "bert":
+        asked = pairs(dataset, max_tokens)
+        answers = asked.answers[asked.fates == MASKED]
+    else:
+        answers = (ids := passages(dataset, max_tokens))[ids >= FIRST_WORD]
+    counts = dataset.vocabulary.counts
+    unigram = {
+        "heldout_perplexity": float(np.exp(-np.log(counts[answers] / counts[FIRST_WORD:].sum()).mean())),
+        accuracy_name(model): float(np.mean(answers == FIRST_WORD)),
+    }
+    return {"unigram": unigram} | ({"coin": {"next_sentence_accuracy": 0.5}} if model == "bert" else {})
+
+
+def accuracy_name(model: str) -> str:
+    return "masked_accuracy" if model == "bert" else "next_word_accuracy"

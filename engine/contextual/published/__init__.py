@@ -1,0 +1,1 @@
+"""Models that others have trained at scale, run through `transformers`."""

@@ -1,0 +1,101 @@
+"""What the worker that holds the published models is asked to do. The server imports this, but no model."""
+
+import gc
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+import regex
+
+from engine.contextual.published.shelf import MOST_BYTES, Published
+from engine.contextual.records import Input, Piece
+from engine.data.unsuitable import is_suitable
+from engine.embeddings.scores import Exam
+from engine.embeddings.space import Space, Words
+from engine.messages import InputError
+from engine.runs.task import Metrics
+from engine.text.search import Decoder, Problem, Search, Searching, search
+
+if TYPE_CHECKING:
+    from engine.contextual.published.reader import PublishedReader
+
+MOST_WORDS = 30_000
+WHOLE_WORD = regex.compile(r"\p{L}{2,}|\p{Han}")
+
+T = TypeVar("T")
+_open: "OrderedDict[Published, tuple[PublishedReader, int]]" = OrderedDict()
+
+
+def opened(model: Published) -> "PublishedReader":
+    """It stays in memory for every visitor, until others that were used later need its room."""
+    from engine.contextual.published.reader import PublishedReader, weight_bytes
+
+    if model not in _open:
+        size = weight_bytes(model)
+        while size + sum(held for _, held in _open.values()) > MOST_BYTES:
+            _open.popitem(last=False)
+            gc.collect()
+        _open[model] = PublishedReader(model), size
+    _open.move_to_end(model)
+    return _open[model][0]
+
+
+def ask(model: Published, question: Callable[..., T], *arguments: Hashable) -> T:
+    return question(opened(model), *arguments)
+
+
+def tokenised(model: Published, text: str) -> tuple[list[Piece], int]:
+    """A text's pieces, and the size of the vocabulary. The weights are not needed."""
+    from engine.contextual.published.reader import cut, open_tokeniser
+
+    tokeniser = open_tokeniser(model)
+    return cut(tokeniser, text), len(tokeniser)
+
+
+@dataclass(frozen=True)
+class Searched:
+    input: Input
+    found: Search
+    spellings: dict[int, str]  # of the tokens that it met
+    size: int
+    steps: int
+    end: int
+
+    def problem(self, other: "Searched") -> Problem:
+        """It can spell the tokens of this search and of the `other`."""
+        spellings, prompt = self.spellings | other.spellings, tuple(piece.id for piece in self.input.pieces)
+        return Problem(lambda ids: [spellings[id] for id in ids], self.size, self.steps, self.end, prompt)
+
+
+def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searched:
+    reader = opened(model)
+    found = reader.frame_around(prefix.rstrip(), [], "")
+    if not found.pieces:
+        raise InputError("Type a sentence.")
+    prompt, size, end = tuple(piece.id for piece in found.pieces), len(reader.tokeniser), reader.blank.id
+    decoder = Decoder(reader.spell, size, steps, end, prompt, next_tokens=reader.next_tokens())
+    result = search(decoder, how.width, how.alpha)
+    met = list({token for node in result.nodes for token in node.tokens})
+    spellings = {
+        id: text if is_suitable(text) else "▪" for id, text in zip(met, reader.spell(met), strict=True)
+    }
+    return Searched(
+        found, result, spellings | {piece.id: piece.text for piece in found.pieces}, size, steps, end
+    )
+
+
+def word_table(model: Published) -> tuple[Space, Metrics, Metrics]:
+    """The token embeddings that are whole words, with their scores and the coverage of those."""
+    reader, rows = opened(model), dict[str, int]()
+    for id, token in zip(reader.words.tolist(), reader.spell(reader.words.tolist()), strict=True):
+        starts_word = token.startswith(" ") or model.kind == "bert"
+        if starts_word and WHOLE_WORD.fullmatch(token.strip()):
+            rows[token.strip()] = id
+    words = [word for word in rows if len(word) > 1][:MOST_WORDS] + [word for word in rows if len(word) == 1]
+    if len(words) < 8:
+        raise InputError("The vocabulary of {model} has too few whole words.", model=model.title)
+    vectors = reader.body.get_input_embeddings().weight.numpy()[[rows[word] for word in words]]
+    space = Space(Words(words, from_catalogue=True), vectors)
+    exam = Exam(space.words)
+    return space, exam(vectors), exam.coverage

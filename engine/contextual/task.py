@@ -1,0 +1,90 @@
+"""Pretraining: BERT's two tasks (the book's 14.8.5), and the language models of GPT and ELMo."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from engine.contextual import exam
+from engine.contextual.batches import LEFT, MASKED, Pairs, draw_pairs, draw_passages
+from engine.contextual.dataset import FIRST_WORD, Dataset, Ids
+from engine.contextual.models import Bert, Model, build, guessing
+from engine.contextual.spec import PretrainSpec
+from engine.nn.task import TorchTask
+from engine.runs.task import Metrics
+
+CHUNK = 600  # tokens whose logits are held at once, so that they stay in the processor's cache
+
+
+class PretrainTask(TorchTask):
+    spec: PretrainSpec
+    model: Model
+
+    def __init__(self, spec: PretrainSpec, dataset: Dataset) -> None:
+        super().__init__(spec, build(spec, dataset.vocabulary))
+        self.dataset = dataset
+
+    def loss(self, index: int, rng: np.random.Generator) -> Tensor:
+        """BERT: the mean −ln P over the chosen tokens, plus that of "is next". The others: over every word.
+
+        Unlike the book's, the mean is over real predictions only, and not over padded slots too.
+        """
+        spec, model = self.spec, self.model
+        if not isinstance(model, Bert):
+            ids = draw_passages(self.dataset, spec.batch, 2 * spec.max_tokens, rng, heldout=False)
+            return self._word_loss(*neighbours(model, spec.model, ids))
+        pairs = draw_pairs(self.dataset, spec.batch, spec.max_tokens, rng, heldout=False)
+        outputs, answers, verdicts = masked(model, pairs, pairs.fates != LEFT)
+        return self._word_loss(outputs, answers) + cross_entropy(
+            verdicts, torch.from_numpy(pairs.is_next).long()
+        )
+
+    @torch.inference_mode()
+    def evaluate(self) -> Metrics:
+        """BERT is scored only where the word was hidden: elsewhere, copying the input would often do."""
+        spec, model, metrics = self.spec, self.model.eval(), Metrics()
+        if isinstance(model, Bert):
+            pairs = exam.pairs(self.dataset, spec.max_tokens)
+            parts = [masked(model, part, part.fates == MASKED) for part in pairs.split(100)]
+            outputs, answers, verdicts = map(torch.cat, zip(*parts, strict=True))
+            metrics["next_sentence_accuracy"] = float(np.mean(verdicts.argmax(1).numpy() == pairs.is_next))
+        else:
+            outputs, answers = neighbours(model, spec.model, exam.passages(self.dataset, spec.max_tokens))
+        loss, right = torch.zeros((), dtype=torch.float64), 0
+        for h, y in zip(outputs.split(CHUNK), answers.split(CHUNK), strict=True):
+            logits = model.logits(h)
+            loss += cross_entropy(logits, y, reduction="sum")
+            right += int(np.count_nonzero(logits.numpy().argmax(1) == y.numpy()))
+        model.train()
+        count = max(len(answers), 1)
+        return metrics | {
+            "heldout_perplexity": float((loss / count).exp()),
+            exam.accuracy_name(spec.model): right / count,
+        }
+
+    def _word_loss(self, outputs: Tensor, answers: Tensor) -> Tensor:
+        chunks = zip(outputs.split(CHUNK), answers.split(CHUNK), strict=True)
+        losses = [cross_entropy(self.model.logits(h), y, reduction="sum") for h, y in chunks]
+        return torch.stack(losses).sum() / max(len(answers), 1)
+
+
+def masked(model: Bert, pairs: Pairs, scored: np.ndarray) -> tuple[Tensor, Tensor, Tensor]:
+    """The outputs [token, width] at the `scored` places, their answers, and the logits of "is next"."""
+    count = int(scored.sum(1).max())
+    places = np.argsort(~scored, axis=1, kind="stable")[:, :count]
+    only = torch.from_numpy(np.pad(places, ((0, 0), (1, 0))))  # <cls> first
+    top = model(torch.from_numpy(pairs.ids), torch.from_numpy(pairs.segments), only=only).layers[-1]
+    outputs = _rows(top[:, 1:], np.take_along_axis(scored, places, 1))
+    return outputs, torch.from_numpy(pairs.answers[scored] - FIRST_WORD), model.is_next(top[:, 0])
+
+
+def neighbours(model: Model, kind: str, ids: Ids) -> tuple[Tensor, Tensor]:
+    """The outputs that predict each word from one side, and their answers."""
+    tensor, is_word = torch.from_numpy(ids), ids >= FIRST_WORD
+    sides = guessing(kind, model(tensor, torch.zeros_like(tensor)).layers[-1])
+    answers = torch.from_numpy(ids[is_word] - FIRST_WORD)
+    return torch.cat([_rows(side, is_word) for side in sides.values()]), answers.repeat(len(sides))
+
+
+def _rows(x: Tensor, wanted: np.ndarray) -> Tensor:
+    return x.flatten(0, 1).index_select(0, torch.from_numpy(np.flatnonzero(wanted)))

@@ -1,0 +1,121 @@
+"""A fine-tuning's settings, and the pretraining that it starts from."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple, Self
+
+from engine.contextual.spec import PretrainSpec
+from engine.contextual.transfer.examples import MOST_EXAMPLES, Examples, prepare_examples
+from engine.data.catalogue import CATALOGUE
+from engine.data.labelled import LabelReading
+from engine.messages import N_
+from engine.nn.spec import Clip, Dropout, TorchSpec
+from engine.runs.source import Source
+from engine.runs.spec import Spec, round_steps
+from engine.runs.task import Metrics, Task
+from engine.settings import About
+from engine.translation.spec import TranslationSpec
+
+TATOEBA = Source("tatoeba-fr")
+BATCH = 32
+EFFORT = {"quick": 0.5, "default": 1.0, "long": 2.0, "book": 1.0}
+
+
+class Method(NamedTuple):
+    label: str
+    model: str  # the pretrained model that it uses, if any
+    is_frozen: bool  # a small task model reads that model's features; else all of a Transformer is trained
+
+
+METHODS = {
+    "bert": Method(N_("BERT, fine-tuned"), "bert", False),
+    "gpt": Method(N_("GPT, fine-tuned"), "gpt", False),
+    "scratch": Method(N_("BERT from scratch"), "", False),
+    "elmo": Method(N_("ELMo, frozen"), "elmo", True),
+    "taglm": Method(N_("TagLM, frozen"), "elmo", True),
+    "cove": Method(N_("CoVe, frozen"), "translator", True),
+    "plain": Method(N_("Task model alone"), "", True),
+}
+
+
+class FineTuneSpec(LabelReading, TorchSpec):
+    task = "fine-tune"
+
+    model: Annotated[
+        str,
+        About(
+            N_("Method"),
+            N_("Train all of a Transformer, or only a small task model on top of frozen features."),
+            choices={name: method.label for name, method in METHODS.items()},
+        ),
+    ] = "bert"
+    text: Annotated[
+        str, About(N_("Pretraining text"), N_("A catalogue name or a file, which needs no labels."))
+    ] = "state-of-the-union"
+    examples: Annotated[
+        int,
+        About(
+            N_("Labelled examples"),
+            N_("How many to train on."),
+            bounds=(4, MOST_EXAMPLES),
+            log=True,
+            follows_data=True,
+        ),
+    ] = 512
+    dropout: Dropout = 0.1
+    clip: Clip = 1.0
+
+    @classmethod
+    def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
+        return cls.suited_to(open_examples(source, cls(**choices)), source, choices)
+
+    @classmethod
+    def suited_to(cls, examples: Examples, source: Source, choices: Mapping[str, Any]) -> Self:
+        """Steps grow with the square root of the examples: few examples need more passes."""
+        assert source.base
+        draft = cls(**choices)
+        count = min(draft.examples, len(examples.pool))
+        values = {
+            "steps": round_steps(EFFORT[draft.preset] * 4.4 * count**0.5 + 10),
+            "learning_rate": 0.005 if METHODS[draft.model].is_frozen else 0.002,
+        }
+        return cls(**values | {**choices, "examples": count, "data": source.id, "text": source.base.id})
+
+    @property
+    def intervals(self) -> int:
+        return 4
+
+    def pretraining(self, source: Source) -> PretrainSpec:
+        """Its preset is this one's. Its seed stays 0, so that a new seed here costs no pretraining."""
+        assert source.base
+        model = METHODS[self.model].model
+        return PretrainSpec.resolve(
+            source.base, {"preset": self.preset, "model": model if model in ("gpt", "elmo") else "bert"}
+        )
+
+    def build_task(self, source: Source) -> Task:
+        from engine.contextual.transfer.task import FineTuneTask
+
+        return FineTuneTask(self, source)
+
+    def baselines(self, source: Source) -> dict[str, Metrics]:
+        from engine.contextual.transfer.baselines import baselines
+
+        return baselines(replace(source, base=None), self.part(LabelReading), self.examples, self.seed)
+
+
+def open_examples(source: Source, spec: FineTuneSpec) -> Examples:
+    return prepare_examples(replace(source, base=None), spec.part(LabelReading))
+
+
+def foundation(spec: FineTuneSpec, source: Source) -> tuple[Spec, Source] | None:
+    """The run that must be finished before this one can start."""
+    assert source.base
+    if spec.model == "cove":
+        return TranslationSpec.resolve(TATOEBA, {"preset": spec.preset}), TATOEBA
+    return (spec.pretraining(source), source.base) if METHODS[spec.model].model else None
+
+
+def has_tatoeba() -> bool:
+    download = CATALOGUE[TATOEBA.id].download
+    return bool(download and download.is_there)

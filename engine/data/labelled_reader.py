@@ -1,0 +1,180 @@
+"""Labelled texts from a TSV, CSV or Excel file: which column holds the labels, and which the texts."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from statistics import fmean
+
+from engine.data.labelled import Labelled, LabelReading, Row
+from engine.data.layout import Rows, distinct_names
+from engine.data.pairs import Layout
+from engine.data.sentence_cells import (
+    CODE,
+    HEADER_ROWS,
+    SENTENCE_END,
+    check_widths,
+    find_column,
+    read_rows,
+    words_of,
+)
+from engine.messages import InputError, Message
+
+MAX_LABELS = 30
+SAMPLE_ROWS = 2000
+NO_COLUMN = "-"
+# The surest names come first.
+LABEL_NAMES = (
+    "gold label labels 标签 class sentiment 情感 polarity target y category 类别 分类 tag intent emotion "
+    "topic spam liked stars rating score 评分"
+)
+TEXT_NAMES = (
+    "text sentence review comment tweet message content body premise hypothesis question answer phrase "
+    "title document 文本 句子 评论 内容 前提 假设"
+)
+MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null"}
+FOOTER = re.compile(
+    r"(?i)(?:(?:grand )?totals?|sum|count|合计|总计)\W*$|"
+    r"(?:source|notes?|exported|来源)\b.*[:：]"
+)
+
+
+def no_labels() -> InputError:
+    return InputError("The rows do not hold a text and a label each. Put a tab between the two.")
+
+
+def read_labelled(path: Path, reading: LabelReading) -> Labelled:
+    filled, separator, note = read_rows(path, reading.encoding, reading.sheet, no_labels())
+    table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
+    if not table or (separator != "\t" and 2 * len(table) < len(filled) - HEADER_ROWS):
+        raise no_labels()
+    if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
+        table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
+
+    width = Counter(map(len, table.values())).most_common(1)[0][0]
+    header = _header(table, reading.header)
+    titles = table.get(header, [])
+    body = {number: row for number, row in table.items() if number > header and row != titles}
+    if separator != "\t":
+        check_widths(body, width := max(width, len(titles)), separator)
+    names = distinct_names([""] * (width - len(titles)) + titles, width)
+    cells = [row + [""] * (len(names) - len(row)) for row in body.values()]
+    while cells and any(map(FOOTER.match, cells[-1][:2])) and not any(map(SENTENCE_END.search, cells[-1])):
+        cells.pop()
+    if not cells:
+        raise InputError("The file has no rows of data.")
+    sample = cells[:: len(cells) // SAMPLE_ROWS + 1]
+    label, texts = _choose(reading, names, [[row[n] for row in sample] for n in range(len(names))])
+
+    spellings = _spellings([row[label] for row in cells])
+    if len(distinct := set(spellings.values())) > MAX_LABELS:
+        raise InputError(
+            "The column {name} has {count:,} different labels, and the limit is {limit}. Choose the labels' "
+            "column, or merge the rare ones.",
+            name=names[label],
+            count=len(distinct),
+            limit=MAX_LABELS,
+        )
+    rows = [
+        Row(spellings[row[label]], tuple(row[n] for n in texts))
+        for row in cells
+        if row[label] in spellings and all(row[n] for n in texts)
+    ]
+    if not rows:
+        raise no_labels()
+    notes = [note, *[Message("Row {row:,} names the columns.", row=header)] * bool(header)]
+    if lost := sum(number > header for number in filled) - len(rows):
+        notes.append(Message("Rows left out for want of a text or a label: {count:,}.", count=lost))
+    return Labelled(rows, Layout(tuple(names), tuple(names[n] for n in (label, *texts)), tuple(notes)))
+
+
+def _header(table: dict[int, list[str]], choice: str) -> int:
+    """The number of the row that names the columns, or 0. Any row above it is a title."""
+    numbers = list(table)[:SAMPLE_ROWS]
+    if choice != "auto":
+        return numbers[0] * (choice == "names")
+    for place, number in enumerate(numbers[:HEADER_ROWS]):
+        row, below = table[number], [table[n] for n in numbers[place + 1 :] if table[n] != table[number]]
+        if not below or any(SENTENCE_END.search(cell) or _length(cell) > 6 for cell in row):
+            continue
+        if any(
+            cell and cell in {other[n] for other in below if n < len(other)} for n, cell in enumerate(row)
+        ):
+            break  # its label occurs again, so it is an example
+        named = sum(_rank(cell, f"{LABEL_NAMES} {TEXT_NAMES}") is not None for cell in row)
+        if named >= 2 or (not place and (named or _has_long_texts(below) or _over_numbers(row, below))):
+            return number
+    return 0
+
+
+def _has_long_texts(rows: Rows) -> bool:
+    return fmean(max(map(_length, row)) for row in rows) > 4 and len(rows) > 3
+
+
+def _over_numbers(row: list[str], below: Rows) -> bool:
+    return any(
+        not CODE.fullmatch(name) and all(CODE.fullmatch(other[n]) for other in below if n < len(other))
+        for n, name in enumerate(row)
+    )
+
+
+def _choose(reading: LabelReading, names: list[str], columns: list[list[str]]) -> tuple[int, list[int]]:
+    """The labels' column and the texts'. A second text must be made of sentences too."""
+    label, first = find_column(reading.label_column, names), find_column(reading.text_column, names)
+    second = None if reading.second_column == NO_COLUMN else find_column(reading.second_column, names)
+    lengths = [fmean(0 if CODE.fullmatch(cell) else _length(cell) for cell in cells) for cells in columns]
+    if label is None:
+        longest = first if first is not None else lengths.index(max(lengths))
+        label = _label_column(
+            names, {n: cells for n, cells in enumerate(columns) if n not in (longest, second)}
+        )
+    others = sorted(set(range(len(names))) - {label, first, second}, key=lambda n: -lengths[n])
+    if first is None or first == label:
+        if not others or not lengths[others[0]]:
+            raise no_labels()
+        first = others.pop(0)
+    if not reading.second_column and others:
+        cells, is_named = columns[others[0]], _rank(names[others[0]], TEXT_NAMES) is not None
+        if lengths[others[0]] >= (2 if is_named else 4) and 4 * len({*cells}) > len(cells) > 10 * cells.count(
+            ""
+        ):
+            return label, [first, others[0]] if reading.text_column else sorted([first, others[0]])
+    return label, [first] if second in (None, first, label) else [first, int(second or 0)]
+
+
+def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
+    """The one that is named so, or else the only one with a few values that repeat."""
+    kinds = {n: len(set(_spellings(cells).values())) for n, cells in columns.items()}
+    if not any(kinds.values()):
+        raise no_labels()
+    few = [n for n, cells in columns.items() if 2 <= kinds[n] <= min(MAX_LABELS, max(2, len(cells) - 1))]
+    ranks = {n: rank for n in few or columns if (rank := _rank(names[n], LABEL_NAMES)) is not None}
+    if ranks or not few:
+        return (
+            min(ranks, key=ranks.__getitem__) if ranks else min(kinds, key=lambda n: kinds[n] or SAMPLE_ROWS)
+        )
+    if any(len({*zip(columns[few[0]], columns[n], strict=True)}) > kinds[n] for n in few[1:]):
+        raise InputError(
+            "Any of the columns {names} could hold the labels. Choose one.",
+            names=", ".join(names[n] for n in few),
+        )
+    return few[0]
+
+
+def _spellings(cells: list[str]) -> dict[str, str]:
+    """Each label's commonest spelling. A spreadsheet may turn `spam` into `Spam`, and `1` into `1.0`."""
+    commonest: dict[str, str] = {}
+    return {
+        cell: commonest.setdefault(re.sub(r"(?<=\d)[.,]0+$", "", cell.casefold()), cell)
+        for cell, _ in Counter(cells).most_common()
+        if cell.casefold() not in MISSING or (cell == "-" and "+" in cells)
+    }
+
+
+def _rank(name: str, known: str) -> int | None:
+    words = words_of(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
+    return next((rank for rank, word in enumerate(known.split()) if word in words), None)
+
+
+def _length(cell: str) -> float:
+    """Roughly, in words. Two Chinese characters make one."""
+    return len(cell.split()) + sum(character > "\u2e7f" for character in cell[:200]) / 2

@@ -1,0 +1,214 @@
+"""Words in context: ELMo, GPT and BERT, pretrained live or published, and put to a task."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.contextual.dataset import Dataset, Preparing
+from engine.contextual.exam import accuracy_name, baselines
+from engine.contextual.spec import MODELS, PretrainSpec
+from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation
+from engine.data.labelled import LabelReading
+from engine.messages import N_
+from engine.runs.source import Source
+from engine.runs.task import Metrics
+from ui.charts.base import DASHED, GREY, PIN_COLOURS, SOLID, TEAL
+from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
+from ui.context.subjects import Examples, Subject, open_text
+from ui.controls import Choices, lazy_tabs, radio, switch
+from ui.course import refusals
+from ui.data_picker import pick_data
+from ui.figures import figure, headlines, notice
+from ui.language import _
+from ui.pins import Pins
+from ui.player import Frame, Stage, play, train_first
+from ui.server import load
+from ui.shelf import is_ready, pick_model
+from ui.waiting import computed
+
+MODES = {"word": N_("One word, two sentences"), "pretraining": N_("Pretraining"), "transfer": N_("Transfer")}
+ORIGINS = {"here": N_("Trained here"), "published": N_("Published")}
+ADVANCED = [
+    "width",
+    "layers",
+    "heads",
+    "max_tokens",
+    "vocabulary",
+    "steps",
+    "batch",
+    "learning_rate",
+    "dropout",
+]
+
+
+def main() -> None:
+    with st.sidebar:
+        mode = radio(_("Words in context"), "context.mode", MODES, label_visibility="collapsed")
+        origin = switch(_("Models"), "context.origin", ORIGINS, label_visibility="collapsed", width="stretch")
+    if origin == "published":
+        published(mode)
+    elif mode == "transfer":
+        transfer()
+    else:
+        trained_here(mode)
+
+
+def trained_here(mode: str) -> None:
+    choices = Choices("context", PretrainSpec)
+    with st.sidebar:
+        source = pick_data(choices, "text", "state-of-the-union")
+        wanted = choices.values | ({"model": "bert"} if mode == "word" else {})
+        draft = PretrainSpec(**wanted)
+        choices.controls(draft, *["model"] * (mode != "word"), "preset")
+    more = [*ADVANCED, "weight_decay", *["encoding"] * bool(source.path), "seed"]
+    more = [field for field in more if field != "heads" or draft.model != "elmo"]
+    with choices.mending(draft, *more):
+        dataset = open_text(source, draft.part(Preparing))
+        spec = PretrainSpec.suited_to(dataset, source, wanted)
+    facts = _(
+        "{sentences:,} sentences, a tenth of them held out. A vocabulary of {size:,} leaves {unknown:.0%} "
+        "of the "
+        "tokens unknown.",
+        sentences=len(dataset.documents),
+        size=len(dataset.vocabulary),
+        unknown=dataset.unknown_share,
+    )
+    sampled = _("An even {share:.0%} of this long text is used.", share=dataset.share_used)
+    st.sidebar.caption(f"{facts} {sampled * (dataset.share_used < 1)}")
+    choices.finish(spec, *more)
+    if mode == "word":
+        rivals = [
+            PretrainSpec.suited_to(dataset, source, wanted | {"model": name}) for name in ("elmo", "gpt")
+        ]
+        play(choices, spec, source, None, partial(one_word, source, dataset, rivals))
+    else:
+        pins = Pins(choices.name, spec, same=[*Preparing.model_fields, "max_tokens", "model"])
+        play(choices, spec, source, pins, partial(pretraining, source, dataset, spec))
+
+
+def one_word(
+    source: Source, dataset: Dataset, rivals: list[PretrainSpec], frame: Frame, stage: Stage
+) -> None:
+    from ui.context.same_word import every_use, same_word  # the controls need not wait for torch
+
+    frames = [*filter(None, map(stage.follow, rivals)), frame]
+    subjects = [Subject.trained(one, dataset) for one in frames]
+    word = same_word(subjects, Examples.from_text(source, dataset))
+    stage.tabs("context.word.tab", {N_("Every use of the word"): partial(every_use, subjects, dataset, word)})
+
+
+def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
+    from ui.context.pretraining import fill_blank, tabs
+
+    subject, examples = Subject.trained(frame, dataset), Examples.from_text(source, dataset)
+    unigram = baselines(dataset, spec.model, spec.max_tokens)["unigram"]
+    scores(spec, frame.points[-1].metrics, unigram)
+    left, right = st.columns(2)
+    with left, st.container(border=True, gap="xsmall", height="stretch"):
+        learning(spec, frame, stage, unigram)
+    with right, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+        fill_blank(subject, examples)
+    stage.tabs(f"context.{spec.model}.tab", tabs(subject, examples))
+
+
+def scores(spec: PretrainSpec, metrics: Metrics, unigram: Metrics) -> None:
+    name = accuracy_name(spec.model)
+    figures = [
+        (
+            _("Masked words guessed") if spec.model == "bert" else _("Next words guessed"),
+            f"{metrics[name]:.1%}",
+            _("The commonest word: {share:.1%}", share=unigram[name]),
+        ),
+        (
+            _("Held-out perplexity"),
+            figure(metrics["heldout_perplexity"]),
+            _("Unigram: {perplexity}", perplexity=figure(unigram["heldout_perplexity"])),
+        ),
+    ]
+    if spec.model == "bert":
+        figures.append((_("Next sentence"), f"{metrics['next_sentence_accuracy']:.1%}", _("A coin: 50%")))
+    headlines(figures)
+
+
+def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -> None:
+    name, x = (
+        accuracy_name(spec.model),
+        step_axis(*(one.run.spec.steps for one in (frame, *stage.pinned.values()))),
+    )
+    lines = {(_(MODELS[spec.model]), MODEL_COLOURS[spec.model], SOLID): frame.curve(name)}
+    lines |= {(label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()}
+    levels = {(_("Commonest word"), GREY, DASHED): level(x, unigram[name])}
+    if spec.model == "bert":
+        lines[_("Next sentence"), TEAL, SOLID] = frame.curve("next_sentence_accuracy")
+        levels[_("A coin"), TEAL, DASHED] = level(x, 0.5)
+    highest = max(max(values) for _steps, values in lines.values())
+    y = Axis(
+        _("Held-out accuracy"), (0, next(top for top in (0.3, 0.7, 1.01) if highest < top)), number=".0%"
+    )
+    st.vega_lite_chart(curves_chart(x, y, {**lines, **levels}), height=270)
+    times = frame.points[-1].metrics[name] / unigram[name] if unigram[name] else 0
+    notice(
+        _(
+            "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
+            times=times,
+        )
+    )
+
+
+def transfer() -> None:
+    load("torch")
+    from ui.context.transfer import Contest, open_examples
+
+    choices = Choices("context.transfer", FineTuneSpec)
+    with st.sidebar:
+        labelled, examples = open_examples(choices)
+        draft = FineTuneSpec(**choices.values)
+        choices.controls(draft, "model")
+        methods = Contest.rivals(draft.model)
+        text = pick_data(
+            Choices("context", PretrainSpec), "text", "state-of-the-union", label=_("Pretraining text")
+        )
+    source = labelled.on(text)
+    spec = FineTuneSpec.suited_to(examples, source, choices.values)
+    choices.finish(spec, "examples", "preset", "steps", "learning_rate", "dropout", "seed")
+    dataset = open_text(text, Preparing())
+    st.sidebar.caption(
+        _(
+            "Pretraining never met {unknown:.0%} of this task's tokens. The networks read {cut:.0%} of its "
+            "examples only in part.",
+            unknown=examples.unknown_share(dataset.vocabulary),
+            cut=examples.cut_share(PretrainSpec().max_tokens),
+        )
+    )
+    if start := computed(_("Reading the text…"), foundation, spec, source):
+        train_first(*start, _("Pretraining for {methods}…", methods=_(METHODS[spec.model].label)))
+    play(choices, spec, source, None, Contest(source, examples, choices, spec, methods).draw)
+
+
+def published(mode: str) -> None:
+    with st.sidebar:
+        model = pick_model(_("Model"), "context.published")
+    if not is_ready(model):
+        return
+    load("torch")
+    from ui.context import pretraining, same_word, transfer
+
+    subject, examples = Subject.published(model), Examples.for_model(model)
+    if mode == "word":
+        choices = Choices("context", PretrainSpec)
+        with st.sidebar:
+            source = pick_data(choices, "text", "state-of-the-union", label=_("Find the word's uses in"))
+        word = same_word.same_word([subject], examples)
+        if st.toggle(_("Every use of the word")):
+            same_word.every_use([subject], open_text(source, Preparing.among(choices.values)), word)
+    elif mode == "pretraining":
+        tabs = {N_("Fill in a blank"): partial(pretraining.fill_blank, subject, examples)}
+        lazy_tabs(f"context.published.{model.kind}.tab", tabs | pretraining.tabs(subject, examples))
+    else:
+        choices = Choices("context.transfer", FineTuneSpec)
+        with st.sidebar:
+            source, labelled = transfer.open_examples(choices)
+        transfer.probe(subject, source, labelled, LabelReading.among(choices.values))
+
+
+main()

@@ -1,0 +1,125 @@
+"""One word in two sentences, layer by layer, and all its uses in a text on a map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine.contextual import diagnostics
+from engine.contextual.dataset import Dataset
+from engine.contextual.records import Compared
+from engine.contextual.uses import uses
+from engine.embeddings.maps import Packed, draw_map
+from engine.embeddings.space import normalised
+from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Style
+from ui.charts.curves import Axis, curves_chart, level
+from ui.context.subjects import Examples, Subject, remarks
+from ui.controls import kept, switch
+from ui.course import refusals
+from ui.figures import chips, headlines, notice
+from ui.language import _, verbatim
+from ui.projector import use_map
+from ui.waiting import in_parts
+
+MOST_USES = {False: 400, True: 96}  # for a model trained here, and for a published one
+
+
+def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
+    """The main picture. It gives back the word."""
+    top = st.container()
+    fields = {_("A word"): 110, _("A sentence with it"): None, _("Another sentence with it"): None}
+    word, first, second = examples.typed("meaning", fields, examples.meanings)
+    with refusals():
+        found: list[Compared] = [one.ask(diagnostics.compared, word, first, second) for one in subjects]
+        with top:
+            headlines(
+                [(_("Static vectors"), f"{found[0].static:z.3f}", _("One vector a word"))]
+                + [
+                    (
+                        one.title,
+                        f"{its.cosines[-1]:z.3f}",
+                        _("Other words: {cosine:z.2f}", cosine=its.unrelated[-1]),
+                    )
+                    for one, its in zip(subjects, found, strict=True)
+                ],
+                typed=True,
+            )
+        left, right = st.columns([3, 2])
+        with left, st.container(border=True, gap="xsmall", height="stretch"):
+            st.vega_lite_chart(_layer_chart(subjects, found), height=285)
+        with right, st.container(border=True, gap="xsmall", height="stretch"):
+            _explain(subjects, found)
+    return word
+
+
+def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
+    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
+        titles = {str(n): one.title for n, one in reversed(list(enumerate(subjects)))}
+        chosen = switch(_("Model"), f"context.mapped.{len(titles)}", titles, label_visibility="collapsed")
+        subject, controls = subjects[int(chosen)], st.container(width=260)
+    found = uses(dataset, word, MOST_USES[subject.is_published])
+    parts = in_parts(
+        _("Reading each sentence…"),
+        lambda some: subject.ask(diagnostics.use_vectors, some),
+        found.sentences,
+        8 if subject.is_published else len(found.sentences),
+    )
+    layers = np.concatenate(parts, axis=1)
+    last = len(layers) - 1
+    layer = controls.slider(_("Layer"), 0, last, **kept(f"context.layer.{last}", last))
+    use_map(draw_map("pca", Packed.of(normalised(layers[layer])), 2, None), found)
+    unit = normalised(layers[layer])
+    notice(
+        _(
+            "Each point is one of the {count:,} uses of {word} in the text; {shown:,} are shown, by PCA. "
+            "Their "
+            "mean cosine in this layer is **{cosine:z.2f}**, where a static vector would give 1 and a single "
+            "point. Hover over a point for its sentence.",
+            count=found.count,
+            word=verbatim(word),
+            shown=len(unit),
+            cosine=float((unit @ unit.T)[np.triu_indices(len(unit), 1)].mean()),
+        )
+    )
+
+
+def _layer_chart(subjects: Sequence[Subject], found: list[Compared]) -> Any:
+    x = Axis(_("Layer (0 is the input)"), (0, max(len(one.cosines) for one in found) - 1), number=",d")
+    curves: dict[Style, Any] = {
+        (one.title, one.colour, SOLID): (range(len(its.cosines)), its.cosines)
+        for one, its in zip(subjects, found, strict=True)
+    }
+    lines = {(_("Static vectors"), GREY, DASHED): level(x, found[0].static)} | curves
+    if len(subjects) == 1:
+        lines[_("Other words"), subjects[0].colour, DOTTED] = range(len(found[0].cosines)), found[0].unrelated
+    lowest = np.nanmin([value for _x, values in lines.values() for value in values])
+    y = Axis(_("Cosine of the word's two vectors"), (min(0.5, np.floor(2 * lowest) / 2), 1.03))
+    return curves_chart(x, y, lines, dots=curves)
+
+
+def _explain(subjects: Sequence[Subject], found: list[Compared]) -> None:
+    for sentence in found[-1].inputs:
+        shown = [(n, piece) for n, piece in enumerate(sentence.pieces) if not piece.is_mark]
+        chips(
+            [piece.text.strip() or piece.text for _n, piece in shown],
+            tones=[
+                "alarm" if not p.is_known else "good" if n in sentence.focus else "faint" for n, p in shown
+            ],
+        )
+    told = [remarks(*(sentence for one in found for sentence in one.inputs))]
+    for subject, one in zip(subjects, found, strict=True):
+        name, cosine = verbatim(subject.title) if subject.is_published else subject.title, one.cosines[-1]
+        if subject.kind != "gpt":
+            line = _("{model} reads both sides, and gives **{cosine:z.2f}**.", model=name, cosine=cosine)
+        elif one.has_same_left:
+            line = _(
+                "{model} reads only the left, which is the same in both. It cannot tell them apart: "
+                "**{cosine:z.3f}**.",
+                model=name,
+                cosine=cosine,
+            )
+        else:
+            line = _("{model} reads only the left, and gives **{cosine:z.2f}**.", model=name, cosine=cosine)
+        told.append(line)
+    notice("  \n".join(filter(None, told)))

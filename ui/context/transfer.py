@@ -1,0 +1,284 @@
+"""Transfer: accuracy against the number of labelled examples, for each way to use a pretrained model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine.contextual import diagnostics
+from engine.contextual.transfer.baselines import baselines, probed
+from engine.contextual.transfer.examples import Examples, prepare_examples
+from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation, has_tatoeba
+from engine.data.labelled import LabelReading
+from engine.data.labelled_reader import NO_COLUMN
+from engine.data.unsuitable import is_gentle
+from engine.embeddings.maps import Packed
+from engine.messages import N_, InputError
+from engine.runs.source import Source
+from engine.runs.task import Metrics
+from ui.charts import base
+from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
+from ui.charts.curves import MODEL_COLOURS, Axis, bar_chart, curves_chart, level, step_axis
+from ui.context.subjects import Subject
+from ui.controls import Choices, kept
+from ui.data_picker import pick_data
+from ui.figures import headlines, notice, table
+from ui.language import _, say, verbatim
+from ui.player import Frame, Stage
+from ui.waiting import computed, in_parts
+
+LOOKS = {
+    "bert": (MODEL_COLOURS["bert"], SOLID),
+    "gpt": (MODEL_COLOURS["gpt"], SOLID),
+    "scratch": (MODEL_COLOURS["bert"], DOTTED),
+    "elmo": (MODEL_COLOURS["elmo"], SOLID),
+    "taglm": (base.OLIVE, SOLID),
+    "cove": (base.VIOLET, SOLID),
+    "plain": (MODEL_COLOURS["elmo"], DOTTED),
+}
+BASELINES = {"bag-of-words": (N_("Bag of words"), base.TEAL), "majority": (N_("Commonest label"), GREY)}
+PROBED_HELDOUT, PROBED_SIZES = 300, 3  # a large model reads some twenty sentences a second
+
+Scores = dict[int, float]  # by the number of examples
+
+
+def open_examples(choices: Choices) -> tuple[Source, Examples]:
+    """Fill the top of the sidebar."""
+    source, reading = pick_data(choices, "labelled", "era"), LabelReading.among(choices.values)
+    panel = st.expander(_("How the file is read"), expanded=True) if source.path else st.empty()
+    try:
+        examples = computed(_("Reading the examples…"), prepare_examples, source, reading)
+    except InputError:
+        if source.path:
+            with panel:
+                choices.controls(reading, *LabelReading.model_fields)
+        raise
+    if source.path:
+        with panel:
+            columns, chosen = (
+                {name: name for name in examples.layout.columns},
+                [*examples.layout.chosen, NO_COLUMN],
+            )
+            choices.control("label_column", chosen[0], options=columns)
+            choices.control("text_column", chosen[1], options=columns)
+            if len(columns) > 2:
+                choices.control("second_column", chosen[2], options={NO_COLUMN: _("Nothing")} | columns)
+            st.caption("  \n".join(map(say, examples.layout.notes)))
+            with st.popover(_("Change"), icon=":material/edit:", size="small"):
+                choices.controls(reading, "header", "encoding", "sheet")
+    return source, examples
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Several methods, each trained at every size. One of those runs is the lab's own."""
+
+    source: Source
+    examples: Examples
+    choices: Choices
+    spec: FineTuneSpec
+    methods: list[str]
+
+    @staticmethod
+    def rivals(own: str) -> list[str]:
+        """Widgets for the methods to set beside the chosen one."""
+        offered = {name: _(METHODS[name].label) for name in METHODS if name != "cove" or has_tatoeba()}
+        arguments = kept("context.rivals", ["bert", "scratch", "elmo"], "default")
+        arguments["default"] = [name for name in arguments["default"] if name in offered]
+        chosen = st.pills(
+            _("Compare"), offered, format_func=offered.__getitem__, selection_mode="multi", **arguments
+        )
+        if not has_tatoeba():
+            st.caption(_("CoVe needs Tatoeba's French pairs. Choose them once in the translation lab."))
+        return [name for name in METHODS if name in chosen or name == own]
+
+    def but(self, **changes: Any) -> FineTuneSpec:
+        return FineTuneSpec.suited_to(self.examples, self.source, self.choices.values | changes)
+
+    def draw(self, frame: Frame, stage: Stage) -> None:
+        sizes, known, curves = self.examples.sizes, dict[int, dict[str, Metrics]](), dict[Style, Scores]()
+        reading, plain = self.spec.part(LabelReading), replace(self.source, base=None)
+        for size in sorted({*sizes, self.spec.examples}):
+            known[size] = stage.meanwhile(baselines, plain, reading, size, self.spec.seed) or {}
+        late = []
+        for method in self.methods:
+            start = (
+                stage.meanwhile(foundation, self.but(model=method), self.source)
+                if METHODS[method].model
+                else ()
+            )
+            if start is None or (start and not stage.finished(*start)):
+                late.append(_(METHODS[method].label))
+            else:
+                runs = {
+                    size: stage.follow(self.but(model=method, examples=size), holds=False) for size in sizes
+                }
+                curves[_(METHODS[method].label), *LOOKS[method]] = {
+                    size: run.points[-1].metrics["heldout_accuracy"]
+                    for size, run in runs.items()
+                    if run and (run.position == frame.position or run.run.failure)
+                }
+        self._headlines(frame, known[self.spec.examples])
+        with st.container(border=True, gap="xsmall"):
+            st.vega_lite_chart(size_chart(self.examples, sizes, curves, known), height=290)
+            if late:
+                notice(_("Pretraining for {methods}…", methods=", ".join(late)))
+            elif all(len(scores) == len(sizes) for scores in curves.values()) and all(known.values()):
+                notice(verdict(self.examples.heldout, sizes, curves, known))
+            else:
+                notice(_("Training the runs to compare…"))
+        tabs = {
+            N_("Learning"): lambda: self._learning(frame, known[self.spec.examples]),
+            N_("The examples"): lambda: show_examples(self.examples, self.source),
+        }
+        mix = {N_("The mix of layers"): lambda: self._mix(frame)} if self.spec.model == "elmo" else {}
+        stage.tabs("context.transfer.tab", mix | tabs)
+
+    def _headlines(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
+        metrics, scores = (
+            frame.points[-1].metrics,
+            {name: one["heldout_accuracy"] for name, one in known.items()},
+        )
+        commonest = _("Commonest label: {share:.0%}", share=scores["majority"]) if scores else "…"
+        headlines(
+            [
+                (_(METHODS[self.spec.model].label), f"{metrics['heldout_accuracy']:.1%}", commonest),
+                (
+                    _("Bag of words"),
+                    f"{scores['bag-of-words']:.1%}" if scores else "…",
+                    _("On the same examples"),
+                ),
+                (_("On its training examples"), f"{metrics['train_accuracy']:.1%}", _("Not a fair test")),
+                (
+                    _("Labelled examples"),
+                    f"{self.spec.examples:,}",
+                    _("Held out: {count:,}", count=len(self.examples.heldout)),
+                ),
+            ]
+        )
+
+    def _learning(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
+        x, colour = step_axis(self.spec.steps), LOOKS[self.spec.model][0]
+        lines: dict[Style, Any] = {
+            (_("Held out"), colour, SOLID): frame.curve("heldout_accuracy"),
+            (_("Training part"), colour, DOTTED): frame.curve("train_accuracy"),
+        }
+        for name, metrics in known.items():
+            lines[_(BASELINES[name][0]), BASELINES[name][1], DASHED] = level(x, metrics["heldout_accuracy"])
+        st.vega_lite_chart(curves_chart(x, Axis(_("Accuracy"), (0, 1.02), number=".0%"), lines), height=290)
+        metrics = frame.points[-1].metrics
+        notice(
+            _(
+                "The two curves are **{gap:.0f} points** apart. That much was learned by heart.",
+                gap=abs(100 * (metrics["train_accuracy"] - metrics["heldout_accuracy"])),
+            )
+        )
+
+    def _mix(self, frame: Frame) -> None:
+        shares = [share for name, share in frame.points[-1].metrics.items() if name.startswith("mix_")]
+        bars = [(_("Layer {layer}", layer=layer), share) for layer, share in enumerate(shares)]
+        st.vega_lite_chart(bar_chart(bars, _("Weight in the mix")), height=200)
+        notice(
+            _(
+                "The task chooses how much of each frozen layer to read, and here favours layer **{layer}**. "
+                "Layer 0 is the static embedding. TagLM reads only the top one.",
+                layer=shares.index(max(shares)),
+            )
+        )
+
+
+def probe(subject: Subject, source: Source, examples: Examples, reading: LabelReading) -> None:
+    """A published model, frozen, under logistic regression. Fine-tuning one would take a laptop an hour."""
+    sizes, heldout = examples.sizes[:PROBED_SIZES], examples.heldout[:PROBED_HELDOUT]
+    texts = tuple(example.texts for example in examples.sample(sizes[-1], 0) + heldout)
+    parts = in_parts(
+        _("Reading each example…"), lambda some: subject.ask(diagnostics.text_vectors, some), texts, 8
+    )
+    scores, known = computed(
+        _("Fitting the classifiers…"), probed, source, reading, tuple(sizes), Packed.of(np.concatenate(parts))
+    )
+    last = {name: metrics["heldout_accuracy"] for name, metrics in known[sizes[-1]].items()}
+    name = _("{model}, frozen", model=subject.title)
+    headlines(
+        [
+            (name, f"{scores[sizes[-1]]:.1%}", _("Commonest label: {share:.0%}", share=last["majority"])),
+            (_("Bag of words"), f"{last['bag-of-words']:.1%}", _("On the same examples")),
+            (_("Labelled examples"), f"{sizes[-1]:,}", _("Held out: {count:,}", count=len(heldout))),
+        ],
+        typed=True,
+    )
+    curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
+    with st.container(border=True, gap="xsmall"):
+        st.vega_lite_chart(size_chart(examples, sizes, curves, known), height=310)
+        how = _(
+            "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
+        )
+        notice(f"{verdict(heldout, sizes, curves, known)} {how}")
+    show_examples(examples, source)
+
+
+def size_chart(
+    examples: Examples,
+    sizes: list[int],
+    curves: Mapping[Style, Scores],
+    known: Mapping[int, Mapping[str, Metrics]],
+) -> Spec:
+    dots: dict[Style, Any] = {
+        style: (list(scores), list(scores.values())) for style, scores in curves.items()
+    }
+    lines, ready = dict(dots), [size for size in sizes if known[size]]
+    for name, (label, colour) in BASELINES.items():
+        lines[_(label), colour, DASHED] = ready, [known[size][name]["heldout_accuracy"] for size in ready]
+    values = [value for _x, scores in lines.values() for value in scores] or [0.5]
+    y = Axis(
+        _("Held-out accuracy"),
+        (np.floor(10 * min(values) - 0.1) / 10, np.ceil(10 * max(values) + 0.1) / 10),
+        number=".0%",
+    )
+    return curves_chart(
+        Axis(_("Labelled examples"), (sizes[0] / 1.3, sizes[-1] * 1.3), log=True), y, lines, dots=dots
+    )
+
+
+def verdict(
+    heldout: list[Any],
+    sizes: list[int],
+    curves: Mapping[Style, Scores],
+    known: Mapping[int, Mapping[str, Metrics]],
+) -> str:
+    """At the most examples, with the difference that chance alone could make."""
+    size, noise = sizes[-1], 100 / len(heldout) ** 0.5
+    best, bag = (
+        max(curves, key=lambda style: curves[style][size]),
+        known[size]["bag-of-words"]["heldout_accuracy"],
+    )
+    told = _(
+        "With {size:,} examples, the best network is {method} at **{accuracy:.1%}**, and the bag of words "
+        "has "
+        "**{bag:.1%}**.",
+        size=size,
+        method=verbatim(best[0]),
+        accuracy=curves[best][size],
+        bag=bag,
+    )
+    by_label = {style[0]: scores for style, scores in curves.items()}
+    for with_it, without in (("bert", "scratch"), ("elmo", "plain")):
+        one, other = (by_label.get(_(METHODS[name].label)) for name in (with_it, without))
+        if one and other:
+            told += " " + _(
+                "For {method}, pretraining changes the accuracy by **{change:+.1f}** points.",
+                method=_(METHODS[with_it].label),
+                change=100 * (one[size] - other[size]),
+            )
+    return told + " " + _("A gap under {noise:.0f} points may be chance.", noise=noise)
+
+
+def show_examples(examples: Examples, source: Source) -> None:
+    shown = [one for one in examples.heldout[:40] if source.path or is_gentle(" ".join(one.texts))][:6]
+    table(
+        [_("Label"), _("Text"), *[_("Second text")] * examples.are_pairs],
+        [[examples.labels[one.label], *one.texts] for one in shown],
+    )
+    notice(_("Some held-out examples. There are **{count}** labels.", count=len(examples.labels)))

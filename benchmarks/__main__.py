@@ -17,6 +17,8 @@ NAMES = [
     "vectors",
     "exploring",
     "views",
+    "context",
+    "published",
 ]
 
 

@@ -94,7 +94,14 @@ def one_word(
     frames = [*filter(None, map(stage.follow, rivals)), frame]
     subjects = [Subject.trained(one, dataset) for one in frames]
     word = same_word(subjects, Examples.from_text(source, dataset))
-    stage.tabs("context.word.tab", {N_("Every use of the word"): partial(every_use, subjects, dataset, word)})
+
+    def mapped() -> None:
+        if stage.playback.playing and not all(one.run.finished for one in frames):
+            st.info(_("The map waits while the models train, to leave them the processor."))
+        else:
+            every_use(subjects, dataset, word)
+
+    stage.tabs("context.word.tab", {N_("Every use of the word"): mapped})
 
 
 def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
@@ -147,12 +154,13 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
     )
     st.vega_lite_chart(curves_chart(x, y, {**lines, **levels}), height=270)
     times = frame.points[-1].metrics[name] / unigram[name] if unigram[name] else 0
-    notice(
-        _(
-            "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
-            times=times,
-        )
+    told = _(
+        "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
+        times=times,
     )
+    is_guessing = frame.points[-1].metrics.get("next_sentence_accuracy", 1) < 0.55 and spec.preset != "long"
+    slower = _("The next sentence gives one bit a pair to learn from, and needs the long recipe.")
+    notice(f"{told} {slower * is_guessing}")
 
 
 def transfer() -> None:

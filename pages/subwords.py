@@ -241,7 +241,8 @@ def published(learned: Learned, merges: int, text: str) -> None:
     if not is_ready(model, weights=False):
         return
     pieces, size = answered(model, tokenised, text)
-    show_tokens([piece.text for piece in pieces], {piece.text for piece in pieces if not piece.is_known})
+    tones = ["plain" if piece.is_known else "alarm" for piece in pieces]
+    chips([piece.text for piece in pieces], [piece.id for piece in pieces], tones=tones)
     told = _(
         "The text above takes **{tokens}** tokens from this vocabulary of {size:,}, against {own} from ours.",
         tokens=len(pieces),

@@ -11,7 +11,12 @@ from numpy.typing import ArrayLike
 from engine import api
 from engine.attention.pooling import grid
 from engine.attention.spec import KernelSpec
-from engine.embeddings.maps import Packed, draw_map
+from engine.contextual.diagnostics import use_vectors
+from engine.contextual.reader import Trained
+from engine.contextual.spec import PretrainSpec
+from engine.contextual.uses import uses
+from engine.embeddings.maps import Map, Packed, draw_map
+from engine.embeddings.space import normalised
 from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import space_of
 from engine.forecasting.diagnostics import Forecasts
@@ -188,11 +193,7 @@ def word_vectors() -> list[Line]:
     run = api.train("word-vectors")
     assert isinstance(run.spec, VectorSpec)
     space = space_of(run, -1, run.spec.dataset(run.source))
-    found = draw_map("tsne", Packed.of(space.unit[space.words.notable[:300]]), 2, None)
-    return [
-        ((x, x), (y, y), PALETTES["cluster"][n], 8)
-        for (x, y), n in zip(found.points, found.clusters, strict=True)
-    ]
+    return _dots(draw_map("tsne", Packed.of(space.unit[space.words.notable[:300]]), 2, None))
 
 
 def subwords() -> list[Line]:
@@ -205,6 +206,22 @@ def subwords() -> list[Line]:
             for n, (a, b) in enumerate(pairwise(ends))
         ]
     return lines
+
+
+def context() -> list[Line]:
+    """The uses of one word, as BERT's top layer places them."""
+    run = api.train("pretrain")
+    assert isinstance(run.spec, PretrainSpec)
+    dataset = run.spec.dataset(run.source)
+    vectors = use_vectors(Trained.of(run, -1, dataset), uses(dataset, "right", 300).sentences)[-1]
+    return _dots(draw_map("pca", Packed.of(normalised(vectors)), 2, None))
+
+
+def _dots(found: Map) -> list[Line]:
+    return [
+        ((x, x), (y, y), PALETTES["cluster"][n], 8)
+        for (x, y), n in zip(found.points, found.clusters, strict=True)
+    ]
 
 
 def svg(lines: list[Line]) -> str:

@@ -1,15 +1,13 @@
 """Numbers and tokens, as they are shown."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
 
-from ui.language import _, verbatim
+from ui.language import _
 
-MARKUP = re.compile(r"[^\w ,，-]|_")
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
 CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
 SENTENCE = "text-align:left;font-size:1.2rem;font-weight:600"
@@ -43,12 +41,12 @@ def visible(token: str) -> str:
     return token.replace(" ", "␣").replace("\n", "↵").replace("\t", "⇥")
 
 
-def headlines(figures: Sequence[tuple[str, str, str]], *, typed: bool = False) -> None:
-    """A row of (label, value, baseline). If a label may be `typed` by a user, any markup in it is shown."""
+def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
+    """A row of (label, value, baseline)."""
     with st.grid(4, min_column_width=175):
         for label, value, baseline in figures:
             st.metric(
-                verbatim(label) if typed and MARKUP.search(label) else label,
+                label,
                 value,
                 baseline,
                 delta_color="off",

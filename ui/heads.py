@@ -29,7 +29,15 @@ class Heads:
             for n, head in enumerate(heads)
         }
         names = {"{} {} {}".format(*name): name for name in self.all}
-        self.name = names.get(recall(f"{lab}.head"), list(self.all)[-1])
+        self.name = names.get(
+            recall(f"{lab}.head"), list(self.all)[-1] if "cross" in attention else self.sharpest
+        )
+
+    @property
+    def sharpest(self) -> HeadName:
+        """In a lone stack, looking at the first or the last token does not count: idle heads rest there."""
+        inner = slice(None) if len(self.attention) > 1 else slice(1, -1)
+        return max(self.all, key=lambda name: self.all[name].focus(inner))
 
     @property
     def head(self) -> Head:
@@ -54,8 +62,7 @@ class Heads:
             remember(f"{self.lab}.cell", None)
 
         picture("glance", _("Every head"), glance(self.attention, self.name, off), pick)
-        sharpest = max(self.all, key=lambda name: self.all[name].focus)
-        notice(_("Click a head to open it. The sharpest is **{head}**.", head=self.title(sharpest)))
+        notice(_("Click a head to open it. The sharpest is **{head}**.", head=self.title(self.sharpest)))
 
     def one_head(self, size: tuple[int, int] = (480, 290)) -> None:
         card, head = st.card(self.title(self.name)), self.head

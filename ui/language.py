@@ -49,6 +49,15 @@ def verbatim(text: str) -> str:
     return f"{fence} {one_line(text)} {fence}"
 
 
+def plainly(name: str) -> str:
+    """Like `verbatim`, but a name of only letters and digits stays ordinary text.
+
+    >>> plainly("DistilGPT-2, frozen"), plainly("a_b_")
+    ('DistilGPT-2, frozen', '` a_b_ `')
+    """
+    return name if re.fullmatch(r"[^\W_]+(?:(?:[ ，-]|, )[^\W_]+)*", name) else verbatim(name)
+
+
 @cache
 def _catalogue(code: str) -> dict[str, str]:
     if code == "en":

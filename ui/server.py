@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
 
 SWEEP_SECONDS = 3600
-MODEL_GROWTH = 1_700_000_000
+MODEL_GROWTH = 1_400_000_000
 LIBRARIES = ("pandas", "pyarrow", "altair")
 _loaded: set[str] = set()
 _starting, _importing = threading.Lock(), threading.Lock()

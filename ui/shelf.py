@@ -9,7 +9,7 @@ from engine.contextual.published import fetching
 from engine.contextual.published.shelf import Published, shelf
 from engine.messages import one_line
 from ui.controls import bind, select
-from ui.language import _, say, verbatim
+from ui.language import _, plainly, say
 from ui.memory import recall, remember
 from ui.server import model_scheduler
 from ui.waiting import computed
@@ -73,7 +73,7 @@ def is_ready(model: Published, *, weights: bool = True) -> bool:
 
 def answered(model: Published, function: Callable[..., T], *args: Hashable) -> T:
     """`function(model, *args)`, from the worker."""
-    doing = _("Asking {model}. Its first answer takes a few seconds…", model=verbatim(title(model)))
+    doing = _("Asking {model}. Its first answer takes a few seconds…", model=plainly(title(model)))
     return computed(doing, function, model, *args, by=model_scheduler)
 
 

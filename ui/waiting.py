@@ -1,5 +1,6 @@
 """Waiting for a worker without holding up the server, or the visitor's next click."""
 
+import secrets
 import time
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, TypeVar
@@ -38,7 +39,7 @@ def in_parts(doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item
     if len(items) <= size:
         return [ask(items)]
     bar, answers = st.progress(0.0, doing), []
-    with st.container(key="unseen-parts"):  # each part's own spinner
+    with st.container(key=f"unseen-{secrets.token_hex(4)}"):  # each part's own spinner
         for start in range(0, len(items), size):
             answers.append(ask(items[start : start + size]))
             bar.progress(start / len(items), doing)

@@ -27,6 +27,7 @@ RECIPES: dict[str, tuple[dict[str, Any], float]] = {
         0,
     ),
 }  # fmt: skip
+SHARES = {"bert": 1, "gpt": 0.6, "elmo": 0.6}  # of the budget: these two learn from every token, and sooner
 PASSES = {"bert": 60, "gpt": 6, "elmo": 6}  # over a short text; more would only overfit
 
 
@@ -84,7 +85,7 @@ class PretrainSpec(Preparing, TorchSpec):
         spec = cls(**values)
         check_heads(spec.width, spec.heads)
         passes = PASSES[model] * len(dataset.ids) / (2 * spec.max_tokens * spec.batch)
-        steps = min(budget / spec.cost(len(dataset.vocabulary)), max(passes, 60))
+        steps = min(SHARES[model] * budget / spec.cost(len(dataset.vocabulary)), max(passes, 60))
         return cls(**{"steps": round_steps(steps)} | values)
 
     def cost(self, vocabulary: int) -> float:

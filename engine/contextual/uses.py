@@ -14,14 +14,14 @@ LEAST_USES = 6
 CONTEXT = 9  # tokens on each side
 # A word and two sentences. In most, the words before it are the same.
 MEANINGS = (
-    ("state", "The state of the Union is strong.", "The state of New York has a new school."),
-    ("interest", "The interest on the public debt was paid.", "The interest of the people is in peace."),
-    ("bank", "The bank of the river was low.", "The bank paid its notes in gold."),
+    ("right", "The right to vote is ours.", "The right time to act is now."),
+    ("bank", "The bank of the river was low.", "The bank notes were paid in gold."),
+    ("fall", "The fall of prices was great.", "The fall elections are near."),
+    ("general", "The general was in command of the army.", "The general welfare is our object."),
     ("will", "The will of the people is the law.", "The Congress will pass the law."),
-    ("right", "The right to vote belongs to all.", "The right time to act is now."),
 )
 CHINESE_MEANINGS = (
-    ("花", "他花了很多钱。", "他花园里有很多树。"),
+    ("花", "他花了很多钱。", "他把花送给了妈妈。"),
     ("长", "孩子长大了。", "孩子长长的头发很好看。"),
 )
 BLANKS = ("The President of the United _ sent a message.", "We must _ the budget this year.")

@@ -200,7 +200,9 @@ CATALOGUE = {
     "same-speech": Entry(
         "labelled",
         N_("Two sentences, one speech?"),
-        N_("Do two State of the Union sentences come from the same speech?"),
+        N_(
+            "Do two State of the Union sentences come from one part of the same speech, or from two speeches?"
+        ),
         SOTU,
     ),
     "curve": Entry(

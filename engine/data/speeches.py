@@ -72,10 +72,14 @@ def _eras(chosen: list[tuple[int, list[str]]], count: int, rng: Random) -> list[
 
 
 def _same_speech(chosen: list[tuple[int, list[str]]], count: int, rng: Random) -> list[Row]:
-    """Either sentence alone says nothing about the label."""
+    """A true pair stands close together; far apart, no method here beats a coin.
+
+    Either sentence alone says nothing about the label.
+    """
     rows = []
     for _ in range(count // 2):
         (_, one), (_, other) = rng.sample(chosen, 2)
-        rows.append(Row("same speech", tuple(rng.sample(one, 2))))
+        start = rng.randrange(len(one) - 2)
+        rows.append(Row("same speech", tuple(rng.sample(one[start : start + 3], 2))))
         rows.append(Row("different speeches", (rng.choice(one), rng.choice(other))))
     return rows

@@ -28,10 +28,9 @@ class Head:
         query, key = divmod(int(weights.argmax()), len(self.columns))
         return query, key
 
-    @property
-    def focus(self) -> float:
-        """A query's largest weight, on average."""
-        return float(self.weights.max(1).mean())
+    def focus(self, keys: slice = slice(None)) -> float:
+        """A query's largest weight among some keys, on average."""
+        return float(self.weights[:, keys].max(1, initial=0).mean())
 
     def arithmetic(self, query: int, key: int) -> Grid:
         """Rows for q, k and their products, whose sum is the dot product."""

@@ -4,7 +4,7 @@ Building an Altair chart takes longer than everything else in a frame. So a char
 once and cached, whose layers name their data; a frame only fills in those names.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, cast
 
@@ -94,11 +94,15 @@ def decades(low: float, high: float) -> tuple[float, float]:
     return float(10 ** np.floor(np.log10(low))), float(10 ** np.ceil(np.log10(max(high, low * 1.01))))
 
 
-def log_axis(title: str, domain: tuple[float, float], *, number: str = NUMBER) -> dict[str, Any]:
+def log_axis(
+    title: str, domain: tuple[float, float], *, number: str = NUMBER, ticks: Sequence[float] = ()
+) -> dict[str, Any]:
     """A log scale with a label at each power of ten, and at 2 and 5 where there are few."""
     low, high = int(np.floor(np.log10(domain[0]))), int(np.ceil(np.log10(domain[1])))
     digits = (1, 2, 5) if high - low <= 2 else (1,)
-    ticks = [digit * 10.0**power for power in range(low, high + 1, (high - low) // 9 + 1) for digit in digits]
+    ticks = ticks or [
+        digit * 10.0**power for power in range(low, high + 1, (high - low) // 9 + 1) for digit in digits
+    ]
     ticks = [tick for tick in ticks if domain[0] <= tick <= domain[1]]
     return {
         "scale": alt.Scale(type="log", domain=list(domain), nice=False),

@@ -25,10 +25,11 @@ class Axis:
     domain: Range
     log: bool = False
     number: str = base.NUMBER
+    ticks: tuple[float, ...] = ()  # of a log axis, in place of round numbers
 
     def encoding(self) -> dict[str, Any]:
         if self.log:
-            return base.log_axis(self.title, self.domain, number=self.number)
+            return base.log_axis(self.title, self.domain, number=self.number, ticks=self.ticks)
         whole: dict[str, Any] = {"tickMinStep": 1} if self.number == ",d" else {}
         scale = alt.Scale(domain=list(self.domain), nice=False, zero=False)
         return {"scale": scale, "axis": alt.Axis(title=self.title, format=self.number, **whole)}

@@ -115,15 +115,15 @@ def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> str:
 def glance(
     attention: Mapping[str, Layers], chosen: tuple[str, int, int], off: Collection[tuple[str, int, int]]
 ) -> str:
-    """A tile for each head, which picks it as "kind layer head". A large model gets a row for each layer."""
+    """A tile for each head, which picks it as "kind layer head". A lone stack gets a row for each layer."""
     parts, y = [], 0
     for kind, layers in attention.items():
         heads = [(layer, n, head) for layer, row in enumerate(layers) for n, head in enumerate(row)]
-        is_large = len(heads) > 3 * TILES
-        across, left = (len(layers[0]), 22) if is_large else (TILES, 2)
-        step = (GLANCE_WIDTH - left) / across
-        side, fall = (step - 3, step) if is_large else (step - 6, step + 16)
-        if is_large:
+        is_grid = len(attention) == 1
+        across, left = (len(layers[0]), 22) if is_grid else (TILES, 2)
+        step = min((GLANCE_WIDTH - left) / across, 115)
+        side, fall = (step - 3, step) if is_grid else (step - 6, step + 16)
+        if is_grid:
             parts += [
                 label(str(n + 1), left + (n + 0.5) * step, y + 9, class_="faint") for n in range(across)
             ]
@@ -137,11 +137,11 @@ def glance(
             tile = [
                 tip(_("Layer {layer}, head {head}", layer=layer + 1, head=n + 1)),
                 tag("rect", class_="ground", **box),
-                _pixels(np.sqrt(head.weights) if is_large else head.weights, **box),
+                _pixels(head.weights, **box),
                 tag("path", d=f"M0 0l{side} {side}m0 -{side}L0 {side}", stroke=RED, stroke_width=3)
                 * (name in off),
                 tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **box) * (name == chosen),
-                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint") * (not is_large),
+                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint") * (not is_grid),
             ]
             at = f"translate({left + place % across * step:.1f} {y + 22 + place // across * fall:.1f})"
             parts.append(tag("g", *tile, transform=at, data_pick=f"{kind} {layer} {n}"))

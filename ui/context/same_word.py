@@ -1,6 +1,7 @@
 """One word in two sentences, layer by layer, and all its uses in a text on a map."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from ui.context.subjects import Examples, Subject, remarks
 from ui.controls import kept, switch
 from ui.course import refusals
 from ui.figures import chips, headlines, notice
-from ui.language import _, verbatim
+from ui.language import _, plainly, verbatim
 from ui.projector import use_map
 from ui.waiting import in_parts
 
@@ -37,13 +38,12 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
                 [(_("Static vectors"), f"{found[0].static:z.3f}", _("One vector a word"))]
                 + [
                     (
-                        one.title,
+                        plainly(one.title),
                         f"{its.cosines[-1]:z.3f}",
                         _("Other words: {cosine:z.2f}", cosine=its.unrelated[-1]),
                     )
                     for one, its in zip(subjects, found, strict=True)
-                ],
-                typed=True,
+                ]
             )
         left, right = st.columns([3, 2])
         with left, st.container(border=True, gap="xsmall", height="stretch"):
@@ -55,13 +55,17 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
 
 def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
-        titles = {str(n): one.title for n, one in reversed(list(enumerate(subjects)))}
-        chosen = switch(_("Model"), f"context.mapped.{len(titles)}", titles, label_visibility="collapsed")
+        titles = {str(n): plainly(one.title) for n, one in reversed(list(enumerate(subjects)))}
+        chosen = (
+            switch(_("Model"), f"context.mapped.{len(titles)}", titles, label_visibility="collapsed")
+            if subjects[1:]
+            else "0"
+        )
         subject, controls = subjects[int(chosen)], st.container(width=260)
     found = uses(dataset, word, MOST_USES[subject.is_published])
     parts = in_parts(
         _("Reading each sentence…"),
-        lambda some: subject.ask(diagnostics.use_vectors, some),
+        partial(subject.ask, diagnostics.use_vectors),
         found.sentences,
         8 if subject.is_published else len(found.sentences),
     )
@@ -94,7 +98,7 @@ def _layer_chart(subjects: Sequence[Subject], found: list[Compared]) -> Any:
     if len(subjects) == 1:
         lines[_("Other words"), subjects[0].colour, DOTTED] = range(len(found[0].cosines)), found[0].unrelated
     lowest = np.nanmin([value for _x, values in lines.values() for value in values])
-    y = Axis(_("Cosine of the word's two vectors"), (min(0.5, np.floor(2 * lowest) / 2), 1.03))
+    y = Axis(_("Cosine"), (min(0.8, np.floor(5 * lowest) / 5), 1.02))
     return curves_chart(x, y, lines, dots=curves)
 
 
@@ -109,9 +113,9 @@ def _explain(subjects: Sequence[Subject], found: list[Compared]) -> None:
         )
     told = [remarks(*(sentence for one in found for sentence in one.inputs))]
     for subject, one in zip(subjects, found, strict=True):
-        name, cosine = verbatim(subject.title) if subject.is_published else subject.title, one.cosines[-1]
+        name, cosine = plainly(subject.title), one.cosines[-1]
         if subject.kind != "gpt":
-            line = _("{model} reads both sides, and gives **{cosine:z.2f}**.", model=name, cosine=cosine)
+            line = _("{model} reads both sides, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
         elif one.has_same_left:
             line = _(
                 "{model} reads only the left, which is the same in both. It cannot tell them apart: "
@@ -120,6 +124,6 @@ def _explain(subjects: Sequence[Subject], found: list[Compared]) -> None:
                 cosine=cosine,
             )
         else:
-            line = _("{model} reads only the left, and gives **{cosine:z.2f}**.", model=name, cosine=cosine)
+            line = _("{model} reads only the left, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
         told.append(line)
     notice("  \n".join(filter(None, told)))

@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from engine.contextual import diagnostics
+from engine.contextual.spec import MODELS
 from engine.contextual.transfer.baselines import baselines, probed
-from engine.contextual.transfer.examples import Examples, prepare_examples
+from engine.contextual.transfer.examples import Example, Examples, prepare_examples
 from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation, has_tatoeba
 from engine.data.labelled import LabelReading
 from engine.data.labelled_reader import NO_COLUMN
 from engine.data.unsuitable import is_gentle
 from engine.embeddings.maps import Packed
+from engine.embeddings.space import Vectors
 from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.runs.task import Metrics
@@ -25,7 +29,7 @@ from ui.context.subjects import Subject
 from ui.controls import Choices, kept
 from ui.data_picker import pick_data
 from ui.figures import headlines, notice, table
-from ui.language import _, say, verbatim
+from ui.language import _, plainly, say
 from ui.player import Frame, Stage
 from ui.waiting import computed, in_parts
 
@@ -122,11 +126,11 @@ class Contest:
                 }
         self._headlines(frame, known[self.spec.examples])
         with st.container(border=True, gap="xsmall"):
-            st.vega_lite_chart(size_chart(self.examples, sizes, curves, known), height=290)
+            st.vega_lite_chart(size_chart(sizes, curves, known), height=290)
             if late:
                 notice(_("Pretraining for {methods}…", methods=", ".join(late)))
             elif all(len(scores) == len(sizes) for scores in curves.values()) and all(known.values()):
-                notice(verdict(self.examples.heldout, sizes, curves, known))
+                notice(verdict(self.examples.heldout, sizes[-1], curves, known))
             else:
                 notice(_("Training the runs to compare…"))
         tabs = {
@@ -192,35 +196,58 @@ class Contest:
 def probe(subject: Subject, source: Source, examples: Examples, reading: LabelReading) -> None:
     """A published model, frozen, under logistic regression. Fine-tuning one would take a laptop an hour."""
     sizes, heldout = examples.sizes[:PROBED_SIZES], examples.heldout[:PROBED_HELDOUT]
-    texts = tuple(example.texts for example in examples.sample(sizes[-1], 0) + heldout)
-    parts = in_parts(
-        _("Reading each example…"), lambda some: subject.ask(diagnostics.text_vectors, some), texts, 8
-    )
-    scores, known = computed(
-        _("Fitting the classifiers…"), probed, source, reading, tuple(sizes), Packed.of(np.concatenate(parts))
-    )
-    last = {name: metrics["heldout_accuracy"] for name, metrics in known[sizes[-1]].items()}
-    name = _("{model}, frozen", model=subject.title)
-    headlines(
-        [
-            (name, f"{scores[sizes[-1]]:.1%}", _("Commonest label: {share:.0%}", share=last["majority"])),
-            (_("Bag of words"), f"{last['bag-of-words']:.1%}", _("On the same examples")),
-            (_("Labelled examples"), f"{sizes[-1]:,}", _("Held out: {count:,}", count=len(heldout))),
-        ],
-        typed=True,
-    )
-    curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
-    with st.container(border=True, gap="xsmall"):
-        st.vega_lite_chart(size_chart(examples, sizes, curves, known), height=310)
-        how = _(
-            "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
+    picture, train = st.empty(), examples.sample(sizes[-1], 0)
+    exam, known = _vectors(subject, heldout), list[Vectors]()
+    for count, (start, end) in enumerate(pairwise([0, *sizes]), 1):  # each size is shown as it is reached
+        known.append(_vectors(subject, train[start:end]))
+        vectors = Packed.of(np.concatenate([*known, exam]))
+        found = computed(
+            _("Fitting the classifiers…"), probed, source, reading, tuple(sizes[:count]), vectors
         )
-        notice(f"{verdict(heldout, sizes, curves, known)} {how}")
+        with picture.container():
+            _show_probe(subject, sizes, heldout, *found)
     show_examples(examples, source)
 
 
+def _vectors(subject: Subject, examples: list[Example]) -> Vectors:
+    """Texts of like length are read together, so that little is padding."""
+    order = np.argsort([sum(map(len, example.tokens)) for example in examples], kind="stable")
+    texts = tuple(examples[n].texts for n in order)
+    parts = in_parts(_("Reading each example…"), partial(subject.ask, diagnostics.text_vectors), texts, 8)
+    return np.concatenate(parts)[np.argsort(order)]
+
+
+def _show_probe(
+    subject: Subject,
+    sizes: list[int],
+    heldout: list[Example],
+    scores: Scores,
+    known: Mapping[int, Mapping[str, Metrics]],
+) -> None:
+    size = max(scores)
+    last = {name: metrics["heldout_accuracy"] for name, metrics in known[size].items()}
+    name = _("{model}, frozen", model=subject.title)
+    headlines(
+        [
+            (
+                plainly(name),
+                f"{scores[size]:.1%}",
+                _("Commonest label: {share:.0%}", share=last["majority"]),
+            ),
+            (_("Bag of words"), f"{last['bag-of-words']:.1%}", _("On the same examples")),
+            (_("Labelled examples"), f"{size:,}", _("Held out: {count:,}", count=len(heldout))),
+        ]
+    )
+    curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
+    with st.container(border=True, gap="xsmall"):
+        st.vega_lite_chart(size_chart(sizes, curves, known), height=310)
+        how = _(
+            "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
+        )
+        notice(f"{verdict(heldout, size, curves, known)} {how}")
+
+
 def size_chart(
-    examples: Examples,
     sizes: list[int],
     curves: Mapping[Style, Scores],
     known: Mapping[int, Mapping[str, Metrics]],
@@ -228,7 +255,7 @@ def size_chart(
     dots: dict[Style, Any] = {
         style: (list(scores), list(scores.values())) for style, scores in curves.items()
     }
-    lines, ready = dict(dots), [size for size in sizes if known[size]]
+    lines, ready = dict(dots), [size for size in sizes if known.get(size)]
     for name, (label, colour) in BASELINES.items():
         lines[_(label), colour, DASHED] = ready, [known[size][name]["heldout_accuracy"] for size in ready]
     values = [value for _x, scores in lines.values() for value in scores] or [0.5]
@@ -238,18 +265,21 @@ def size_chart(
         number=".0%",
     )
     return curves_chart(
-        Axis(_("Labelled examples"), (sizes[0] / 1.3, sizes[-1] * 1.3), log=True), y, lines, dots=dots
+        Axis(_("Labelled examples"), (sizes[0] / 1.3, sizes[-1] * 1.3), log=True, ticks=tuple(sizes)),
+        y,
+        lines,
+        dots=dots,
     )
 
 
 def verdict(
-    heldout: list[Any],
-    sizes: list[int],
+    heldout: list[Example],
+    size: int,
     curves: Mapping[Style, Scores],
     known: Mapping[int, Mapping[str, Metrics]],
 ) -> str:
-    """At the most examples, with the difference that chance alone could make."""
-    size, noise = sizes[-1], 100 / len(heldout) ** 0.5
+    """With the difference that chance alone could make."""
+    noise = 100 / len(heldout) ** 0.5
     best, bag = (
         max(curves, key=lambda style: curves[style][size]),
         known[size]["bag-of-words"]["heldout_accuracy"],
@@ -259,7 +289,7 @@ def verdict(
         "has "
         "**{bag:.1%}**.",
         size=size,
-        method=verbatim(best[0]),
+        method=plainly(best[0]),
         accuracy=curves[best][size],
         bag=bag,
     )
@@ -268,8 +298,8 @@ def verdict(
         one, other = (by_label.get(_(METHODS[name].label)) for name in (with_it, without))
         if one and other:
             told += " " + _(
-                "For {method}, pretraining changes the accuracy by **{change:+.1f}** points.",
-                method=_(METHODS[with_it].label),
+                "Pretraining changes {model}'s accuracy by **{change:+.1f}** points.",
+                model=_(MODELS[with_it]),
                 change=100 * (one[size] - other[size]),
             )
     return told + " " + _("A gap under {noise:.0f} points may be chance.", noise=noise)

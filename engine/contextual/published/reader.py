@@ -172,7 +172,7 @@ class PublishedReader(Reader):
                 ids = ids[:, -1:]
             else:
                 cache = None
-            found = self.body(ids, past_key_values=cache, use_cache=True)
+            found = self.body(ids, cache=cache, use_cache=True)
             cache, last = found.past_key_values, {prefix: row for row, prefix in enumerate(prefixes)}
             return self.log_p(found.last_hidden_state[:, -1]).double().numpy()
 

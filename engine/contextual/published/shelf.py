@@ -10,7 +10,7 @@ from engine.messages import N_, InputError
 
 KINDS = {"bert": "bert", "distilbert": "bert", "gpt2": "gpt"}  # by the `model_type` of a config.json
 WEIGHTS = "model.safetensors"
-MOST_BYTES = 1_100_000_000  # of the weights that are in memory together
+MOST_BYTES = 800_000_000  # of the weights that are in memory together
 WORDPIECE = ("config.json", "vocab.txt", "tokenizer_config.json")
 
 

@@ -10,6 +10,7 @@ from engine.data.labelled import LabelReading
 from engine.embeddings.maps import Packed
 from engine.runs.source import Source
 from engine.runs.task import Metrics
+from engine.text.stop_words import STOP_WORDS
 
 
 def baselines(source: Source, reading: LabelReading, count: int, seed: int) -> dict[str, Metrics]:
@@ -54,8 +55,12 @@ def linear_accuracy(features: Any, train: list[Example], heldout: list[Example])
     return float(model.score(features[len(train) :], answers))
 
 
+def _has_meaning(token: str) -> bool:
+    return token.isalpha() and token not in STOP_WORDS
+
+
 def _bags(examples: list[Example], training: int) -> Any:
-    """Each text's tf-idf weights. A pair also gets the share of its words that both texts have."""
+    """Each text's tf-idf weights. A pair also gets the cosine between its texts' content words."""
     from scipy.sparse import hstack
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -64,6 +69,7 @@ def _bags(examples: list[Example], training: int) -> Any:
     weights.fit(tokens for side in sides for tokens in side[:training])
     bags = [weights.transform(side) for side in sides]
     if len(sides) == 2:
-        overlaps = [len({*a} & {*b}) / max(len({*a} | {*b}), 1) for a, b in zip(*sides, strict=True)]
-        bags.append(5 * np.array(overlaps)[:, None])
+        common = TfidfVectorizer(analyzer=lambda tokens: [t for t in tokens if _has_meaning(t)] or [""])
+        a, b = map(common.fit(sides[0] + sides[1]).transform, sides)
+        bags = [0.3 * bag for bag in bags] + [5 * np.sqrt(np.asarray(a.multiply(b).sum(1)))]
     return hstack(bags, format="csr")

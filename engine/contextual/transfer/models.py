@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm
 
 from engine.contextual.batches import pack
 from engine.contextual.dataset import PAD, Ids
 from engine.contextual.models import Bert, Transformer
 
 WIDTH = 32  # of the task model's own embedding
+PACE = 5  # the mix moves this much faster than other weights, or a short run would leave it even
 
 Features = Callable[[Tensor], Tensor]  # ids [batch, time] → [layer, batch, time, width], with no gradient
 
@@ -63,7 +63,7 @@ class TaskModel(Classifier):
 
     @property
     def mix(self) -> Tensor:
-        return torch.ones(1) if self.s is None else self.s.softmax(0)
+        return torch.ones(1) if self.s is None else (PACE * self.s).softmax(0)
 
     def forward(self, texts: list[Ids]) -> Tensor:
         u, *other = (self._pooled(torch.from_numpy(ids[:, : (ids != PAD).sum(1).max()])) for ids in texts)
@@ -72,7 +72,6 @@ class TaskModel(Classifier):
     def _pooled(self, ids: Tensor) -> Tensor:
         x, real = self.embedding(ids), (ids != PAD)[..., None]
         if self.features and self.gamma is not None:
-            h = self.features(ids)
-            x = torch.cat([x, self.gamma * torch.tensordot(self.mix, layer_norm(h, h.shape[-1:]), 1)], -1)
+            x = torch.cat([x, self.gamma * torch.tensordot(self.mix, self.features(ids), 1)], -1)
         y = self.token(x) * real
         return torch.cat([y.sum(1) / real.sum(1), y.amax(1)], -1)

@@ -77,13 +77,13 @@ class FineTuneSpec(LabelReading, TorchSpec):
         count = min(draft.examples, len(examples.pool))
         values = {
             "steps": round_steps(EFFORT[draft.preset] * 4.4 * count**0.5 + 10),
-            "learning_rate": 0.005 if METHODS[draft.model].is_frozen else 0.002,
+            "learning_rate": 0.007 if METHODS[draft.model].is_frozen else 0.002,
         }
         return cls(**values | {**choices, "examples": count, "data": source.id, "text": source.base.id})
 
     @property
     def intervals(self) -> int:
-        return 4
+        return 3
 
     def pretraining(self, source: Source) -> PretrainSpec:
         """Its preset is this one's. Its seed stays 0, so that a new seed here costs no pretraining."""

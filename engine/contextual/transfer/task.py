@@ -6,24 +6,18 @@ from functools import lru_cache
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, pad
+from torch.nn.functional import cross_entropy
 
-from engine.contextual.batches import pack
-from engine.contextual.dataset import PAD, UNK, Ids
+from engine.contextual.dataset import Ids
 from engine.contextual.models import Transformer, build
-from engine.contextual.spec import PretrainSpec
 from engine.contextual.transfer.examples import encode, extended
-from engine.contextual.transfer.models import Classifier, Features, FineTuned, TaskModel
+from engine.contextual.transfer.features import frozen_features, pretrained
+from engine.contextual.transfer.models import Classifier, FineTuned, TaskModel
 from engine.contextual.transfer.spec import BATCH, METHODS, FineTuneSpec, foundation, open_examples
 from engine.nn.task import TorchTask, load_weights
 from engine.runs.source import Source
-from engine.runs.spec import Spec
-from engine.runs.store import Run
-from engine.runs.task import Metrics, State
+from engine.runs.task import Metrics
 from engine.text.vocabulary import Vocabulary
-from engine.translation import dataset as pairs
-from engine.translation.models import Luong
-from engine.translation.spec import TranslationSpec
 
 CHUNK = 100
 
@@ -42,24 +36,17 @@ class FineTuneTask(TorchTask):
         assert source.base
         pretraining, labels = spec.pretraining(source), len(open_examples(source, spec).labels)
         vocabulary, self.train, self.heldout = _encoded(spec, source)
-        base = foundation(spec, source)
-        weights = _weights(*base) if base else None
-        known = pretraining.dataset(source.base).vocabulary
-        if not METHODS[spec.model].is_frozen:
+        base, known = foundation(spec, source), pretraining.dataset(source.base).vocabulary
+        if METHODS[spec.model].is_frozen:
+            features = frozen_features(spec.model, *base, vocabulary) if base else None
+            texts = len(self.train.texts)
+            super().__init__(spec, TaskModel(features, len(vocabulary), labels, texts, spec.dropout))
+        else:
             body = build(pretraining.but(dropout=spec.dropout), known)
             assert isinstance(body, Transformer)
-            if weights:
-                load_weights(body, weights)
+            if base:
+                load_weights(body, pretrained(*base))
             super().__init__(spec, FineTuned(body, len(vocabulary), labels))
-            return
-        features = None
-        if base and weights and isinstance(base[0], TranslationSpec):
-            features = translator_features(base[0], base[1], weights, vocabulary)
-        elif weights:
-            features = elmo_features(pretraining, known, weights, top_only=spec.model == "taglm")
-        super().__init__(
-            spec, TaskModel(features, len(vocabulary), labels, len(self.train.texts), spec.dropout)
-        )
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
         rows = rng.choice(self.spec.examples, min(BATCH, self.spec.examples), replace=False)
@@ -69,7 +56,7 @@ class FineTuneTask(TorchTask):
     def evaluate(self) -> Metrics:
         model = self.model.eval()
         metrics = {
-            "train_accuracy": self._accuracy(self.train, 2 * CHUNK),
+            "train_accuracy": self._accuracy(self.train, CHUNK),
             "heldout_accuracy": self._accuracy(self.heldout, len(self.heldout.labels)),
         }
         if isinstance(model, TaskModel) and len(model.mix) > 1:
@@ -82,40 +69,6 @@ class FineTuneTask(TorchTask):
         logits = torch.cat([self.model([ids[at : at + CHUNK] for ids in part.texts]) for at in starts])
         right = (logits.argmax(1) == part.labels[: len(logits)]).double().mean()
         return float(right) if logits.isfinite().all() else np.nan
-
-
-def elmo_features(spec: PretrainSpec, known: Vocabulary, weights: State, *, top_only: bool) -> Features:
-    """ELMo offers every layer of a two-way language model. TagLM, before it, took only the top one."""
-    model = build(spec, known)
-    load_weights(model, weights)
-
-    def features(ids: Tensor) -> Tensor:
-        packed, segments = map(torch.from_numpy, pack(ids.masked_fill(ids >= len(known), UNK).numpy()))
-        layers = model(packed, segments).layers
-        return torch.stack(layers[-1:] if top_only else layers)[:, :, 1:-1]
-
-    return features
-
-
-def translator_features(spec: TranslationSpec, source: Source, weights: State, words: Vocabulary) -> Features:
-    """CoVe: the states of a translator's encoder, which has a vocabulary of its own."""
-    dataset = spec.dataset(source)
-    model = Luong(spec, dataset)
-    load_weights(model, weights)
-    renumbered = torch.tensor(dataset.source.vocabulary.encode(words.tokens))
-
-    def features(ids: Tensor) -> Tensor:
-        ended = pad(renumbered[ids], (0, 1), value=pairs.PAD)
-        ended.scatter_(1, (ids != PAD).sum(1, keepdim=True), pairs.EOS)
-        return model.read(ended)["values"][None, :, :-1]
-
-    return features
-
-
-@lru_cache(maxsize=4)
-def _weights(spec: Spec, source: Source) -> State:
-    """From the store, after training whatever is missing there."""
-    return Run(spec, source).finish().checkpoint().state
 
 
 @lru_cache(maxsize=32)

@@ -1,7 +1,10 @@
 """The installed `seqlab` command: the app, or with a command's name, the command line."""
 
+import os
 import sys
 from pathlib import Path
+
+FOLDER = Path(__file__).parent
 
 
 def main() -> None:
@@ -12,4 +15,17 @@ def main() -> None:
         sys.exit(command_line())
     from streamlit.web.cli import main as streamlit
 
-    streamlit(["run", str(Path(__file__).with_name("app.py")), *arguments], prog_name="streamlit")
+    streamlit(["run", str(FOLDER / "app.py"), *arguments], prog_name="streamlit")
+
+
+def prepare(labs: list[str]) -> int:
+    from engine.runs.imports import ONE_THREAD
+
+    os.environ.update(ONE_THREAD)
+    from ui.lessons import rehearsal
+
+    return rehearsal.prepare(labs)
+
+
+if __name__ == "__main__":  # the command line hands over the commands that need the app
+    sys.exit(prepare(sys.argv[2:]))

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import Rows, peak_memory, spread
 from tools.browser import Server, button, chromium, drawn_lines, new_page, serve
-from ui.course import LABS
+from ui.labs import LABS
 
 REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.

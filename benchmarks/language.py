@@ -17,10 +17,10 @@ from torch.nn.functional import cross_entropy, one_hot
 
 from benchmarks.timing import Rows, peak_memory, spread, timed
 from engine.api import read_text, train
+from engine.doctor import overfitted_since
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing, prepare
 from engine.language.diagnostics import Inspector
-from engine.language.features import overfitted_since
 from engine.language.sampling import Sampling
 from engine.runs.source import Source
 from engine.runs.store import Run
@@ -98,7 +98,8 @@ def measure(scratch: Path, text: Path) -> Rows:
             run = fit(data)
             yield (
                 f"`default` on {name}",
-                result(run) + "; the lab reports overfitting" * bool(overfitted_since(run.points)),
+                result(run)
+                + "; the lab reports overfitting" * bool(overfitted_since("language-model", run.points)),
             )
 
     for unit in ("characters", "words"):

@@ -50,7 +50,7 @@ def measure(scratch: Path, text: Path) -> Rows:
         page.goto(f"{server.url}/beam-search")
         page.get_by_text("GPT-2", exact=True).click()
         prefixes = typing(page.get_by_role("textbox", name="Forced prefix"), [s[:-7] for s in SENTENCES])
-        page.get_by_text("502,570").wait_for()
+        page.get_by_text("502,570 extensions").wait_for()
         yield "DistilGPT-2: greedy and a beam of 3, for 4 steps", answers(page, "The search", prefixes)
         page.goto(f"{server.url}/word-vectors")
         page.get_by_text("From BERT or GPT-2").click()

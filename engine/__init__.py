@@ -7,7 +7,18 @@ They load on first use, so that importing one light module does not import panda
 from importlib import import_module
 from typing import Any
 
-__all__ = ["InputError", "read_labelled", "read_pairs", "read_series", "read_text", "read_vectors", "train"]
+__all__ = [
+    "InputError",
+    "examine",
+    "open_run",
+    "read_labelled",
+    "read_pairs",
+    "read_series",
+    "read_text",
+    "read_vectors",
+    "save_run",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

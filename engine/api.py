@@ -12,11 +12,26 @@ from engine.data.labelled import Labelled, LabelReading
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.data.vectors_reader import Imported, VectorReading
+from engine.doctor import examine
+from engine.files import write_atomically
 from engine.messages import InputError
+from engine.runs import recording
+from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
 
-__all__ = ["InputError", "read_labelled", "read_pairs", "read_series", "read_text", "read_vectors", "train"]
+__all__ = [
+    "InputError",
+    "examine",
+    "open_run",
+    "read_labelled",
+    "read_pairs",
+    "read_series",
+    "read_text",
+    "read_vectors",
+    "save_run",
+    "train",
+]
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,12 @@ TASKS = {
     "pretrain": TaskEntry("engine.contextual.spec:PretrainSpec", "text", "state-of-the-union"),
     "fine-tune": TaskEntry("engine.contextual.transfer.spec:FineTuneSpec", "labelled", "era"),
 }
+
+
+def find_task(name: str) -> TaskEntry:
+    if name not in TASKS:
+        raise InputError("There is no task {name}. The tasks are {names}.", name=name, names=", ".join(TASKS))
+    return TASKS[name]
 
 
 def read_series(data: str | Path, **reading: Any) -> Series:
@@ -80,13 +101,33 @@ def train(
 
     A run that is in the store is not trained again, unless `fresh`. `progress` is called after each slice.
     """
-    if task not in TASKS:
-        raise InputError("There is no task {name}. The tasks are {names}.", name=task, names=", ".join(TASKS))
-    entry = TASKS[task]
+    entry = find_task(task)
     source = catalogue.find(data or entry.data, entry.kind)
     if entry.kind == "labelled":
         source = source.on(catalogue.find(choices.pop("text", TASKS["pretrain"].data), "text"))
     run = Run(entry.spec_class().resolve(source, choices), source, fresh=fresh)
     run.finish(progress)
     evict(keep={run.folder})
+    return run
+
+
+def save_run(run: Run, file: str | Path) -> None:
+    """Its settings, scores and checkpoints. The data stays out of the file."""
+    write_atomically(Path(file), recording.packed(run))
+
+
+def open_run(file: str | Path, *data: str | Path) -> Run:
+    """A saved run, to be read and not trained. If it was trained on files, name them after it."""
+    manifest, files = recording.read_manifest(Path(file)), [Source.from_file(Path(path)) for path in data]
+    entry, sources = find_task(manifest.task), []
+    for needed, kind in zip(manifest.data, (entry.kind, "text"), strict=False):
+        known = [*files, *map(Source, catalogue.names(kind))]
+        if not (found := next((source for source in known if source.id == needed.id), None)):
+            raise InputError(
+                "This run needs the file {name}, exactly as it was then.", name=needed.name or needed.id
+            )
+        sources.append(found)
+    source = sources[0].on(sources[-1]) if entry.kind == "labelled" else sources[0]
+    run = recording.Recording(entry.spec_class()(**manifest.spec), source, Path(file))
+    recording.check(run.handle)
     return run

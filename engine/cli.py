@@ -1,14 +1,17 @@
-"""The command line: `read` shows how a file is understood, and `train` runs a task."""
+"""The command line: `read` shows how a file is understood, `train` runs a task, `prepare` readies a class."""
 
 import argparse
 import json
+import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Any, NoReturn
 
 from tqdm import tqdm
 
 from engine import api
+from engine.doctor import Background
 from engine.messages import InputError, one_line
 from engine.runs.store import Run
 
@@ -33,10 +36,17 @@ def main(arguments: list[str] | None = None) -> int:
     train.add_argument("--data", help="a name from the catalogue, or a file")
     train.add_argument("--json", action="store_true", help="print a line for each evaluation")
     train.add_argument("--fresh", action="store_true", help="train even if the run is in the store")
+    train.add_argument("--save", metavar="FILE", help="save the run, to open it in the app or from Python")
+    prepare = commands.add_parser("prepare", help="download the data sets and train the lessons' runs")
+    prepare.add_argument(
+        "labs", nargs="*", metavar="LAB", help="a lab's address, such as forecasting; by default all"
+    )
     for command in (read, train):
         command.add_argument("fields", nargs="*", default=[], metavar="field=value", help="a setting")
 
     options, later_fields = parser.parse_known_args(arguments)
+    if options.command == "prepare":
+        return _hand_over("prepare", *options.labs, *later_fields)
     fields = {}
     for field in options.fields + later_fields:
         name, equals, value = field.partition("=")
@@ -48,6 +58,16 @@ def main(arguments: list[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"seqlab: {error}", file=sys.stderr)
         return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _hand_over(*arguments: str) -> int:
+    """To the app, which lies beside the engine in a checkout, and in `seqlab/` once installed."""
+    home = Path(__file__).parents[1]
+    folder = home / "seqlab" if (home / "seqlab" / "app.py").exists() else home
+    try:
+        return subprocess.call([sys.executable, str(folder / "launcher.py"), *arguments])
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -92,6 +112,10 @@ def _train(options: argparse.Namespace, fields: dict[str, Any]) -> int:
                 f"{name:<15}",
                 "  ".join(f"{metric} {value:.4g}" for metric, value in reversed(metrics.items())),
             )
+        if not run.failure:
+            print(api.examine(run, Background(baselines, run.spec.examples_in(run.source))))
+    if options.save:
+        api.save_run(run, options.save)
     if run.failure:
         print(f"seqlab: {run.failure}", file=sys.stderr)
     return DIVERGED if run.failure else 0

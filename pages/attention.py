@@ -14,18 +14,21 @@ from ui.charts.base import DASHED, DOTTED, SOLID
 from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.heatmaps import matrix
 from ui.charts.pooling import ROWS, fit_chart, weights_diagram
-from ui.components import picture
-from ui.controls import REAL_STOPS, Choices, Tabs, kept, radio, switch
+from ui.components import chart, picture
+from ui.controls import REAL_STOPS, Choices
 from ui.figures import figure, headlines, notice
 from ui.language import _
 from ui.player import Frame, Stage, play
+from ui.scene import note
+from ui.widgets import Tabs, radio, slider, stops, switch, text_box
 
 POOLINGS = {
     "learned": N_("A learned width"),
     "fixed": N_("A kernel that you choose"),
     "average": N_("The plain average"),
 }
-LENGTHS = {N_("For each example"): "2, 4", N_("For each query"): "1 2 3; 6 4 0"}
+MASKS = {"example": N_("For each example"), "query": N_("For each query")}
+LENGTHS = {"example": "2, 4", "query": "1 2 3; 6 4 0"}
 
 
 def main() -> None:
@@ -38,11 +41,9 @@ def main() -> None:
             kernel = radio(
                 _("Kernel"), "attention.kernel", {name: label for name, (label, _k) in KERNELS.items()}
             )
-            stops = [stop for stop in REAL_STOPS if 0.02 <= stop <= 5]
-            width = st.select_slider(
-                _("Width h"), stops, format_func="{:g}".format, **kept("attention.width", 1.0)
-            )
-        query = st.slider(_("Query x"), 0.0, END, step=0.1, **kept("attention.query", 1.5))
+            marks = [stop for stop in REAL_STOPS if 0.02 <= stop <= 5]
+            width = stops(_("Width h"), "attention.width", marks, 1.0, format_func="{:g}".format)
+        query = slider(_("Query x"), "attention.query", 0.0, END, 1.5, step=0.1)
         choices.controls(spec, "points", "noise")
         st.caption(_("The points are generated: 2 sin x + x^0.8, plus noise."))
         choices.advanced(spec, "preset", "steps", "learning_rate", "decay_rate", "optimiser", "seed")
@@ -65,6 +66,7 @@ def draw(
         {name: scores["heldout_mse"] for name, scores in spec.baselines(source).items()},
     )
     weights = points.weights(query, kernel, width)[0]
+    note(error=points.error(kernel, width), keys=1 / (weights**2).sum())
     beside = (
         _("Learned: {width}", width=figure(metrics["width"]))
         if chosen
@@ -88,7 +90,7 @@ def draw(
     )
     left, right = st.columns([3, 2])
     with left, st.card(_("Keys, values and the fit")):
-        st.vega_lite_chart(fit_chart(points, kernel, width, query), height=305)
+        chart(fit_chart(points, kernel, width, query), height=305)
         notice(
             _(
                 "Each point is a key x with a value y, and grows with its weight. The query {query:g} gets "
@@ -113,10 +115,10 @@ def draw(
             )
         )
     tabs: Tabs = {
-        N_("Choosing the width"): partial(widths, points, kernel, frame),
-        N_("Masked softmax"): masks,
-        N_("Additive and dot product"): partial(two_scores, stage),
-        N_("Why divide by √d"): scaling,
+        ("choosing-width", N_("Choosing the width")): partial(widths, points, kernel, frame),
+        ("masked-softmax", N_("Masked softmax")): masks,
+        ("additive-and-dot-product", N_("Additive and dot product")): partial(two_scores, stage),
+        ("why-divide-by-root-d", N_("Why divide by √d")): scaling,
     }
     stage.tabs("attention.tab", tabs)
 
@@ -131,7 +133,7 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
             (_("Each point left out"), base.BLUE, DOTTED): frame.curve("train_mse"),
             (_("True curve"), base.GREY, DASHED): level(x, points.noise_floor),
         }
-        st.vega_lite_chart(curves_chart(x, y, curves), height=280)
+        chart(curves_chart(x, y, curves), height=280)
         notice(
             _(
                 "Training predicts each point from the others, and has moved the width from {first} to "
@@ -143,7 +145,7 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
     with right:
         x = Axis(_("Width h"), (tried[0], tried[-1]), log=True)
         dot = {(_("Learned"), base.ORANGE, SOLID): ([last["width"]], [last["heldout_mse"]])}
-        st.vega_lite_chart(
+        chart(
             curves_chart(
                 x,
                 y,
@@ -165,10 +167,8 @@ def masks() -> None:
     from engine.attention.scoring import masked  # the controls need not wait for torch
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = switch(_("Valid lengths"), "attention.mask", {label: label for label in LENGTHS})
-        lengths = st.text_input(
-            _("Lengths"), max_chars=40, width=200, **kept(f"attention.lengths.{kind}", LENGTHS[kind])
-        )
+        kind = switch(_("Valid lengths"), "attention.mask", MASKS)
+        lengths = text_box(_("Lengths"), f"attention.lengths.{kind}", LENGTHS[kind], max_chars=40, width=200)
     weights = masked(lengths)
     for n, (column, example) in enumerate(zip(st.columns(2), weights, strict=True), 1):
         with column, st.card(_("Example {number}", number=n)):
@@ -195,6 +195,7 @@ def two_scores(stage: Stage) -> None:
     if not (additive and dot):
         st.info(_("Training both scores…"))
         return
+    note(additive=additive.accuracy, dot=dot.accuracy)
     scores = {
         _("Additive"): (additive, r"a(q, k) = w_v^\top \tanh(W_q q + W_k k)"),
         _("Scaled dot product"): (dot, r"a(q, k) = (W_q q)^\top (W_k k) / \sqrt{d}"),
@@ -223,9 +224,10 @@ def two_scores(stage: Stage) -> None:
 def scaling() -> None:
     from engine.attention.scoring import DIMENSIONS, saturation
 
-    d = st.select_slider(_("Features d"), DIMENSIONS[1:], width=420, **kept("attention.d", 64))
+    d = stops(_("Features d"), "attention.d", DIMENSIONS[1:], 64, width=420)
     at, (left, right) = DIMENSIONS.index(d), st.columns(2)
     plain, scaled = saturation(scaled=False), saturation(scaled=True)
+    note(d=d, plain=plain.largest[at], scaled=scaled.largest[at], spread=plain.spread[at])
     with left:
         curves = {
             ("qᵀk", base.ORANGE, SOLID): (DIMENSIONS, plain.slope),
@@ -236,7 +238,7 @@ def scaling() -> None:
             Axis(_("Features d"), (1, 1024), log=True),
             Axis(_("The softmax's gradient"), (1e-5, 2), log=True),
         )
-        st.vega_lite_chart(curves_chart(x, y, curves, dots=dots), height=330)
+        chart(curves_chart(x, y, curves, dots=dots), height=330)
     with right:
         for n, ((title, *_look), found) in enumerate(zip(curves, (plain, scaled), strict=True)):
             rows, columns = ([str(i + 1) for i in range(count)] for count in found.example[at].shape)

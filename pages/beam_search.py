@@ -1,24 +1,26 @@
 """Beam search: the tree of a real search, on a table, a translator or a language model."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from engine.language.spec import LanguageSpec
 from engine.messages import N_
-from engine.text.search import Searching
+from engine.text.search import Search, Searching
 from engine.translation.table import BOOK_TABLE, SYMBOLS, table_decoder
 from engine.translation.widths import find_disagreement, try_widths
-from ui.controls import Choices, kept, lazy_tabs, radio
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import notice
 from ui.language import _, verbatim
-from ui.memory import recall, remember
+from ui.memory import edition, recall, remember
 from ui.player import Frame, Stage, play
 from ui.searching import Searches, by_width
 from ui.translating import Bench, open_bench, remarks
 from ui.waiting import computed
+from ui.widgets import are_weights, lazy_tabs, radio, slider, text_box
 from ui.writing import open_text, typed
 
 MODELS = {
@@ -35,6 +37,7 @@ def main() -> None:
     with st.sidebar:
         model = radio(_("Search"), "beam.model", MODELS)
         choices.controls(how, "width", "alpha")
+    choices.settle(how)
     views = {
         "table": on_table,
         "translator": on_translator,
@@ -46,10 +49,8 @@ def main() -> None:
 
 def on_table(how: Searching) -> None:
     with st.sidebar:
-        steps = st.slider(_("Most steps T"), 1, 7, **kept("beam.table.steps", 4))
-        prefix = st.text_input(
-            _("Forced prefix"), max_chars=20, placeholder="A C", **kept("beam.table.prefix", "")
-        )
+        steps = slider(_("Most steps T"), "beam.table.steps", 1, 7, 4)
+        prefix = text_box(_("Forced prefix"), "beam.table.prefix", "", max_chars=20, placeholder="A C")
     top, (left, right) = st.container(), st.columns([8, 5])
     with right, (card := st.card(_("P(next | prefix)"))):
         rows = edit_table()
@@ -71,11 +72,9 @@ def on_table(how: Searching) -> None:
 
 def edit_table() -> list[list[object]]:
     """The editor reports changes to the table that it started from, so that one must hold still."""
-    key = f"beam.editor.{recall('beam.resets', 0)}"
+    key, stored = f"beam.editor.{edition()}", recall("beam.table", BOOK_TABLE, is_table)
     if key not in st.session_state:
-        st.session_state["beam.start"] = pd.DataFrame(
-            recall("beam.table") or BOOK_TABLE, columns=["prefix", *SYMBOLS]
-        )
+        st.session_state["beam.start"] = pd.DataFrame(stored or BOOK_TABLE, columns=["prefix", *SYMBOLS])
     columns = {
         symbol: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=62 if len(symbol) > 1 else 50)
         for symbol in SYMBOLS
@@ -91,9 +90,20 @@ def edit_table() -> list[list[object]]:
     return rows
 
 
+def is_table(rows: list[Any]) -> bool:
+    return (
+        len(rows) <= 200
+        and all(
+            isinstance(row, list) and row and isinstance(row[0], str | None) and len(row[0] or "") <= 30
+            for row in rows
+        )
+        and are_weights([row[1:] for row in rows], len(SYMBOLS))
+    )
+
+
 def reset_table() -> None:
     remember("beam.table", BOOK_TABLE)
-    remember("beam.resets", recall("beam.resets", 0) + 1)
+    st.session_state.edition = edition() + 1
 
 
 def on_translator(how: Searching) -> None:
@@ -120,8 +130,7 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
         found = computed(
             _("Searching held-out sentences…"),
             find_disagreement,
-            bench.spec,
-            bench.source,
+            frame.run.handle,
             frame.position,
             how,
             text,
@@ -146,13 +155,14 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
     searches.tree(width=970, remark=remarks(inspector.translate(text)) or reference)
     stage.tabs(
         "beam.tab",
-        searches.tabs() | {N_("Against width"): partial(held_out_widths, bench, how, frame, stage)},
+        searches.tabs()
+        | {("against-width", N_("Against width")): partial(held_out_widths, bench, how, frame, stage)},
     )
 
 
 def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
     if stage.playback.playing or not (
-        trials := stage.meanwhile(try_widths, bench.spec, bench.source, frame.position, how.alpha)
+        trials := stage.meanwhile(try_widths, frame.run.handle, frame.position, how.alpha)
     ):
         st.info(_("Searching held-out sentences, once the training stands still…"))
         return
@@ -182,7 +192,7 @@ def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) ->
 def on_language_model(how: Searching) -> None:
     choices = Choices("beam.language", LanguageSpec)
     with st.sidebar:
-        steps = st.slider(_("Most steps T"), 1, 15, **kept("beam.language.steps", 6))
+        steps = slider(_("Most steps T"), "beam.language.steps", 1, 15, 6)
         source = pick_data(choices, "text", "state-of-the-union")
         wanted = {"preset": "quick", "unit": "words", "cleaning": "lower"} | choices.values
         choices.controls(LanguageSpec(**wanted), "model", "preset")
@@ -214,26 +224,24 @@ def on_gpt(how: Searching) -> None:
     from ui.shelf import answered, is_ready, pick_model
 
     with st.sidebar:
-        steps = st.slider(_("Most steps T"), 1, 15, **kept("beam.published.steps", 4))
+        steps = slider(_("Most steps T"), "beam.published.steps", 1, 15, 4)
         model = pick_model(_("Model"), "beam.published", kinds=["gpt"])
     if not is_ready(model):
         return
     top = st.container()
-    prefix = st.text_input(
+    prefix = text_box(
         _("Forced prefix"),
+        "beam.published.prefix",
+        "The students opened their",
         max_chars=6000,
         label_visibility="collapsed",
-        **kept("beam.published.prefix", "The students opened their"),
     )
-    greedy, beam = (
-        answered(model, searched, prefix, steps, how.but(width=width)) for width in (1, how.width)
-    )
-    searches = Searches(
-        beam.problem(greedy),
-        how,
-        "".join,
-        lambda width: answered(model, searched, prefix, steps, how.but(width=width)).found,
-    )
+    beam = answered(model, searched, prefix, steps, how)
+
+    def find(width: int) -> Search:
+        return answered(model, searched, prefix, steps, how.but(width=width)).found
+
+    searches = Searches(beam.problem, how, "".join, find, beam.greedy)
     with top:
         searches.headlines()
     searches.tree(width=970, remark=remarks(beam.input))

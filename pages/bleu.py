@@ -10,11 +10,13 @@ from engine.translation.bleu import Working, work_out
 from engine.translation.scores import score_lines
 from ui.charts.base import BLUE, GREEN, SOLID
 from ui.charts.curves import Axis, curves_chart
-from ui.controls import MAX_TYPED, kept, lazy_tabs
-from ui.course import refusals
+from ui.components import chart
 from ui.figures import chips, headlines, notice, table
 from ui.language import _
 from ui.memory import remember
+from ui.refusing import refusals
+from ui.scene import note
+from ui.widgets import MAX_TYPED, lazy_tabs, slider, switch, text_box
 
 EXAMPLES: dict[str, tuple[Any, ...]] = {
     N_("A fair attempt"): (
@@ -42,12 +44,8 @@ WEIGHTINGS = {"standard": N_("Standard: weights 1/N"), "book": N_("The book's: w
 
 def main() -> None:
     with st.sidebar:
-        k = st.slider(
-            _("Longest n-gram k"),
-            1,
-            4,
-            help=_("The book uses 2. Published scores use 4."),
-            **kept("bleu.k", 4),
+        k = slider(
+            _("Longest n-gram k"), "bleu.k", 1, 4, 4, help=_("The book uses 2. Published scores use 4.")
         )
         st.caption(_("Examples"))
         with st.container(gap="xsmall"):
@@ -55,16 +53,13 @@ def main() -> None:
                 st.button(_(title), width="stretch", size="small", on_click=load_example, args=texts)
     first, top = next(iter(EXAMPLES.values())), st.container()
     left, right = st.columns(2)
-    hypothesis = left.text_area(
-        _("Hypothesis"), height=80, max_chars=MAX_TYPED, **kept("bleu.hypothesis", first[0])
-    )
-    references = right.text_area(
-        _("References, one on each line"),
-        height=80,
-        max_chars=4 * MAX_TYPED,
-        **kept("bleu.references", first[1]),
-    )
-    tabs = {N_("A whole corpus"): corpus}
+    with left:
+        hypothesis = text_box(_("Hypothesis"), "bleu.hypothesis", first[0], height=80)
+    with right:
+        references = text_box(
+            _("References, one on each line"), "bleu.references", first[1], height=80, max_chars=4 * MAX_TYPED
+        )
+    tabs = {("whole-corpus", N_("A whole corpus")): corpus}
     with st.container(), refusals():
         working = work_out(
             scored_tokens(hypothesis), [scored_tokens(line) for line in references.splitlines()], k
@@ -73,8 +68,8 @@ def main() -> None:
             figures(working)
         matches(working)
         tabs = {
-            N_("The working"): lambda: formulas(working),
-            N_("Brevity penalty"): lambda: brevity(working),
+            ("working", N_("The working")): lambda: formulas(working),
+            ("brevity-penalty", N_("Brevity penalty")): lambda: brevity(working),
         } | tabs
     with refusals():
         lazy_tabs("bleu.tab", tabs)
@@ -87,6 +82,12 @@ def load_example(hypothesis: str, references: str, k: int = 4) -> None:
 
 
 def figures(working: Working) -> None:
+    note(
+        standard=working.standard,
+        book=working.book,
+        penalty=working.brevity_penalty,
+        **{f"p{order.n}": order.precision for order in working.orders},
+    )
     lengths = _(
         "{hypothesis} tokens against {reference}",
         hypothesis=len(working.hypothesis),
@@ -155,11 +156,10 @@ def formulas(working: Working) -> None:
             )
         )
     with right:
-        n = st.segmented_control(
-            "n",
-            range(1, len(working.orders) + 1),
-            required=True,
-            **kept(f"bleu.n.{len(working.orders)}", 1, "default"),
+        n = int(
+            switch(
+                "n", f"bleu.n.{len(working.orders)}", {str(order.n): str(order.n) for order in working.orders}
+            )
         )
         order = working.orders[n - 1]
         rows = [
@@ -176,7 +176,7 @@ def brevity(working: Working) -> None:
         (_("Brevity penalty"), BLUE, SOLID): (lengths, [working.penalty_at(length) for length in lengths])
     }
     dot = {(_("Yours"), GREEN, SOLID): ([len(working.hypothesis)], [working.brevity_penalty])}
-    st.vega_lite_chart(curves_chart(x, Axis(_("Factor"), (0, 1.05)), line, dots=dot), height=260)
+    chart(curves_chart(x, Axis(_("Factor"), (0, 1.05)), line, dots=dot), height=260)
     notice(
         _(
             "Precision alone would reward saying little. Below the {length} tokens of the nearest reference, "
@@ -188,12 +188,10 @@ def brevity(working: Working) -> None:
 
 
 def corpus() -> None:
-    texts = [
-        column.text_area(title, height=130, max_chars=30_000, **kept(f"bleu.corpus.{n}", CORPUS[n]))
-        for n, (column, title) in enumerate(
-            zip(st.columns(2), (_("Hypotheses, one on each line"), _("Their references")), strict=True)
-        )
-    ]
+    texts, titles = [], (_("Hypotheses, one on each line"), _("Their references"))
+    for n, (column, title) in enumerate(zip(st.columns(2), titles, strict=True)):
+        with column:
+            texts.append(text_box(title, f"bleu.corpus.{n}", CORPUS[n], height=130, max_chars=30_000))
     scores = score_lines(*texts)
     headlines(
         [

@@ -14,17 +14,19 @@ from engine.runs.source import Source
 from engine.runs.task import Metrics
 from ui.charts.base import DASHED, GREY, PIN_COLOURS, SOLID, TEAL
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
+from ui.components import chart
 from ui.context.subjects import Examples, Subject, open_text
-from ui.controls import Choices, lazy_tabs, radio, switch
-from ui.course import refusals
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import figure, headlines, notice
 from ui.language import _
 from ui.pins import Pins
 from ui.player import Frame, Stage, play, train_first
+from ui.refusing import refusals
 from ui.server import load
 from ui.shelf import is_ready, pick_model
 from ui.waiting import computed
+from ui.widgets import lazy_tabs, radio, switch, toggle
 
 MODES = {"word": N_("One word, two sentences"), "pretraining": N_("Pretraining"), "transfer": N_("Transfer")}
 ORIGINS = {"here": N_("Trained here"), "published": N_("Published")}
@@ -101,7 +103,7 @@ def one_word(
         else:
             every_use(subjects, dataset, word)
 
-    stage.tabs("context.word.tab", {N_("Every use of the word"): mapped})
+    stage.tabs("context.word.tab", {("every-use-of-word", N_("Every use of the word")): mapped})
 
 
 def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
@@ -152,7 +154,7 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
     y = Axis(
         _("Held-out accuracy"), (0, next(top for top in (0.3, 0.7, 1.01) if highest < top)), number=".0%"
     )
-    st.vega_lite_chart(curves_chart(x, y, {**lines, **levels}), height=270)
+    chart(curves_chart(x, y, {**lines, **levels}), height=270)
     times = frame.points[-1].metrics[name] / unigram[name] if unigram[name] else 0
     told = _(
         "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
@@ -207,10 +209,10 @@ def published(mode: str) -> None:
         with st.sidebar:
             source = pick_data(choices, "text", "state-of-the-union", label=_("Find the word's uses in"))
         word = same_word.same_word([subject], examples)
-        if st.toggle(_("Every use of the word")):
+        if toggle(_("Every use of the word"), "context.uses", False):
             same_word.every_use([subject], open_text(source, Preparing.among(choices.values)), word)
     elif mode == "pretraining":
-        tabs = {N_("Fill in a blank"): partial(pretraining.fill_blank, subject, examples)}
+        tabs = {("fill-in-blank", N_("Fill in a blank")): partial(pretraining.fill_blank, subject, examples)}
         lazy_tabs(f"context.published.{model.kind}.tab", tabs | pretraining.tabs(subject, examples))
     else:
         choices = Choices("context.transfer", FineTuneSpec)

@@ -13,12 +13,16 @@ from engine.forecasting.spec import ForecastSpec
 from engine.messages import N_
 from ui.charts.errors import horizon_chart, learning_chart, strategy_chart
 from ui.charts.series import drift_chart, series_chart
-from ui.controls import Choices, switch
+from ui.components import chart
+from ui.controls import Choices
 from ui.data_picker import open_series, pick_data
-from ui.figures import against, figure, notice
+from ui.figures import against, figure, headlines, notice
 from ui.language import _
+from ui.memory import edition, recall, remember
 from ui.pins import Pins
 from ui.player import Frame, Stage, play
+from ui.scene import note
+from ui.widgets import switch
 
 VIEWS = {"all": N_("All"), "heldout": N_("Held out"), "close": N_("Close-up")}
 ADVANCED = ["preset", "learning_rate", "decay_rate", "steps", "hidden", "batch", "weight_decay", "clip"]
@@ -44,34 +48,33 @@ def main() -> None:
 
 def draw(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> None:
     forecasts = Forecasts.of(frame.run, frame.position, problem.series)
-    headlines(spec, forecasts)
+    scores(spec, forecasts)
     left, right = st.columns([11, 9])
     with left:
         predictions(spec, forecasts)
     with right:
         error_by_horizon(spec, forecasts, stage)
     tabs = {
-        N_("Learning curve"): partial(learning_curve, spec, problem, frame, stage),
-        N_("Where the error comes from"): partial(error_sources, spec, forecasts, stage),
-        N_("Error along the series"): partial(error_over_time, forecasts),
+        ("learning-curve", N_("Learning curve")): partial(learning_curve, spec, problem, frame, stage),
+        ("where-error-comes-from", N_("Where the error comes from")): partial(
+            error_sources, spec, forecasts, stage
+        ),
+        ("error-along-series", N_("Error along the series")): partial(error_over_time, forecasts),
     }
     stage.tabs("forecasting.tab", tabs)
 
 
-def headlines(spec: ForecastSpec, forecasts: Forecasts) -> None:
+def scores(spec: ForecastSpec, forecasts: Forecasts) -> None:
     last_value = baseline_rmse(forecasts.problem, spec.season)["last-value"]
-    meaning = _("The root mean squared error on the held-out part, in the series' own units.")
-    with st.grid(4, min_column_width=175):
-        for k in pictured_horizons(spec.horizon):
-            error, baseline = forecasts.errors.rmse[k - 1], last_value[k - 1]
-            st.metric(
-                _("Error {k} ahead", k=k),
-                figure(error),
-                against(error, baseline),
-                delta_color="inverse",
-                delta_description=_("last value: {error}", error=figure(baseline)),
-                help=meaning if k == 1 else None,
-            )
+    figures, errors = [], forecasts.errors.rmse
+    for k in pictured_horizons(spec.horizon):
+        beside = _("last value: {error}", error=figure(last_value[k - 1]))
+        change = against(errors[k - 1], last_value[k - 1])
+        figures.append(
+            (_("Error {k} ahead", k=k), figure(errors[k - 1]), f"{beside} ({change})" if change else beside)
+        )
+    headlines(figures)
+    note(near=errors[0], far=errors[-1], last_near=last_value[0], last_far=last_value[-1])
 
 
 def predictions(spec: ForecastSpec, forecasts: Forecasts) -> None:
@@ -86,13 +89,18 @@ def predictions(spec: ForecastSpec, forecasts: Forecasts) -> None:
             label_visibility="collapsed",
         )
     first = diagnostics.view_start(problem, view)
-    key = f"series.{spec.data}.{series.column}"
-    clicked = st.session_state.get(key, {}).get("selection", {}).get("origin")
-    rollout = forecasts.roll_out(int(clicked[0]["step"])) if clicked else None
+    key, store = f"series.{spec.data}.{edition()}", f"forecasting.origin.{spec.data}"
+    origin = recall(store, -1)
+    rollout = forecasts.roll_out(origin) if origin >= 0 else None
+
+    def on_select() -> None:
+        clicked = st.session_state[key]["selection"].get("origin")
+        remember(store, int(clicked[0]["step"]) if clicked else None)
+
     quantity = _(CATALOGUE[spec.data].quantity or "x") if spec.data in CATALOGUE else series.column
     with card:
-        chart = series_chart(problem, first, forecasts.ahead(first), rollout, quantity)
-        st.vega_lite_chart(chart, height=HEIGHT, key=key, on_select="rerun", selection_mode="origin")
+        drawn = series_chart(problem, first, forecasts.ahead(first), rollout, quantity)
+        chart(drawn, height=HEIGHT, key=key, on_select=on_select, selection_mode="origin")
         if rollout is None:
             notice(
                 _(
@@ -136,8 +144,8 @@ def error_by_horizon(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> 
     )
     band = _("The band holds the middle 80% of the single errors.")
     with st.card(_("Held-out error by horizon"), help=f"{method} {band}"):
-        chart = horizon_chart(errors, baselines, pinned, pictured_horizons(spec.horizon), problem.series.unit)
-        st.vega_lite_chart(chart, height=HEIGHT)
+        drawn = horizon_chart(errors, baselines, pinned, pictured_horizons(spec.horizon), problem.series.unit)
+        chart(drawn, height=HEIGHT)
         notice(
             _(
                 "At k = {k} the error is **{growth} times** the one-step error. The model beats the last "
@@ -152,7 +160,7 @@ def error_by_horizon(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> 
 def learning_curve(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> None:
     baselines = baseline_rmse(problem, spec.season)
     pinned = {label: pin.points for label, pin in stage.pinned.items()}
-    st.vega_lite_chart(learning_chart(frame.points, spec.steps, pinned, baselines), height=HEIGHT)
+    chart(learning_chart(frame.points, spec.steps, pinned, baselines), height=HEIGHT)
     first, last = frame.points[0], frame.points[-1]
     notice(
         _(
@@ -176,8 +184,9 @@ def error_sources(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> Non
     pair = forecasts.errors, Forecasts.of(twin.run, twin.position, series).errors
     recursive, direct = pair if spec.strategy == "recursive" else pair[::-1]
     baselines = baseline_rmse(forecasts.problem, spec.season)
-    st.vega_lite_chart(strategy_chart(recursive, direct, baselines, series.unit), height=HEIGHT)
+    chart(strategy_chart(recursive, direct, baselines, series.unit), height=HEIGHT)
     parts = diagnostics.break_down(recursive, direct, baselines.get("best-possible"), spec.horizon)
+    note(recursive=recursive.mse[-1], direct=direct.mse[-1])
     if parts.unpredictable is None:
         control = _(
             "At k = {k}, the direct forecaster's MSE is {model}. For real data, no one knows how much of "
@@ -205,8 +214,9 @@ def error_sources(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> Non
 
 def error_over_time(forecasts: Forecasts) -> None:
     drift = forecasts.error_over_time()
-    st.vega_lite_chart(drift_chart(forecasts.problem, drift), height=HEIGHT)
+    chart(drift_chart(forecasts.problem, drift), height=HEIGHT)
     worst, usual = diagnostics.worst_stretch(drift["model"], forecasts.problem.split)
+    note(worst=worst, usual=usual)
     notice(
         _(
             "If the series is stationary, the error stays level. It is typically {usual} in the training "

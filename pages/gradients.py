@@ -12,11 +12,14 @@ from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
-from ui.controls import Choices, kept
+from ui.components import chart
+from ui.controls import Choices
 from ui.figures import figure, headlines, notice
 from ui.language import _
 from ui.pins import Pins
 from ui.player import Frame, Stage, play
+from ui.scene import note
+from ui.widgets import slider
 
 SOURCE = Source("recall")
 ADVANCED = [
@@ -56,6 +59,7 @@ def main() -> None:
 def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
     followed = {model: stage.follow(spec.but(model=model)) for model in CELLS}
     runs = {model: run for model, run in followed.items() if run}
+    note(**{model: accuracy(run) for model, run in runs.items()})
     chance = _("chance: {share:.1%}", share=1 / KEYS)
     headlines(
         [
@@ -73,11 +77,10 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
     left, right = st.columns([11, 9])
     with left, st.card(_("The gradient on its way back")):
         norms = {style: Backward.of(run.run, run.position).norms for style, run in styled.items()}
+        note(**{f"{model}_gradient": norm[-1] for model, norm in zip(runs, norms.values(), strict=False)})
         x = Axis(_("Steps back from the question"), (0, max(map(len, norms.values())) - 1), number=",d")
         y = Axis(_("Gradient norm, relative"), (1e-12, 1e4), log=True, number=".0e")
-        st.vega_lite_chart(
-            curves_chart(x, y, {style: (range(len(n)), n) for style, n in norms.items()}), height=HEIGHT
-        )
+        chart(curves_chart(x, y, {style: (range(len(n)), n) for style, n in norms.items()}), height=HEIGHT)
         reached = ", ".join(
             f"{style[0]} **{figure(n[-1])}**" for style, n in list(norms.items())[: len(runs)]
         )
@@ -90,7 +93,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
             )
         )
     with right, st.card(_("Held-out accuracy")):
-        st.vega_lite_chart(accuracy_chart(styled), height=HEIGHT)
+        chart(accuracy_chart(styled), height=HEIGHT)
         learned = sum(accuracy(run) > 0.9 for run in runs.values())
         notice(
             _(
@@ -100,9 +103,9 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
             )
         )
     tabs = {
-        N_("Truncation"): partial(truncation, spec, stage),
-        N_("Clipping"): partial(clipping, spec, stage),
-        N_("Why it happens"): partial(why, runs.get("rnn")),
+        ("truncation", N_("Truncation")): partial(truncation, spec, stage),
+        ("clipping", N_("Clipping")): partial(clipping, spec, stage),
+        ("why-it-happens", N_("Why it happens")): partial(why, runs.get("rnn")),
     }
     stage.tabs("gradients.tab", tabs)
 
@@ -130,6 +133,7 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
         st.info(_("Training the runs to compare…"))
         return
     runs = {trial.truncation: run for trial, run in zip(specs, frames, strict=True)}
+    note(**{kind: accuracy(run) for kind, run in runs.items()}, trial_lag=specs[0].lag)
     labels = {kind: _(label) for kind, label in spec.about("truncation").choices.items()}
     left, right = st.columns([11, 9])
     with left:
@@ -143,7 +147,7 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
             ),
         }
         x = Axis(_("Reach τ"), (2, int(errors.reaches[-1])), number=",d")
-        st.vega_lite_chart(
+        chart(
             curves_chart(x, Axis(_("Share of the full gradient"), (-0.05, 3), number="%"), lines),
             height=HEIGHT,
         )
@@ -158,7 +162,7 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
             )
         )
     with right:
-        st.vega_lite_chart(
+        chart(
             accuracy_chart(
                 {(labels[kind], TRUNCATION_COLOURS[kind], SOLID): run for kind, run in runs.items()}
             ),
@@ -181,6 +185,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
         st.info(_("Training the runs to compare…"))
         return
     off, on = frames
+    note(unclipped=accuracy(off), clipped=accuracy(on))
     styles = (_("Not clipped"), base.RED, SOLID), (_("Clipped"), base.TEAL, SOLID)
     (wild, _same), (before, after) = (gradient_norms(run.run, run.position) for run in (off, on))
     left, right = st.columns([11, 9])
@@ -190,7 +195,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
             step_axis(plain.steps),
             Axis(_("Gradient norm"), (0.01, 100), log=True),
         )
-        st.vega_lite_chart(
+        chart(
             curves_chart(*axes, {style: (range(1, len(n) + 1), n) for style, n in norms.items()}),
             height=HEIGHT,
         )
@@ -203,7 +208,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
             )
         )
     with right:
-        st.vega_lite_chart(accuracy_chart(dict(zip(styles, (off, on), strict=True))), height=HEIGHT)
+        chart(accuracy_chart(dict(zip(styles, (off, on), strict=True))), height=HEIGHT)
         notice(
             _(
                 "One RNN, one seed, a lag of {lag} and SGD at rate {rate:g}: **{off:.0%}** without "
@@ -219,7 +224,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
 def why(rnn: Frame | None) -> None:
     left, right = st.columns([11, 9])
     with left:
-        c = st.slider(_("The factor c in aₜ = 1 + c·aₜ₋₁"), 0.5, 1.5, **kept("gradients.factor", 0.9))
+        c = slider(_("The factor c in aₜ = 1 + c·aₜ₋₁"), "gradients.factor", 0.5, 1.5, 0.9)
         total, first = scalar_recursion(c, RECURSION_STEPS)
         times = range(1, RECURSION_STEPS + 1)
         lines = {
@@ -230,7 +235,7 @@ def why(rnn: Frame | None) -> None:
             Axis(_("Step, t"), (1, RECURSION_STEPS), number=",d"),
             Axis(_("Gradient"), (1e-6, 1e6), log=True, number=".0e"),
         )
-        st.vega_lite_chart(curves_chart(*axes, lines), height=HEIGHT)
+        chart(curves_chart(*axes, lines), height=HEIGHT)
         notice(
             _(
                 "After {steps} steps, the first one contributes **{first}** to a gradient of {total}. Below "
@@ -246,7 +251,7 @@ def why(rnn: Frame | None) -> None:
             axes = Axis(_("Real part"), (-2, 2)), Axis(_("Imaginary part"), (-2, 2))
             dots = {(_("Eigenvalues"), MODEL_COLOURS["rnn"], SOLID): (roots.real, roots.imag)}
             circle = {(_("Size 1"), GREY, DASHED): unit_circle()}
-            st.vega_lite_chart(curves_chart(*axes, circle, dots=dots), height=390, width=385)
+            chart(curves_chart(*axes, circle, dots=dots), height=390, width=385)
             notice(
                 _(
                     "In the RNN, the recurrent matrix plays the part of c. Its largest eigenvalue has size "

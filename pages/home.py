@@ -4,8 +4,9 @@ from base64 import b64encode
 
 import streamlit as st
 
-from ui.course import LABS
+from ui.labs import LABS
 from ui.language import ASSETS, _
+from ui.memory import remember, visitor
 
 st.header(_("Train a sequence model live, and look inside."), anchor=False)
 promises = {
@@ -19,7 +20,18 @@ promises = {
 for column, (icon, (word, meaning)) in zip(st.columns(3), promises.items(), strict=True):
     column.markdown(f":primary[:material/{icon}: **{word}**]  \n{meaning}")
 
-st.space("xsmall")
+answered = {path.name.partition(".")[0] for path in visitor().folder.glob("answers/*.json")}
+latest = max((number for number, lab in enumerate(LABS) if lab.path in answered), default=0)
+with st.container(horizontal=True, vertical_alignment="center"):
+    label = _("Go on with: {title}", title=_(LABS[latest].title)) if answered else _("Start the course")
+    if st.button(label, type="primary", icon=":material/school:"):
+        remember("lesson.open", True)
+        st.switch_page(LABS[latest].page(LABS[latest].title))
+    st.caption(
+        _("{count} labs, in order. Each has a short lesson: predict, run, and see why.", count=len(LABS)),
+        width="stretch",
+    )
+
 with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
     for number, lab in enumerate(LABS, 1):
         with st.container(border=True, gap="xsmall", height="stretch"):
@@ -30,10 +42,11 @@ with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
                     section=_(lab.section),
                     book=lab.book,
                 )
+                + f" · :green[{_('Lesson begun')}]" * (lab.path in answered)
             )
             st.subheader(_(lab.question), anchor=False)
             # st.image would load NumPy and Pillow first, and hold up the page.
             picture = b64encode((ASSETS / "pictures" / f"{lab.path}.svg").read_bytes()).decode()
             st.html(f'<img alt="" style="width:100%" src="data:image/svg+xml;base64,{picture}">')
             label = _("Open the lab: {title}", title=_(lab.title))
-            st.page_link(lab.page(), label=f":primary[**{label}**]", icon=":material/arrow_forward:")
+            st.page_link(lab.page(lab.title), label=f":primary[**{label}**]", icon=":material/arrow_forward:")

@@ -15,12 +15,15 @@ from ui.charts import base
 from ui.charts.base import DASHED, SOLID
 from ui.charts.curves import Axis, curves_chart
 from ui.charts.diagrams import STATE_COLOURS, chain_graph
-from ui.controls import Choices, kept, lazy_tabs, switch
+from ui.components import chart, picture
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import chips, figure, headlines, notice, visible
 from ui.language import _, language
-from ui.memory import recall, remember
+from ui.memory import draws, edition, recall, remember
+from ui.scene import note
 from ui.waiting import computed
+from ui.widgets import are_weights, lazy_tabs, pick, slider, stops, switch
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
 FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]
@@ -34,12 +37,15 @@ def main() -> None:
     chain = from_text() if origin == "text" else from_table()
     names = [visible(state) for state in chain.states]
     with st.sidebar:
-        start = st.selectbox(
-            _("Start in"), range(len(names)), format_func=names.__getitem__, key=f"start.{names}"
+        start = int(
+            pick(
+                _("Start in"),
+                f"markov.start.{len(names)}",
+                {str(n): name for n, name in enumerate(names)},
+                "0",
+            )
         )
-        walkers = st.select_slider(
-            _("Simulated walkers"), [10, 30, 100, 300, 1000, 10_000], **kept("markov.walkers", 1000)
-        )
+        walkers = stops(_("Simulated walkers"), "markov.walkers", [10, 30, 100, 300, 1000, 10_000], 1000)
     exact, counted = chain.after(start, STEPS), chain.simulate(start, STEPS, walkers)
 
     def back(k: int) -> tuple[str, str, str]:
@@ -47,10 +53,16 @@ def main() -> None:
         return label, f"{exact[k, start]:.1%}", _("simulated: {share:.1%}", share=counted[k, start])
 
     long_run = (_("There in the long run"), f"{chain.stationary[start]:.1%}", _("from π·P = π"))
+    note(
+        after_one=exact[1, start],
+        after_two=exact[2, start],
+        long_run=chain.stationary[start],
+        miss=largest_gap(exact, counted),
+    )
     headlines([back(1), back(2), back(STEPS), long_run])
     left, right = st.columns([9, 11])
     with left, st.card(_("The chain")):
-        st.image(chain_graph(chain), width=410, alt=_("The chain"))
+        picture("chain", _("The chain"), chain_graph(chain))
         notice(_("Each state's arrows add up to 1. Those under 0.02 are left out."))
     with right, st.card(_("Where it is after k steps")):
         styles = [(name, colour, SOLID) for name, colour in zip(names, STATE_COLOURS, strict=False)]
@@ -58,7 +70,7 @@ def main() -> None:
             {style: (range(STEPS + 1), p[:, i]) for i, style in enumerate(styles)} for p in (exact, counted)
         )
         axes = Axis(_("Steps, k"), (0, STEPS), number=",d"), Axis(_("Probability"), (0, 1), number="%")
-        st.vega_lite_chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
+        chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
         notice(
             _(
                 "Lines are the matrix powers Pᵏ. Dots count {walkers:,} walkers, and miss by **{gap:.1%}** "
@@ -68,27 +80,28 @@ def main() -> None:
             )
         )
     tabs = {
-        N_("The matrix"): partial(matrix, chain, names),
-        N_("Backwards"): partial(backwards, chain, names),
-        N_("Hidden states"): partial(hidden_states),
+        ("matrix", N_("The matrix")): partial(matrix, chain, names),
+        ("backwards", N_("Backwards")): partial(backwards, chain, names),
+        ("hidden-states", N_("Hidden states")): partial(hidden_states),
     }
     lazy_tabs("markov.tab", tabs)
 
 
 def from_table() -> Chain:
     with st.sidebar:
-        count = st.slider(_("States"), 2, len(WEATHER), **kept("markov.states", 3))
+        count = slider(_("States"), "markov.states", 2, len(WEATHER), 3)
         names = [_(state) for state in WEATHER[:count]]
         first = [
             [(row[j] if j < 3 else 0.1) for j in range(count)]
             for row in (FIRST_WEIGHTS + [[0.2] * 3] * 3)[:count]
         ]
         # The editor keeps its changes as a patch on this table, so the table holds still while it lives.
-        key = f"markov.editor.{count}.{language()}"
+        key = f"markov.editor.{count}.{language()}.{edition()}"
+        stored = recall(
+            f"markov.weights.{count}", first, lambda rows: len(rows) == count and are_weights(rows, count)
+        )
         if key not in st.session_state:
-            st.session_state["markov.table"] = pd.DataFrame(
-                recall(f"markov.weights.{count}", first), names, names, float
-            )
+            st.session_state["markov.table"] = pd.DataFrame(stored, names, names, float)
     with st.sidebar if count <= 3 else st.container():  # a wider table needs the page
         st.caption(_("From a row's state to a column's. Each row is scaled to add up to 1."))
         columns = {
@@ -109,13 +122,14 @@ def from_text() -> Chain:
         source = pick_data(choices, "text", "state-of-the-union")
         how = Tokenising.among({"unit": "characters", **suited_settings(source), **choices.values})
         choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+        choices.settle(how)
         meaning = _("The commonest tokens, and one state for all the others.")
-        count = st.slider(_("States"), 2, MAX_STATES, help=meaning, **kept("markov.tokens", 4))
+        count = slider(_("States"), "markov.tokens", 2, MAX_STATES, 4, help=meaning)
     return computed(_("Counting the text…"), estimate, source, how, count)
 
 
 def matrix(chain: Chain, names: list[str]) -> None:
-    k = st.slider(_("Steps, k"), 1, 32, width=400, **kept("markov.power", 2))
+    k = slider(_("Steps, k"), "markov.power", 1, 32, 2, width=400)
     rows = [chain.after(start, k)[k] for start in range(len(names))]
     table = pd.DataFrame([*rows, chain.stationary], [*names, "π"], names)
     bars = {
@@ -127,6 +141,7 @@ def matrix(chain: Chain, names: list[str]) -> None:
     st.dataframe(table, column_config=bars)
     if chain.settles:
         gap = max(largest_gap(row, chain.stationary) for row in rows)
+        note(gap=gap, k=k)
         notice(
             _(
                 "After {k} steps the rows are up to **{gap}** from the stationary distribution π. With more "
@@ -140,10 +155,11 @@ def matrix(chain: Chain, names: list[str]) -> None:
 
 
 def backwards(chain: Chain, names: list[str]) -> None:
-    reverse, draw = chain.reversed(), recall("markov.draw", 0)
+    reverse, draw = chain.reversed(), draws("markov.draw")
     path = chain.example_path(6, draw)
     left, right = st.columns([9, 11])
-    left.image(chain_graph(reverse), width=410, alt=_("The reversed chain"))
+    with left:
+        picture("reversed", _("The reversed chain"), chain_graph(reverse))
     with right:
         products = []
         for label, direction, states in (
@@ -157,6 +173,7 @@ def backwards(chain: Chain, names: list[str]) -> None:
                 [chain.states[state] for state in states],
                 [f"{'× ' * bool(i)}{p:.3f}" for i, p in enumerate(factors)],
             )
+        note(forwards=products[0], backwards=products[1])
         notice(
             _(
                 "Each direction has its own factors, and the products agree: **{forwards}** and "
@@ -178,9 +195,14 @@ def hidden_states() -> None:
         )
     )
     with st.container(horizontal=True, gap="large"):
-        stay = st.slider(_("Chance of keeping the coin"), 0.5, 0.99, **kept("markov.stay", 0.95))
-        bias = st.slider(_("Each coin's bias"), 0.5, 0.99, **kept("markov.bias", 0.75))
+        stay = slider(_("Chance of keeping the coin"), "markov.stay", 0.5, 0.99, 0.95)
+        bias = slider(_("Each coin's bias"), "markov.bias", 0.5, 0.99, 0.75)
     found, times = two_coins(stay, bias, 0), range(1, SHOWN_TOSSES + 1)
+    note(
+        single=found.accuracy_from_one_toss,
+        filtered=found.accuracy(found.filtered),
+        smoothed=found.accuracy(found.smoothed),
+    )
     shown = found.balanced_stretch(SHOWN_TOSSES)
     lines = {
         (_("Smoothed: all the tosses"), base.BLUE, SOLID): (times, found.smoothed[shown, 1]),
@@ -192,7 +214,7 @@ def hidden_states() -> None:
         Axis(_("Toss"), (1, SHOWN_TOSSES), number=",d"),
         Axis(_("Belief in the heads coin"), (-0.1, 1.1), number="%"),
     )
-    st.vega_lite_chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
+    chart(curves_chart(*axes, lines, dots=dots), height=HEIGHT)
     notice(
         _(
             "Over {tosses:,} tosses, one toss names the coin {single:.0%} of the time, filtering "

@@ -14,12 +14,15 @@ from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DOTTED, SOLID
 from ui.charts.curves import Axis, bar_chart, curves_chart
-from ui.controls import Choices, lazy_tabs
+from ui.components import chart
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import figure, headlines, notice, visible
 from ui.language import _, verbatim
+from ui.scene import note
 from ui.tokens import show_sample
 from ui.waiting import computed
+from ui.widgets import lazy_tabs
 from ui.writing import describe_sample, open_text, sampling_controls, typed
 
 COLOURS = {"none": base.RED, "laplace": base.BROWN, "kneser-ney": base.TEAL}
@@ -32,6 +35,7 @@ def main() -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         how = Counting.among({**suited_settings(source), **choices.values})
         choices.controls(how, "order", "smoothing")
+    choices.settle(how)
     preparing = how.part(Preparing)
     dataset = open_text(choices, source, preparing)
     with st.sidebar:
@@ -63,6 +67,16 @@ def main() -> None:
             ),
         ]
     )
+    note(
+        order=how.order,
+        heldout=chosen.heldout[how.smoothing],
+        train=chosen.train[how.smoothing],
+        unseen=chosen.unseen_share,
+        best_order=best.order,
+        size=len(dataset.vocabulary),
+        laplace=chosen.heldout["laplace"],
+        kneser_ney=chosen.heldout["kneser-ney"],
+    )
     left, right = st.columns([11, 9])
     with left, st.card(_("Perplexity against order")):
         by_order(dataset, scores, how)
@@ -71,7 +85,7 @@ def main() -> None:
             _("Context"), "ngrams.context", source, dataset.opening(), label_visibility="collapsed"
         )
         found = computed(_("Counting the text…"), counting.next_tokens, source, how, context, "")
-        st.vega_lite_chart(
+        chart(
             bar_chart([(visible(token), p) for token, p in found.guesses], _("Probability")),
             height=HEIGHT - 56,
         )
@@ -87,9 +101,9 @@ def main() -> None:
         else:
             notice(_("It stops here: the training text never has this context, and there is no smoothing."))
     tabs = {
-        N_("The arithmetic"): partial(arithmetic, source, dataset, how, context),
-        N_("Unseen n-grams"): partial(unseen, dataset, scores, how),
-        N_("Write"): partial(write, source, dataset, how, context),
+        ("arithmetic", N_("The arithmetic")): partial(arithmetic, source, dataset, how, context),
+        ("unseen-n-grams", N_("Unseen n-grams")): partial(unseen, dataset, scores, how),
+        ("write", N_("Write")): partial(write, source, dataset, how, context),
     }
     lazy_tabs("ngrams.tab", tabs)
 
@@ -110,7 +124,7 @@ def by_order(dataset: Dataset, scores: list[OrderScores], how: Counting) -> None
         Axis(_("Order n"), (1, MAX_ORDER), number=",d"),
         Axis(_("Perplexity"), (1, 1.2 * len(dataset.vocabulary)), log=True),
     )
-    st.vega_lite_chart(curves_chart(*axes, heldout | train, dots=heldout), height=HEIGHT)
+    chart(curves_chart(*axes, heldout | train, dots=heldout), height=HEIGHT)
     fails = next((score for score in scores if score.unseen_share), None)
     sentence = _(
         "Solid lines are held out. At order {n}, Kneser-Ney scores **{good}** and Laplace {plain}.",
@@ -157,7 +171,7 @@ def arithmetic(source: Source, dataset: Dataset, how: Counting, context: str) ->
 
 def unseen(dataset: Dataset, scores: list[OrderScores], how: Counting) -> None:
     bars = [(f"n = {score.order}", score.unseen_share) for score in scores]
-    st.vega_lite_chart(bar_chart(bars, _("Held-out n-grams never seen")), height=280)
+    chart(bar_chart(bars, _("Held-out n-grams never seen")), height=280)
     if gram := scores[how.order - 1].first_unseen:
         notice(
             _(

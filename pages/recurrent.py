@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from engine.doctor import overfitted_since
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing
-from engine.language.features import overfitted_since
 from engine.language.sampling import Sampling
 from engine.language.spec import MODELS, LanguageSpec
 from engine.messages import N_
@@ -16,13 +16,16 @@ from engine.runs.source import Source
 from ui import inside
 from ui.charts.curves import bar_chart
 from ui.charts.perplexity import perplexity_chart
-from ui.controls import Choices, kept, switch
+from ui.components import chart
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import against, figure, headlines, notice, visible
 from ui.language import _
 from ui.pins import Pins
 from ui.player import Frame, Stage, play
+from ui.scene import note
 from ui.tokens import show_sample
+from ui.widgets import switch, toggle
 from ui.writing import describe_sample, open_text, sampling_controls, typed
 
 if TYPE_CHECKING:
@@ -57,7 +60,7 @@ def main() -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         draft = LanguageSpec.draft(choices.values)
         choices.controls(draft, "model", "layers", "preset")
-        race = st.toggle(_("Race all four models"), **kept("recurrent.race", False))
+        race = toggle(_("Race all four models"), "recurrent.race", False)
     dataset = open_text(choices, source, LanguageSpec.preparing(source, choices.values), trains=True)
     fields = [*ADVANCED, "heads" if draft.model == "transformer" else "embedding"]
     with choices.mending(draft, *fields):
@@ -97,16 +100,18 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
     with right:
         writing(lab, frame)
     tabs = {
-        N_("Surprise"): partial(inside.surprise, lab.source, lab.inspect(frame)),
+        ("surprise", N_("Surprise")): partial(inside.surprise, lab.source, lab.inspect(frame)),
     }
     if lab.spec.model == "transformer":
-        tabs[N_("Attention")] = partial(inside.attention, lab.source, lab.inspect(frame))
+        tabs[("attention", N_("Attention"))] = partial(inside.attention, lab.source, lab.inspect(frame))
     else:
         tabs |= {
-            N_("Gates and states"): partial(inside.gates, lab.source, lab.inspect(frame)),
-            N_("One cell"): partial(inside.one_cell, lab.source, lab.inspect(frame)),
-            N_("Find a unit"): partial(inside.find_unit, lab.source, lab.inspect(frame)),
-            N_("The bidirectional trap"): partial(trap, lab, frame, stage),
+            ("gates-and-states", N_("Gates and states")): partial(
+                inside.gates, lab.source, lab.inspect(frame)
+            ),
+            ("one-cell", N_("One cell")): partial(inside.one_cell, lab.source, lab.inspect(frame)),
+            ("find-unit", N_("Find a unit")): partial(inside.find_unit, lab.source, lab.inspect(frame)),
+            ("bidirectional-trap", N_("The bidirectional trap")): partial(trap, lab, frame, stage),
         }
     stage.tabs("recurrent.tab", tabs)
 
@@ -119,10 +124,10 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
     runs = {own: frame} | {model: rival for model, rival in rivals.items() if rival}
     heldout = frame.points[-1].metrics["heldout_perplexity"]
     with card:
-        st.vega_lite_chart(
+        chart(
             perplexity_chart(runs, stage.pinned, baselines, len(lab.dataset.vocabulary), clock), height=HEIGHT
         )
-        if best := overfitted_since(frame.points):
+        if best := overfitted_since("language-model", frame.points):
             notice(
                 _(
                     "**It is overfitting:** the held-out perplexity was lowest at step {step:,}, at {best}. "
@@ -185,6 +190,10 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
     if not (frames := stage.alongside(*specs)):
         st.info(_("Training two bidirectional models…"))
         return
+    note(
+        cheat=frames[0].points[-1].metrics["heldout_perplexity"],
+        filler=frames[1].points[-1].metrics["heldout_perplexity"],
+    )
     cheat, filler = frames
     left, right = st.columns(2)
     with left, st.card(_("Predicting the next token, both ways")):
@@ -205,9 +214,7 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
             _("Mark the blank with _"), "recurrent.blank", lab.source, lab.dataset.example_with_blank()
         )
         guesses = lab.inspect(filler).fill(text)
-        st.vega_lite_chart(
-            bar_chart([(visible(token), p) for token, p in guesses], _("Probability")), height=200
-        )
+        chart(bar_chart([(visible(token), p) for token, p in guesses], _("Probability")), height=200)
         notice(
             _(
                 "With the token itself hidden, both sides are fair evidence: a held-out perplexity of "

@@ -12,14 +12,16 @@ from engine.text.tokens import clean
 from ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
 from ui.charts.curves import Axis, curves_chart, level
 from ui.charts.vectors import ranking_bars
-from ui.components import picture
-from ui.controls import MAX_TYPED, Choices, Tabs, kept, lazy_tabs
+from ui.components import chart, picture
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import chips, headlines, notice, passage, visible
 from ui.language import _
 from ui.memory import recall, remember
+from ui.scene import note
 from ui.tokens import show_tokens
 from ui.waiting import computed
+from ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
 
 BUCKETS = 2_000_000
 
@@ -27,10 +29,9 @@ BUCKETS = 2_000_000
 def main() -> None:
     choices, source = Choices("subwords", Merging), None
     how = Merging(**choices.values)
+    choices.settle(how)
     with st.sidebar:
-        if not st.toggle(
-            _("The book's four words"), help="fast, faster, tall, taller", **kept("subwords.book", False)
-        ):
+        if not toggle(_("The book's four words"), "subwords.book", False, help="fast, faster, tall, taller"):
             source = pick_data(choices, "text", "state-of-the-union")
             choices.controls(how, "merges", *["encoding"] * bool(source.path))
     learned = computed(_("Learning the merges…"), learn_text, source, how)
@@ -45,16 +46,23 @@ def main() -> None:
         )
     merges = choose_merges(name, most)
     figures(learned, merges)
+    note(
+        merges=merges,
+        size=learned.size(merges),
+        per_word=learned.heldout[merges],
+        characters=learned.heldout[0],
+        unseen=learned.unseen,
+    )
     left, right = st.columns([3, 2])
     with left, st.container(border=True, gap="xsmall", height="stretch"):
         text = spans(learned, merges, name)
     with right:
         last_merge(learned, merges)
     tabs: Tabs = {
-        N_("Tokens per word"): partial(compression, learned, merges),
-        N_("The vocabulary"): partial(vocabulary, learned, merges),
-        N_("fastText's n-grams"): ngrams,
-        N_("BERT's and GPT-2's"): partial(published, learned, merges, text),
+        ("tokens-per-word", N_("Tokens per word")): partial(compression, learned, merges),
+        ("vocabulary", N_("The vocabulary")): partial(vocabulary, learned, merges),
+        ("fasttext-n-grams", N_("fastText's n-grams")): ngrams,
+        ("bert-and-gpt-2", N_("BERT's and GPT-2's")): partial(published, learned, merges, text),
     }
     lazy_tabs("subwords.tab", tabs)
 
@@ -62,8 +70,10 @@ def main() -> None:
 def choose_merges(name: str, most: int) -> int:
     """The slider has every one of the first merges, which matter most, and the buttons reach the rest."""
     store = f"subwords.at.{name}.{most}"
-    merges = recall(store, min(most, 300) if name != "book" else min(most, 10))
-    stops = sorted(
+    merges = recall(
+        store, min(most, 300) if name != "book" else min(most, 10), lambda count: 0 <= count <= most
+    )
+    marks = sorted(
         {
             *range(min(most, 40)),
             *(int(float(f"{1.1**n:.2g}")) for n in range(100) if 1.1**n < 0.95 * most),
@@ -89,7 +99,7 @@ def choose_merges(name: str, most: int) -> int:
         )
         st.space("small")
         if most:
-            st.select_slider(_("Merges"), stops, label_visibility="collapsed", **kept(store, merges))
+            stops(_("Merges"), store, marks, merges, label_visibility="collapsed")
     return merges
 
 
@@ -117,10 +127,9 @@ def figures(learned: Learned, merges: int) -> None:
 
 
 def spans(learned: Learned, merges: int, name: str) -> str:
-    text = st.text_area(
-        _("A text to cut"), height=80, max_chars=MAX_TYPED, **kept(f"subwords.text.{name}", learned.example)
-    )
+    text = text_box(_("A text to cut"), f"subwords.text.{name}", learned.example, height=80)
     tokens = learned.tokeniser.encode(" ".join(text.splitlines()), merges)
+    note(tokens=len(tokens), pieces=" | ".join(token.strip() for token in tokens))
     unknown = learned.tokeniser.unknown(tokens)
     show_tokens(tokens, unknown)
     told = _(
@@ -145,6 +154,7 @@ def last_merge(learned: Learned, merges: int) -> None:
         return
     number = max(merges, 1)
     merge = learned.tokeniser.merges[number - 1]
+    note(pair=spelled(merge.pair), count=merge.count)
     with st.card(_("Merge {number:,}", number=number) if merges else _("The first merge will be")):
         pairs = [
             (merge.pair, merge.count),
@@ -176,7 +186,7 @@ def compression(learned: Learned, merges: int) -> None:
         (_("Whole words"), GREY, DASHED): level(x, 1),
     }
     dot = {(_("Now"), ORANGE, SOLID): ([first + merges], [learned.heldout[merges]])}
-    st.vega_lite_chart(
+    chart(
         curves_chart(x, Axis(_("Tokens per word"), (0, int(learned.heldout[0]) + 1)), lines, dots=dot),
         height=300,
     )
@@ -206,14 +216,13 @@ def vocabulary(learned: Learned, merges: int) -> None:
 def ngrams() -> None:
     with st.container(horizontal=True, gap="medium"):
         words = [
-            clean(
-                st.text_input(title, max_chars=30, **kept(f"subwords.word.{example}", example)), "lower"
-            ).strip()
+            clean(text_box(title, f"subwords.word.{example}", example, max_chars=30), "lower").strip()
             for title, example in ((_("A word"), "where"), (_("Another word"), "somewhere"))
         ]
-        lengths = st.slider(_("Lengths n"), 1, 6, **kept("subwords.lengths", (3, 6)))
+        lengths = slider(_("Lengths n"), "subwords.lengths", 1, 6, (3, 6))
     grams = [character_ngrams(word, *lengths) for word in words]
     shared = {*grams[0]} & {*grams[1]}
+    note(shared=len(shared), grams=len(grams[0]))
     for column, word, own in zip(st.columns(2), words, grams, strict=True):
         with column, st.container(border=True):
             passage(f"<{word}>")

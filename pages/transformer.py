@@ -9,15 +9,18 @@ from engine.nn.heads import HeadName
 from engine.translation.spec import CONTROLS
 from ui.charts.base import GREY
 from ui.charts.curves import MODEL_COLOURS
+from ui.charts.heatmaps import KINDS
 from ui.charts.learning import learning_chart
-from ui.controls import Tabs, bind, switch
-from ui.course import refusals
+from ui.components import chart
 from ui.figures import figure, headlines, notice, passage, table
 from ui.heads import Heads
 from ui.language import _
 from ui.memory import recall, remember
 from ui.player import Frame, Stage, play
+from ui.refusing import refusals
+from ui.scene import note
 from ui.translating import Bench, open_bench, remarks, scores
+from ui.widgets import Tabs, bind, switch
 
 LESSONS = {
     "positions": N_("Without positions, the encoder sees a bag of words, and must guess their order."),
@@ -37,12 +40,20 @@ def main() -> None:
 def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     from ui import transformer_parts  # the controls need not wait for torch
 
-    store = f"transformer.off.{bench.spec.key()}"
-    off = frozenset[HeadName](map(tuple, recall(store, [])))
+    store = f"transformer.off.{bench.spec.layers}.{bench.spec.heads}"
+    names = [
+        [kind, layer, head]
+        for kind in KINDS
+        for layer in range(bench.spec.layers)
+        for head in range(bench.spec.heads)
+    ]
+    stored = recall(store, [], lambda off: all(name in names for name in off))
+    off = frozenset((kind, int(layer), int(head)) for kind, layer, head in stored)
     whole = bench.inspect(frame)
     model, figures = whole.silencing(off), scores(frame, bench.baselines(stage))
     if off:
         intact = _("All heads: {bleu:.1f}", bleu=whole.sample_bleu)
+        note(intact=whole.sample_bleu, silenced=model.sample_bleu, off=len(off))
         figures[1] = (
             _("BLEU with {count} off, on a sample", count=len(off)),
             f"{model.sample_bleu:.1f}",
@@ -53,10 +64,10 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     with question, st.container(horizontal=True, gap="xsmall"):
         text = bench.sentence()
     tabs: Tabs = {
-        N_("Controls"): partial(controls, bench, frame, stage),
-        N_("Positions"): transformer_parts.positions,
-        N_("Layer and batch norm"): transformer_parts.norms,
-        N_("Costs"): partial(transformer_parts.costs, stage),
+        ("controls", N_("Controls")): partial(controls, bench, frame, stage),
+        ("positions", N_("Positions")): transformer_parts.positions,
+        ("layer-and-batch-norm", N_("Layer and batch norm")): transformer_parts.norms,
+        ("costs", N_("Costs")): partial(transformer_parts.costs, stage),
     }
     with st.container(gap="xsmall"), refusals():
         found = model.translate(text)
@@ -71,7 +82,7 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
             switch_off(store, off, heads.name)
         with right:
             heads.one_head()
-        tabs = {N_("One cell"): heads.one_cell} | tabs
+        tabs = {("one-cell", N_("One cell")): heads.one_cell} | tabs
     stage.tabs("transformer.tab", tabs)
 
 
@@ -81,7 +92,9 @@ def switch_off(store: str, off: frozenset[HeadName], name: HeadName) -> None:
 
     if off:
         st.button(_("All on"), on_click=remember, args=(store, []))
-    st.toggle(_("Switch this head off"), name in off, **bind(f"transformer.off.{name}", name in off, save))
+    st.toggle(
+        _("Switch this head off"), name in off, **bind("", f"transformer.off.{name}", name in off, save)
+    )
 
 
 def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
@@ -91,13 +104,15 @@ def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
         return
     runs = {(_("Transformer"), MODEL_COLOURS["transformer"]): frame, (_("Control"), GREY): frames[0]}
     for column, score in zip(st.columns(2), ("bleu", "loss"), strict=True):
-        column.vega_lite_chart(learning_chart(runs, {}, score), height=260)
+        with column:
+            chart(learning_chart(runs, {}, score), height=260)
     examples = bench.dataset.some_examples(30, 0)
     written = [bench.inspect(run).translate_examples(examples) for run in runs.values()]
     pairs = zip([example.source for example in examples], *written, strict=True)
     rows = sorted(pairs, key=lambda row: row[1] == row[2])[:3]  # first those on which they differ
     table([_("Source"), _("Transformer"), _("Control")], [map(bench.dataset.text, row) for row in rows])
     own, control = (run.points[-1].metrics for run in runs.values())
+    note(control_bleu=control["heldout_bleu"], control_loss=control["heldout_loss"])
     told = _(
         "The control scores **{control:.1f}** BLEU against **{own:.1f}**, with a held-out loss of "
         "{control_loss} against {own_loss}.",

@@ -14,14 +14,15 @@ from ui.charts.base import BLUE, ORANGE, PIN_COLOURS, SOLID
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from ui.charts.heatmaps import matrix
 from ui.charts.learning import SCORES, learning_chart
-from ui.components import picture
-from ui.controls import kept, switch
-from ui.course import refusals
+from ui.components import chart, picture
 from ui.figures import chips, figure, headlines, notice, passage, table
 from ui.language import _
-from ui.memory import recall, remember
+from ui.memory import draws, remember
 from ui.player import Frame, Stage, play
+from ui.refusing import refusals
+from ui.scene import note
 from ui.translating import Bench, open_bench, remarks, scores
+from ui.widgets import slider, switch
 
 SAMPLES = 6
 
@@ -42,10 +43,10 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     with right:
         learning(bench, frame, stage, baselines)
     tabs = {
-        N_("Sample translations"): partial(samples, bench, frame),
-        N_("Score against length"): partial(by_length, bench, frame, stage),
-        N_("Teacher forcing"): partial(forcing, bench, frame),
-        N_("Preparation"): partial(preparation, bench),
+        ("sample-translations", N_("Sample translations")): partial(samples, bench, frame),
+        ("score-against-length", N_("Score against length")): partial(by_length, bench, frame, stage),
+        ("teacher-forcing", N_("Teacher forcing")): partial(forcing, bench, frame),
+        ("preparation", N_("Preparation")): partial(preparation, bench),
     }
     stage.tabs("translation.tab", tabs)
 
@@ -81,7 +82,7 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
     runs = {(_(MODELS[model]), MODEL_COLOURS[model]): frame}
     runs |= {(label, PIN_COLOURS[label[0]]): pin for label, pin in stage.pinned.items()}
     with card:
-        st.vega_lite_chart(learning_chart(runs, baselines, score), height=305)
+        chart(learning_chart(runs, baselines, score), height=305)
         if not baselines:
             notice(_("Counting the baselines…"))
             return
@@ -107,7 +108,7 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
 
 
 def samples(bench: Bench, frame: Frame) -> None:
-    dataset, draw_ = bench.dataset, recall("translation.draw", 0)
+    dataset, draw_ = bench.dataset, draws("translation.draw")
     examples = dataset.some_examples(SAMPLES, draw_)
     written = bench.inspect(frame).translate_examples(examples)
     right = [tokens == example.target for tokens, example in zip(written, examples, strict=True)]
@@ -153,8 +154,9 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
         (_(MODELS[model]), MODEL_COLOURS[model], SOLID): (middles, values) for model, values in bleu.items()
     }
     x = Axis(_("Tokens in the source"), (groups[0][0] - 1, groups[-1][1] + 1), number=",d")
-    st.vega_lite_chart(curves_chart(x, Axis(_("Held-out BLEU"), (0, 102)), curves, dots=curves), height=300)
+    chart(curves_chart(x, Axis(_("Held-out BLEU"), (0, 102)), curves, dots=curves), height=300)
     plain, attending = bleu.pop("seq2seq"), next(iter(bleu.values()))
+    note(short_gain=attending[0] - plain[0], long_gain=attending[-1] - plain[-1])
     notice(
         _(
             "Attention is worth **{short:+z.0f}** BLEU on the shortest sentences and **{long:+z.0f}** on "
@@ -174,6 +176,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
     earlier = (Frame(frame.run, position) for position in range(frame.position, 0, -1))
     frame = next((then for then in earlier if bench.inspect(then).forcing.has_gap), frame)
     found, (left, right) = bench.inspect(frame).forcing, st.columns(2)
+    note(forced=found.overall[0], free=found.overall[1], forcing_step=frame.points[-1].step)
     places = range(1, len(found.forced) + 1)
     curves = {
         (_("Teacher forcing"), BLUE, SOLID): (places, found.forced),
@@ -181,9 +184,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
     }
     with left:
         x = Axis(_("Place in the target"), (1, max(2, len(places))), number=",d")
-        st.vega_lite_chart(
-            curves_chart(x, Axis(_("Tokens right"), (0, 1.02), number=".0%"), curves), height=290
-        )
+        chart(curves_chart(x, Axis(_("Tokens right"), (0, 1.02), number=".0%"), curves), height=290)
         notice(
             _(
                 "At step {step:,}, given the true tokens so far, as in training, it gets **{forced:.0%}** "
@@ -218,11 +219,8 @@ def forcing(bench: Bench, frame: Frame) -> None:
 def preparation(bench: Bench) -> None:
     dataset = bench.dataset
     rows = dataset.written
-    index = st.slider(
-        _("A pair, from short to long"),
-        1,
-        len(rows),
-        **kept(f"translation.pair.{len(rows)}", len(rows) // 3 + 1),
+    index = slider(
+        _("A pair, from short to long"), f"translation.pair.{len(rows)}", 1, len(rows), len(rows) // 3 + 1
     )
     titles = (_("Source"), _("Target"))
     for column, title, side, text in zip(

@@ -18,8 +18,8 @@ from engine.runs.task import Metrics
 from ui.charts.base import BLUE, DASHED, GREY, PIN_COLOURS, SOLID
 from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.vectors import ranking_bars
-from ui.components import picture
-from ui.controls import Choices, Tabs, lazy_tabs, radio, switch
+from ui.components import chart, picture
+from ui.controls import Choices
 from ui.data_picker import NothingYet, pick_data
 from ui.figures import headlines, notice
 from ui.language import _, say, verbatim
@@ -27,6 +27,7 @@ from ui.pins import Pins
 from ui.player import Frame, Stage, play
 from ui.vector_workings import workings
 from ui.waiting import computed
+from ui.widgets import Tabs, lazy_tabs, radio, switch
 from ui.word_views import SCORES, Explorer, score_headlines
 
 MODES = {
@@ -82,9 +83,9 @@ def draw(
     headlines([*score_headlines(frame.points[-1].metrics, counted, Exam.on(dataset).coverage), size])
     explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
     tabs: Tabs = explorer.tabs() | {
-        N_("Two runs"): partial(compare, explorer, choices, source, dataset, spec, stage),
-        N_("Learning"): partial(learning, frame, stage, counted),
-        N_("Export"): explorer.export,
+        ("two-runs", N_("Two runs")): partial(compare, explorer, choices, source, dataset, spec, stage),
+        ("learning", N_("Learning")): partial(learning, frame, stage, counted),
+        ("export", N_("Export")): explorer.export,
     }
     stage.tabs("vectors.tab", tabs)
 
@@ -135,12 +136,13 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
             (label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()
         }
         lines = {**curves, **({(_("By counting"), GREY, DASHED): level(x, counted[name])} if counted else {})}
-        column.vega_lite_chart(
-            curves_chart(
-                x, Axis(_(SCORES[name]), (0.4, 1) if name == "heldout_context" else (0, 0.7)), lines
-            ),
-            height=300,
-        )
+        with column:
+            chart(
+                curves_chart(
+                    x, Axis(_(SCORES[name]), (0.4, 1) if name == "heldout_context" else (0, 0.7)), lines
+                ),
+                height=300,
+            )
     notice(
         _(
             "WordSim is the rank correlation with people's judgements of English pairs. On held-out text, "
@@ -195,7 +197,7 @@ def explore(space: Space, name: str, scores: Metrics, coverage: Metrics) -> None
     headlines([*score_headlines(scores, None, coverage), size])
     explorer = Explorer(space, f"vectors.word.{name}", famous=True)
     explorer.main_picture(name, partial(computed, _("Drawing the map…")))
-    lazy_tabs("vectors.tab", explorer.tabs() | {N_("Export"): explorer.export})
+    lazy_tabs("vectors.tab", explorer.tabs() | {("export", N_("Export")): explorer.export})
 
 
 main()

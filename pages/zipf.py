@@ -11,12 +11,15 @@ from engine.runs.source import Source
 from engine.text.tokens import Tokenising, clean, split, tokenise
 from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Curve, Survey, survey, zipf_share
 from ui.charts import zipf as charts
-from ui.controls import MAX_TYPED, Choices, kept, lazy_tabs
-from ui.course import refusals
+from ui.components import chart
+from ui.controls import Choices
 from ui.data_picker import pick_data, pick_second, title
 from ui.figures import chips, headlines, notice
 from ui.language import _, verbatim
+from ui.refusing import refusals
+from ui.scene import note
 from ui.waiting import computed
+from ui.widgets import lazy_tabs, number, stops, text_box, toggle
 
 RANK_STOPS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, MAX_FIT_RANK]
 MAX_FOUND = 8
@@ -37,22 +40,20 @@ def main() -> None:
         second = pick_second("zipf.second", "text", source)
         how = Tokenising.among({**suited_settings(source), **choices.values})
         choices.controls(how, "unit", "cleaning")
-        stop_words = st.toggle(
+        stop_words = toggle(
             _("Keep stop words"),
+            "zipf.stop_words",
+            True,
             help=_("Off leaves out English and Chinese function words, and every n-gram that holds one."),
             disabled=how.unit != "words",
-            **kept("zipf.stop_words", True),
         )
-        query = st.text_input(
-            _("Find words"), max_chars=MAX_TYPED, icon=":material/search:", **kept("zipf.query", "")
-        )
+        query = text_box(_("Find words"), "zipf.query", "", icon=":material/search:")
         with st.expander(_("Advanced")):
-            ranks = st.select_slider(
-                _("Ranks fitted"), RANK_STOPS, format_func="{:,}".format, **kept("zipf.ranks", FIT_RANKS)
-            )
+            ranks = stops(_("Ranks fitted"), "zipf.ranks", RANK_STOPS, FIT_RANKS, format_func="{:,}".format)
         if source.path:
             choices.controls(how, "encoding")
 
+    choices.settle(how)
     texts = [count(source, how, stop_words)]
     if source.path:
         st.sidebar.caption(
@@ -74,12 +75,12 @@ def main() -> None:
             rank_frequency(text, texts, how, query, ranks, stop_words)
     if not second:
         with right, st.card(_("The commonest tokens")):
-            st.vega_lite_chart(charts.top_chart(texts[0].curves[0], how.unit), height=HEIGHT)
+            chart(charts.top_chart(texts[0].curves[0], how.unit), height=HEIGHT)
             notice(_("Red marks Zipf's law: rank i occurs 1/i as often as rank 1."))
     tabs = {
-        N_("From text to ids"): partial(pipeline, source, texts[0].survey, how),
-        N_("Top n-grams"): partial(top_ngrams, texts, how),
-        N_("Vocabulary growth"): partial(growth, texts),
+        ("from-text-to-ids", N_("From text to ids")): partial(pipeline, source, texts[0].survey, how),
+        ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts, how),
+        ("vocabulary-growth", N_("Vocabulary growth")): partial(growth, texts),
     }
     lazy_tabs("zipf.tab", tabs)
 
@@ -102,6 +103,13 @@ def figures(text: Text, ranks: tuple[int, int]) -> None:
         ),
         (_("Distinct tokens seen once"), f"{curve.once_share:.0%}", law(value="50%")),
     ]
+    note(
+        tokens=curve.total,
+        distinct=curve.distinct,
+        alpha=-fit.exponent if fit else 0,
+        top_ten=curve.top_share(10),
+        once=curve.once_share,
+    )
     headlines(rows)
 
 
@@ -112,7 +120,7 @@ def rank_frequency(
     sought = list(dict.fromkeys(tokenise(query, how)))[:MAX_FOUND]
     found = {token: place for token in sought if (place := text.survey.locate(token, stop_words=stop_words))}
     scale = [curve for other in texts for curve in other.survey.curves]
-    st.vega_lite_chart(charts.rank_chart(text.curves, fits, found, scale, how.unit), height=HEIGHT)
+    chart(charts.rank_chart(text.curves, fits, found, scale, how.unit), height=HEIGHT)
     if sought:
         answers = [
             _(
@@ -147,10 +155,8 @@ def rank_frequency(
 
 def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
     with st.container(horizontal=True):
-        typed = st.text_input(
-            _("1 · Text"), max_chars=MAX_TYPED, **kept(f"zipf.sample.{source.id}", counted.excerpt)
-        )
-        min_count = st.number_input(_("Minimum count"), 1, 1_000_000, width=170, **kept("zipf.min_count", 2))
+        typed = text_box(_("1 · Text"), f"zipf.sample.{source.id}", counted.excerpt)
+        min_count = number(_("Minimum count"), "zipf.min_count", 1, 1_000_000, 2, width=170)
     cleaned = clean(typed, how.cleaning)
     tokens = split(cleaned, how.unit)
     st.caption(_("2 · Cleaned"))
@@ -160,6 +166,7 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
     st.caption(_("4 · Ids, from the whole text's vocabulary"))
     with refusals():
         vocabulary = counted.vocabulary.at_least(min_count)
+        note(kept=len(vocabulary) - 1, unknown=vocabulary.unknown_share)
         ids = vocabulary.encode(tokens)
         chips(vocabulary.decode(ids), ids, tones=["plain" if number else "alarm" for number in ids])
         notice(
@@ -174,6 +181,7 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
 
 
 def top_ngrams(texts: list[Text], how: Tokenising) -> None:
+    note(triples_once=texts[0].curves[2].once_share)
     for text in texts:
         st.text(text.name)
         for column, curve, (label, _colour) in zip(st.columns(3), text.curves, charts.ORDERS, strict=True):
@@ -195,9 +203,10 @@ def top_ngrams(texts: list[Text], how: Tokenising) -> None:
 
 def growth(texts: list[Text]) -> None:
     surveys = {f"{number}. {text.name}": text.survey for number, text in enumerate(texts, 1)}
-    st.vega_lite_chart(charts.growth_chart(surveys), height=HEIGHT)
+    chart(charts.growth_chart(surveys), height=HEIGHT)
     for text in texts:
         if law := text.survey.heaps():
+            note(growth=law(2) / law(1))
             st.markdown(
                 _(
                     "In {name}, twice the text has **{factor:.2f} times** the vocabulary: Heaps' law, with "

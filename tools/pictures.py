@@ -40,7 +40,7 @@ from ui.charts.curves import MODEL_COLOURS
 from ui.charts.errors import HORIZON_COLOURS
 from ui.charts.tree import FATES, rows_of
 from ui.charts.zipf import ORDERS
-from ui.course import LABS
+from ui.labs import LABS
 from ui.projector import PALETTES
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from tools.browser import ROOT, chromium, new_page, serve
-from ui.course import LABS
+from ui.labs import LABS
 
 FOLDER = ROOT / "screenshots"
 PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg, span.good'

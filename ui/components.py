@@ -1,28 +1,61 @@
-"""The small inline components, whose HTML, CSS and JavaScript are in assets/components."""
+"""Putting a figure on the page: a chart, a drawing, or one of the inline components in assets/components."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
 
-from ui.language import ASSETS
+from ui.charts.base import Spec, axis_titles, enlarged, series_names
+from ui.charts.svg import Drawing
+from ui.language import ASSETS, _
+from ui.scene import Figure, is_presenting, scene
+
+SLIDE_HEIGHT = 440
 
 
 def component(name: str, **arguments: Any) -> None:
     st.components.v2.component(name, **_sources(name))(width="stretch", **arguments)
 
 
-@cache
-def _sources(name: str) -> dict[str, Any]:
-    return {path.suffix[1:]: path.read_text("utf-8") for path in (ASSETS / "components").glob(f"{name}.*")}
+def chart(spec: Spec, *, height: int, **arguments: Any) -> None:
+    """Its text alternative names its axes and its lines. The caption under it gives the numbers."""
+    (x, y), series = axis_titles(spec), ", ".join(series_names(spec))
+    name = (_("{y} against {x}", x=x, y=y) if y else _("Bars: {x}", x=x)) + f" ({series})" * (
+        series not in ("", y)
+    )
+    show = partial(st.vega_lite_chart, alt=name)
+    if put(Figure(name, lambda: spec, lambda: show(enlarged(spec), height=SLIDE_HEIGHT))):
+        show(spec, height=height, **arguments)
 
 
-def picture(key: str, name: str, svg: str, on_pick: Callable[[str], None] = lambda part: None) -> None:
+def picture(
+    key: str, name: str, drawing: Drawing, on_pick: Callable[[str], None] = lambda part: None
+) -> None:
     """Show a drawing from `ui.charts`, in the page's theme. `name` is what a screen reader says."""
 
     def on_pick_change() -> None:
         if isinstance(part := st.session_state[key].get("pick"), str):
             on_pick(part)
 
-    component("picture", key=key, data={"name": name, "svg": svg}, on_pick_change=on_pick_change)
+    def show(style: str) -> None:
+        component(
+            "picture",
+            key=key,
+            data={"name": name, "svg": drawing.svg(style=style)},
+            on_pick_change=on_pick_change,
+        )
+
+    if put(Figure(name, lambda: drawing, partial(show, "max-height:calc(100vh - 330px)"))):
+        show(f"max-width:{drawing.width:.0f}px;min-width:{drawing.least * drawing.width:.0f}px")
+
+
+def put(figure: Figure) -> bool:
+    """Add a figure to the scene, and say whether to draw it here. The presenter draws just one, elsewhere."""
+    scene().figures.append(figure)
+    return not is_presenting()
+
+
+@cache
+def _sources(name: str) -> dict[str, Any]:
+    return {path.suffix[1:]: path.read_text("utf-8") for path in (ASSETS / "components").glob(f"{name}.*")}

@@ -1,25 +1,21 @@
-"""Widgets that are made from a setting's declaration, and that outlive a reload or a change of language."""
+"""Widgets that are made from a setting's declaration."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
-from itertools import count
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
 
 from engine.messages import InputError
 from engine.settings import Settings
-from ui.language import _, language
-from ui.memory import recall, remember
+from ui.language import _
+from ui.memory import is_locked, opened, recall, remember, reopen, store
+from ui.scene import scene
+from ui.widgets import MAX_TYPED, bind, select
 
-MAX_TYPED = 500
 WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
 REAL_STOPS = [float(f"{digit}e{power}") for power in range(-5, 3) for digit in (1, 2, 3, 5)]
-
-Tabs = dict[str, Callable[[], None]]  # an untranslated label → the function that fills its tab
-
-_editions = count()
 
 
 class Choices:
@@ -31,13 +27,45 @@ class Choices:
     @property
     def values(self) -> dict[str, Any]:
         stored = recall(self.name, {})
-        return {field: value for field, value in stored.items() if field in self.settings.model_fields}
+        allowed = {
+            field: value
+            for field, value in stored.items()
+            if isinstance(value, str | int | float)
+            and field != "data"
+            and _is_allowed(self.settings, field, value)
+        }
+        scene().rejected |= {f"{self.name}.{field}" for field in stored.keys() - allowed.keys()}
+        return allowed
 
     def set(self, field: str, value: Any) -> None:
-        remember(self.name, self.values | {field: value})
+        """None goes back to the default."""
+        if self.would_change(field, value):
+            reopen(specs={})
+            remember(
+                self.name,
+                {name: one for name, one in (self.values | {field: value}).items() if one is not None},
+            )
+
+    def would_change(self, field: str, value: Any) -> bool:
+        return self.values.get(field) != value and not is_locked(f"{self.name}.{field}")
 
     def keep(self, wanted: Callable[[str], bool]) -> None:
-        remember(self.name, {field: value for field, value in self.values.items() if wanted(field)})
+        for field in self.values:
+            if not wanted(field):
+                self.set(field, None)
+
+    def settle(self, current: Settings) -> None:
+        """Note the complete settings. If a link asked for others (the defaults may change), choose those."""
+        complete = scene().specs[self.name] = current.model_dump(exclude={"data"})
+        if (asked := opened().get("specs", {}).get(self.name)) is None:
+            return
+        stored, differing = recall(self.name, {}), {f: v for f, v in asked.items() if complete.get(f) != v}
+        if differing.items() <= stored.items():
+            scene().rejected |= {f"{self.name}.{field}" for field in differing}
+            reopen(specs={name: spec for name, spec in opened()["specs"].items() if name != self.name})
+        else:
+            store({self.name: stored | differing})
+            st.rerun()
 
     def forget_data(self) -> None:
         self.keep(lambda field: not self.settings.about(field).follows_data)
@@ -82,9 +110,9 @@ class Choices:
     def control(self, field: str, value: Any, *, options: Mapping[str, str] | None = None) -> None:
         """`options` (value → label) turn a field of free text into a list."""
         about = self.settings.about(field)
-        common: dict[str, Any] = bind(f"{self.name}.{field}", value, partial(self.set, field)) | {
-            "help": _(about.help)
-        }
+        common: dict[str, Any] = bind(
+            _(about.label), f"{self.name}.{field}", value, partial(self.set, field)
+        ) | {"help": _(about.help)}
         label = _(about.label)
         labels = options or {choice: _(name) for choice, name in about.choices.items()}
         if labels and (options or len(labels) > 3 or len("".join(labels.values()).encode("gb18030")) > 20):
@@ -117,67 +145,27 @@ class Choices:
             st.slider(label, float(about.bounds[0]), float(about.bounds[1]), value, step=0.05, **common)
 
 
-def bind(name: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:
-    """The `key` and `on_change` for a widget that shows `value` and passes a change to `save`.
-
-    When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
-    that is already on its way still reports the old value or label, and must not count as a choice.
-    """
-    key = st.session_state.get(f"{name}.key", "")
-    if not key.endswith(language()) or st.session_state.get(key) != value:
-        key = st.session_state[f"{name}.key"] = f"{name}.{next(_editions)}.{language()}"
-
-    def on_change() -> None:
-        if st.session_state[f"{name}.key"] == key:
-            save(st.session_state[key])
-
-    return {"key": key, "on_change": on_change}
-
-
-def kept(name: str, default: Any, argument: str = "value") -> dict[str, Any]:
-    """A widget's arguments for a choice that is no part of a spec, such as a typed word."""
-    value = recall(name, default)
-    value = tuple(value) if isinstance(default, tuple) else value
-    return {argument: value} | bind(name, value, partial(remember, name))
-
-
-def switch(label: str, name: str, options: Mapping[str, str], default: str = "", **arguments: Any) -> str:
-    """A remembered choice among a few values, each with an untranslated label. The first is the default."""
-    labels = {value: _(text) for value, text in options.items()}
-    arguments |= kept(name, default or next(iter(options)), "default")
-    return st.segmented_control(label, labels, format_func=labels.__getitem__, required=True, **arguments)
-
-
-def radio(label: str, name: str, options: Mapping[str, str], **arguments: Any) -> str:
-    """Like `switch`, for labels too long to stand side by side."""
-    labels = {value: _(text) for value, text in options.items()}
-    value = recall(name) if recall(name) in labels else next(iter(labels))
-    return st.radio(
-        label,
-        labels,
-        list(labels).index(value),
-        labels.__getitem__,
-        **bind(name, value, partial(remember, name)) | arguments,
+def spelled(settings: Settings, field: str, value: Any) -> str:
+    if choices := settings.about(field).choices:
+        return _(choices[value])
+    return (
+        (_("on") if value else _("off"))
+        if isinstance(value, bool)
+        else str(value)
+        if isinstance(value, int | str)
+        else f"{value:g}"
     )
 
 
-def pick(label: str, name: str, texts: list[str], default: str) -> str:
-    """A remembered choice among a user's own texts."""
-    value = recall(name) if recall(name) in texts else default
-    select(label, {text: text for text in texts}, value, **bind(name, value, partial(remember, name)))
-    return value
+def shown(settings: Settings, field: str, value: Any) -> str:
+    """A setting in a few words. A named choice needs no label."""
+    about = settings.about(field)
+    return f"{_(about.label)} " * (not about.choices) + spelled(settings, field, value)
 
 
-def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) -> None:
-    st.selectbox(label, labels, list(labels).index(value), labels.__getitem__, **arguments)
-
-
-def lazy_tabs(name: str, tabs: Mapping[str, Callable[[], None]]) -> None:
-    """Draw only the open tab."""
-    labels = {_(label): label for label in tabs}
-    opened = recall(name) if recall(name) in tabs else next(iter(tabs))
-    arguments = bind(name, _(opened), lambda shown: remember(name, labels[shown]))
-    for tab, draw in zip(st.tabs(list(labels), default=_(opened), **arguments), tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw()
+@lru_cache(maxsize=1024, typed=True)
+def _is_allowed(settings: type[Settings], field: str, value: Any) -> bool:
+    try:
+        return getattr(settings(**{field: value}), field) == value and len(str(value)) <= MAX_TYPED
+    except InputError:
+        return False

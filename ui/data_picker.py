@@ -13,10 +13,12 @@ from engine.data.series import Reading, Series
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
-from ui.controls import Choices, bind, select
-from ui.language import _, say
-from ui.memory import recall, remember, visitor
+from ui.controls import Choices
+from ui.language import _, say, verbatim
+from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor
+from ui.scene import scene
 from ui.waiting import computed
+from ui.widgets import bind, pick, select
 
 FILES = {
     "series": N_("A CSV, text or Excel file"),
@@ -41,20 +43,32 @@ def pick_data(choices: Choices, kind: str, default: str, *, label: str = "") -> 
     name = f"{choices.name}.source"
 
     def choose(identity: str) -> None:
+        if identity not in opened().get("files", {}):  # else it is the file that a link was waiting for
+            reopen(specs={}, files={})
+            choices.forget_data()
         remember(name, identity)
-        choices.forget_data()
 
     sources = _sources(kind)
+    chosen = recall(name, default)
+    if chosen not in sources and (needed := opened().get("files", {}).get(chosen)) is not None:
+        _add_own(kind, lambda identity: None, label=_("Add the file"))
+        raise InputError(
+            "This view needs the file {name}, exactly as it was then. Add it in the sidebar.", name=needed
+        )
     if not sources:  # the catalogue has none of this kind
         _add_own(kind, choose)
         raise NothingYet
-    if recall(name, default) not in sources:  # removed, or expired
-        choose(default or next(iter(sources)))
-    source = sources[recall(name, default)]
+    if chosen not in sources:  # removed, or expired
+        scene().rejected.add(name)
+        chosen = scene().values[name] = default or next(iter(sources))
+        store({name: chosen})
+        choices.forget_data()
+    source = _in_use(sources[chosen])
     labels = _labels(sources)
     with st.container(gap="xsmall"):
-        select(label or _("Data"), labels, source.id, **bind(name, source.id, choose))
-        _add_own(kind, choose)
+        select(label or _("Data"), labels, source.id, **bind(label or _("Data"), name, source.id, choose))
+        if not is_locked(name):
+            _add_own(kind, choose)
     if source.path:
         st.button(
             _("Delete this file"),
@@ -74,16 +88,13 @@ def pick_second(name: str, kind: str, first: Source) -> Source | None:
     """Another data set, to show beside the first."""
     sources = {identity: source for identity, source in _sources(kind).items() if source != first}
     labels = {"": _("Nothing")} | _labels(sources)
-    chosen = recall(name) if recall(name) in sources else ""
-    select(
-        _("Compare with"),
-        labels,
-        chosen,
-        **bind(name, chosen, lambda new: remember(name, new)),
-    )
+    chosen = recall(name)
+    if chosen not in labels and (needed := opened().get("files", {}).get(chosen)) is not None:
+        st.warning(_("To compare, this view needs the file {name}.", name=verbatim(needed)))
+    chosen = pick(_("Compare with"), name, labels, "")
     if chosen in CATALOGUE:
         st.caption(_(CATALOGUE[chosen].credit))
-    return sources.get(chosen)
+    return _in_use(sources[chosen]) if chosen else None
 
 
 def open_series(choices: Choices, source: Source) -> Series:
@@ -123,6 +134,12 @@ def open_series(choices: Choices, source: Source) -> Series:
     return series
 
 
+def _in_use(source: Source) -> Source:
+    if source.path:
+        scene().files[source.id] = source.name[:200]
+    return source
+
+
 def _sources(kind: str) -> dict[str, Source]:
     return {source.id: source for source in [*visitor().uploads(kind), *map(Source, names(kind))]}
 
@@ -139,7 +156,7 @@ def _labels(sources: dict[str, Source]) -> dict[str, str]:
     return dict(reversed(labels.items()))
 
 
-def _add_own(kind: str, choose: Callable[[str], None]) -> None:
+def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> None:
     # New keys after each addition close the panel, and let Streamlit drop its own copy of the file.
     added = st.session_state.setdefault("added", 0)
 
@@ -165,11 +182,14 @@ def _add_own(kind: str, choose: Callable[[str], None]) -> None:
             add(_("Pasted"), text.encode(errors="replace"))
 
     with st.popover(
-        _("Use your own"), icon=":material/upload:", size="small", width="stretch", key=f"add.{kind}.{added}"
+        label or _("Use your own"),
+        icon=":material/upload:",
+        size="small",
+        width="stretch",
+        key=f"add.{kind}.{added}",
     ):
-        label = _(FILES[kind])
         st.file_uploader(
-            label,
+            _(FILES[kind]),
             key=f"file.{kind}.{added}",
             on_change=add_file,
             accept_multiple_files=kind == "vectors",

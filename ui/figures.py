@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 
 from ui.language import _
+from ui.scene import is_presenting, scene
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
 CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
@@ -43,6 +44,12 @@ def visible(token: str) -> str:
 
 def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
     """A row of (label, value, baseline)."""
+    scene().headlines += figures
+    if not is_presenting():
+        show_headlines(figures)
+
+
+def show_headlines(figures: Sequence[tuple[str, str, str]]) -> None:
     with st.grid(4, min_column_width=175):
         for label, value, baseline in figures:
             st.metric(
@@ -56,6 +63,8 @@ def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
 
 def notice(sentence: str) -> None:
     """The sentence under a chart that says what to look at."""
+    if scene().figures and not scene().figures[-1].caption:
+        scene().figures[-1].caption = sentence
     st.markdown(f":small[{sentence}]")
 
 

@@ -9,10 +9,10 @@ from engine.messages import N_
 from engine.nn.heads import Head, HeadName, Layers
 from ui.charts.heatmaps import KINDS, glance, lines, matrix
 from ui.components import picture
-from ui.controls import switch
 from ui.figures import notice, visible
 from ui.language import _, verbatim
 from ui.memory import recall, remember
+from ui.widgets import switch
 
 STYLES = {"matrix": N_("Heatmap"), "lines": N_("Lines")}
 

@@ -7,11 +7,13 @@ import streamlit as st
 from engine.language.features import FEATURES
 from engine.runs.source import Source
 from ui.charts.diagrams import VALUE_NAMES, cell_diagram
-from ui.controls import kept, switch
+from ui.components import picture
 from ui.figures import figure, notice, visible
 from ui.heads import Heads
 from ui.language import _, verbatim
+from ui.scene import note
 from ui.tokens import show_heatmap, show_surprise, show_values
+from ui.widgets import number, slider, switch
 from ui.writing import typed
 
 if TYPE_CHECKING:
@@ -25,14 +27,8 @@ def read_sentence(source: Source, inspector: "Inspector") -> "Inside":
 
 def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
     layers, units = len(inside.layers), inside.layers[0][name].shape[1]
-    layer = (
-        st.number_input(_("Layer"), 1, layers, width=130, **kept(f"recurrent.layer.{layers}", layers))
-        if layers > 1
-        else 1
-    )
-    return layer - 1, st.number_input(
-        _("Unit"), 0, units - 1, width=150, **kept(f"recurrent.unit.{units}", 0)
-    )
+    layer = number(_("Layer"), f"recurrent.layer.{layers}", 1, layers, layers, width=130) if layers > 1 else 1
+    return layer - 1, number(_("Unit"), f"recurrent.unit.{units}", 0, units - 1, 0, width=150)
 
 
 def surprise(source: Source, inspector: "Inspector") -> None:
@@ -88,9 +84,9 @@ def one_cell(source: Source, inspector: "Inspector") -> None:
     count = len(inside.tokens)
     with st.container(horizontal=True, gap="medium"):
         layer, unit = pick_unit(inside, "hidden")
-        time = st.slider(_("Token"), 1, count, **kept(f"recurrent.time.{count}", min(count, 8))) - 1
+        time = slider(_("Token"), f"recurrent.time.{count}", 1, count, min(count, 8)) - 1
     values = inside.cell(layer, time, unit)
-    st.image(cell_diagram(model, values), width=860, alt=_("One cell"))
+    picture("unit", _("One cell"), cell_diagram(model, values))
     read = verbatim(visible(inspector.dataset.joint.join(inside.tokens[max(0, time - 11) : time + 1])))
     if model == "rnn":
         notice(
@@ -115,6 +111,7 @@ def one_cell(source: Source, inspector: "Inspector") -> None:
 def find_unit(source: Source, inspector: "Inspector") -> None:
     feature = switch(_("Feature"), "recurrent.feature", FEATURES)
     found = inspector.find_unit(feature)
+    note(correlation=abs(found.correlation), typical=found.typical)
     show_values(found.tokens, found.values, inspector.dataset.joint)
     notice(
         _(

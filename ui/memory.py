@@ -1,5 +1,9 @@
-"""A visitor's choices. Each tab works on its own copy, and the latest is on disk for the next reload."""
+"""A visitor's choices. Each tab works on its own copy, and the latest is on disk for the next reload.
 
+A choice may have come from a link, so each is checked where it is read.
+"""
+
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -7,6 +11,9 @@ import streamlit as st
 
 from engine.runs.visitors import Visitor
 from ui.gate import COOKIE
+from ui.scene import scene
+
+MOST_DRAWS = 1_000_000
 
 
 def visitor() -> Visitor:
@@ -18,19 +25,63 @@ def visitor() -> Visitor:
     return st.session_state.visitor
 
 
-def recall(key: str, default: Any = None) -> Any:
-    return _choices().get(key, default)
+def recall(key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: True) -> Any:
+    """The stored value, if it has the default's type and is `allowed`. The scene notes it, for links."""
+    value = choices().get(key, default)
+    if isinstance(default, tuple) and isinstance(value, list):
+        value = tuple(value)
+    elif isinstance(default, float) and type(value) is int:
+        value = float(value)
+    if value != default and not (type(value) is type(default) and allowed(value)):
+        scene().rejected.add(key)
+        value = default
+    if (lab := scene().lab) and lab.owns(key):
+        scene().values[key] = value
+    return default if value == default else value
+
+
+def draws(key: str) -> int:
+    """How often a button for another random draw has been pressed."""
+    return recall(key, 0, lambda count: 0 <= count < MOST_DRAWS)
 
 
 def remember(key: str, value: Any) -> None:
-    """Keep a JSON value."""
-    if recall(key) != value:
-        _choices()[key] = value
-        with suppress(OSError):  # the choice still holds in this tab
-            visitor().save_choices(_choices())
+    """Keep a JSON value, unless a teacher's link has locked it."""
+    if not is_locked(key):
+        store({key: value})
+        if key in scene().values:
+            scene().values[key] = value
 
 
-def _choices() -> dict[str, Any]:
+def store(changes: Mapping[str, Any]) -> None:
+    """None forgets a key."""
+    kept = {key: value for key, value in {**choices(), **changes}.items() if value is not None}
+    if kept != choices():
+        st.session_state.choices = kept
+        with suppress(OSError):  # the choices still hold in this tab
+            visitor().save_choices(kept)
+
+
+def choices() -> dict[str, Any]:
     if "choices" not in st.session_state:
         st.session_state.choices = visitor().choices()
     return st.session_state.choices
+
+
+def opened() -> dict[str, Any]:
+    """What a link, a lesson or a run file has asked of this lab, beyond its values."""
+    return choices().get(f"opened.{lab.path}", {}) if (lab := scene().lab) else {}
+
+
+def reopen(**changes: Any) -> None:
+    if opened() and (lab := scene().lab):
+        store({f"opened.{lab.path}": opened() | changes})
+
+
+def is_locked(key: str) -> bool:
+    return key in opened().get("locks", ())
+
+
+def edition() -> int:
+    """It changes when many choices do at once. A widget with a memory of its own puts it in its key."""
+    return st.session_state.get("edition", 0)

@@ -1,5 +1,6 @@
 """Runs that stay on the charts, for comparison."""
 
+import zlib
 from collections.abc import Iterable
 from functools import partial
 
@@ -7,7 +8,7 @@ import streamlit as st
 
 from engine.messages import InputError
 from engine.runs.spec import Spec
-from ui.language import _
+from ui.controls import shown
 from ui.memory import recall, remember
 
 MAX_PINS = 3  # with the present run, four on a chart
@@ -17,13 +18,17 @@ class Pins:
     """A lab's pinned specs. Only those that are scored on the same held-out data as `spec` are shown."""
 
     def __init__(self, lab: str, spec: Spec, *, same: Iterable[str]) -> None:
-        self.spec = spec
-        self.name = f"{lab}.pins." + spec.model_dump_json(include={"data", *same})
+        self.spec, self.same = spec, {"data", *same}
+        self.name = f"{lab}.pins.{zlib.crc32(spec.model_dump_json(include=self.same).encode()):08x}"
 
     @property
     def specs(self) -> list[Spec]:
+        stored = recall(self.name, [], lambda pins: all(isinstance(pin, dict) for pin in pins))
         try:
-            return [self.spec.among(fields) for fields in recall(self.name, [])]
+            return [
+                self.spec.among(fields | self.spec.model_dump(include=self.same))
+                for fields in stored[:MAX_PINS]
+            ]
         except InputError:  # pinned under a version of SeqLab with other ranges
             return []
 
@@ -62,15 +67,14 @@ class Pins:
         """How a pin differs from the present run."""
         parts = []
         for field, value in sorted(pin, key=lambda item: item[0] != "model"):
-            about = pin.about(field)
             follows = field in {"learning_rate", "steps", "weight_decay"} and any(
                 getattr(pin, cause) != getattr(self.spec, cause) for cause in ("model", "optimiser", "preset")
             )
-            if follows or value == getattr(self.spec, field):
+            if (
+                follows
+                or (isinstance(value, str) and not pin.about(field).choices)
+                or value == getattr(self.spec, field)
+            ):
                 continue
-            if about.choices:
-                parts.append(_(about.choices[value]))
-            else:
-                shown = (_("on") if value else _("off")) if isinstance(value, bool) else f"{value:g}"
-                parts.append(f"{_(about.label)} {shown}")
+            parts.append(shown(pin, field, value))
         return ", ".join(parts[:3]) + "…" * (len(parts) > 3)

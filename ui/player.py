@@ -2,24 +2,31 @@
 
 import secrets
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
 
 from engine.runs.playback import FRAME_SECONDS, Playback
+from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Point, Run
-from ui.controls import Choices, lazy_tabs
-from ui.course import refusals
-from ui.language import _, say
-from ui.memory import recall, remember
+from ui.controls import Choices
+from ui.language import _
+from ui.memory import edition, opened, recall, reopen, store, visitor
 from ui.pins import Pins
+from ui.presenter import fill, new_slide
+from ui.refusing import refusals
 from ui.run_bar import run_bar
+from ui.scene import note, scene
 from ui.server import load, scheduler
-from ui.waiting import wait_for
+from ui.toolbar import is_tool_open
+from ui.verdicts import consult, warn
+from ui.waiting import computed, wait_for
+from ui.widgets import Tab, lazy_tabs
 
 T = TypeVar("T")
 
@@ -43,6 +50,15 @@ class Frame:
 
 
 @dataclass
+class Pace:
+    """What a tab's last frame found, for its next."""
+
+    lab: str = ""
+    waiting: bool = False
+    behind: bool = False
+
+
+@dataclass
 class Stage:
     """What a lab draws from: its run and the pinned ones, all equally far through their training."""
 
@@ -59,7 +75,7 @@ class Stage:
 
         If it `holds`, the playback waits for it.
         """
-        positions, position = spec.positions(), self._position(spec)
+        positions, position = _positions(spec), self._position(spec)
         run = _ask(spec, self.source, positions[-1] if self.playback.playing else positions[position])
         finished, reached = run.finished, len(run.points) - 1
         self.waiting |= (is_late := reached < position and not finished)
@@ -82,9 +98,9 @@ class Stage:
         return 0 if frame.run.finished else self._position(frame.run.spec) - frame.position
 
     def _position(self, spec: Spec) -> int:
-        return round(self.playback.position * (len(spec.positions()) - 1) / self.intervals)
+        return round(self.playback.position * (len(_positions(spec)) - 1) / self.intervals)
 
-    def tabs(self, name: str, tabs: Mapping[str, Callable[[], None]]) -> None:
+    def tabs(self, name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
         """The further diagnostics. They wait for the second frame, so the main picture comes first."""
         if self.opening:
             self.waiting = True
@@ -112,44 +128,51 @@ def play(
 
     A `compiled` task runs on numba, and the others on torch.
     """
-    playback = _playback(choices.name, spec, source)
-    positions = spec.positions()
+    choices.settle(spec)
     if not compiled:
         load("torch")  # for the diagnostics, while a worker starts on the run
+    _open_recording(spec, source)
+    playback, positions = _playback(choices.name, spec, source), _positions(spec)
     doing = (
         _("Starting. The first run of each size also compiles its loops…")
         if compiled
         else _("Starting the training…")
     )
     wait_for(lambda: _ask(spec, source, playback.target(positions)).points, doing)
-    polling = (
-        playback.playing or st.session_state.get("waiting") or st.session_state.get("staged") != choices.name
-    )
+    pace = st.session_state.setdefault("pace", Pace())
+    is_held = is_tool_open()  # so that a link or an export is of the picture behind its dialog
+    polling = not is_held and (playback.playing or pace.waiting or pace.lab != choices.name)
 
     @st.fragment(run_every=FRAME_SECONDS if polling else None)
     def live() -> None:
-        opening, st.session_state.staged = st.session_state.get("staged") != choices.name, choices.name
-        stage, moving = Stage(source, playback, len(positions) - 1, opening), False
+        opening, pace.lab = pace.lab != choices.name and not is_held, choices.name
+        stage, moving, slide = Stage(source, playback, len(positions) - 1, opening), False, new_slide()
+        scene().redraw()
         with refusals():
             run = _ask(spec, source, playback.target(positions))
-            behind = st.session_state.get("behind", False)
-            playback.tick(run, hold=behind)
+            playback.tick(run, hold=pace.behind or is_held)
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
-            remember(f"{choices.name}.place", place)
-            run_bar(choices, run, playback, pins, behind=behind)
-            others = pins.others if pins else {}
-            with st.container(gap="xsmall") if others or run.failure else st.empty():
+            store({f"place.{choices.name}": place})
+            verdict = consult(run, stage) if playback.at_end(run) else None
+            with slide or nullcontext():
+                run_bar(choices, run, playback, pins, verdict, behind=pace.behind)
+            others, is_ill = pins.others if pins else {}, verdict and verdict.name != "healthy"
+            with st.container(gap="xsmall") if others or is_ill else st.empty():
                 if pins:
                     pins.show()
-                if run.failure and playback.at_end(run):
-                    st.warning(say(run.failure), icon=":material/warning:")
+                if verdict and is_ill:
+                    warn(verdict, spec, choices)
             stage.pinned = {label: frame for label, pin in others.items() if (frame := stage.follow(pin))}
             if frame := stage.follow(spec):
+                scene().frame, scene().run_store, point = frame, choices.name, frame.points[-1]
+                note(**{name: value for name, value in spec if not isinstance(value, str)})
+                note(step=point.step, seconds=point.seconds, **point.metrics)
                 draw(frame, stage)
-            moving = playback.playing or stage.waiting or stage.behind
-        st.session_state.waiting = moving and (stage.waiting or stage.behind)
-        st.session_state.behind = stage.behind
-        if moving != bool(polling):
+            moving = scene().is_moving = playback.playing or stage.waiting or stage.behind
+        if slide:
+            fill(slide)
+        pace.waiting, pace.behind = moving and (stage.waiting or stage.behind), stage.behind
+        if moving != bool(polling) and not is_held:
             playback.playing &= moving  # a refusal stops it
             st.rerun()  # only a full rerun can start or stop the timer
 
@@ -167,19 +190,53 @@ def train_first(spec: Spec, source: Source, doing: str) -> None:
 
 def _ask(spec: Spec, source: Source, until: int) -> Run:
     viewer = st.session_state.setdefault("viewer", secrets.token_hex(8))
-    return scheduler().train(spec, source, viewer=viewer, until=until)
+    return _recorded(spec) or scheduler().train(spec, source, viewer=viewer, until=until)
+
+
+def _positions(spec: Spec) -> tuple[int, ...]:
+    return run.positions if (run := _recorded(spec)) else spec.positions()
+
+
+def _recorded(spec: Spec) -> Run | None:
+    run = st.session_state.get("recording")
+    return run if run and run.spec == spec else None
+
+
+def _open_recording(spec: Spec, source: Source) -> None:
+    """The run file that this lab was opened from. It is put away as soon as a setting changes."""
+    wanted = opened().get("recording")
+    path = (
+        next((file.path for file in visitor().uploads("run") if file.id == wanted), None) if wanted else None
+    )
+    run, st.session_state.recording = _recorded(spec), None
+    if not path:
+        return
+    if not (isinstance(run, Recording) and run.path == path):
+        if (
+            spec.among((manifest := read_manifest(path)).spec) != spec
+            or [d.id for d in manifest.data] != source.ids
+        ):
+            reopen(recording="")
+            return
+        run = Recording(spec, source, path)
+    computed(_("Checking the run file…"), check, run.handle)
+    st.session_state.recording = run
 
 
 def _playback(lab: str, spec: Spec, source: Source) -> Playback:
     """This tab's place in the run. A new run plays from the start; a stored one opens at its end."""
+    wanted = spec.key(), edition(), _recorded(spec)
     key, playback = st.session_state.get(f"{lab}.playback", (None, None))
-    if key != spec.key():
+    if key != wanted:
         run = _ask(spec, source, 0)
         playback = Playback(recording=run.finished)
-        paused_key, position = recall(f"{lab}.place") or (None, 0)
-        if paused_key == spec.key():
+        paused_key, position = recall(f"place.{lab}", [None, 0])
+        if (step := opened().get("step")) is not None:
+            playback.seek(run.nearest(step))
+            reopen(step=None)
+        elif paused_key == spec.key() and opened().get("origin") != "lesson":
             playback.seek(position)
         elif playback.recording:
             playback.seek(len(run.points) - 1)
-        st.session_state[f"{lab}.playback"] = (spec.key(), playback)
+        st.session_state[f"{lab}.playback"] = (wanted, playback)
     return playback

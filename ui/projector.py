@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,13 @@ from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
 from engine.embeddings.space import Ranking, Space
 from engine.messages import N_, one_line
 from ui.charts import base
-from ui.components import component
-from ui.controls import kept, switch
+from ui.charts.vectors import flat_map
+from ui.components import SLIDE_HEIGHT, component, put
 from ui.figures import notice
 from ui.language import _
 from ui.memory import remember
+from ui.scene import Figure
+from ui.widgets import stops, switch, text_box
 
 COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
 PALETTES = {
@@ -80,7 +83,7 @@ def projector(
         )
         with st.popover(_("More"), size="small"):
             colouring = switch(_("Colour by"), "vectors.colour", COLOURINGS)
-            count = st.select_slider(_("Words shown"), COUNTS, **kept("vectors.count", 500))
+            count = stops(_("Words shown"), "vectors.count", COUNTS, 500)
     rows, ends = space.words.notable[:count], _ends(space, store) if method == "axes" else ()
     found = (
         on_axes(space, rows, ends)
@@ -121,7 +124,7 @@ def use_map(found: Map, uses: Uses) -> None:
         "marked": [],
         "ends": [],
     }
-    component("projector", key="uses", data=data, on_pick_change=lambda: None)
+    _show("uses", data, lambda: None)
 
 
 def _maps(store: str, rows: list[int]) -> Maps:
@@ -135,12 +138,13 @@ def _ends(space: Space, store: str) -> tuple[str, ...]:
     titles = (_("Left"), _("Right"), _("Down"), _("Up"))
     with st.container(horizontal=True, gap="xsmall"):
         return tuple(
-            st.text_input(
+            text_box(
                 title,
+                f"{store}.{icon}",
+                example,
                 max_chars=50,
                 label_visibility="collapsed",
                 icon=f":material/{icon}:",
-                **kept(f"{store}.{icon}", example),
             )
             for title, icon, example in zip(
                 titles, ("west", "east", "south", "north"), axis_examples(space.words), strict=True
@@ -178,4 +182,14 @@ def _draw(
         "marked": [(words + added).index(word) for word in marked],
         "ends": [one_line(end, 30) for end in ends],
     }
-    component("projector", key="projector", data=data, on_pick_change=on_pick)
+    _show("projector", data, on_pick)
+
+
+def _show(key: str, data: dict[str, Any], on_pick: Callable[[], None]) -> None:
+    def show(height: int) -> None:
+        component("projector", key=key, data=data | {"height": height}, on_pick_change=on_pick)
+
+    colours = [data["palette"][n] for n in data["colours"]]
+    still = partial(flat_map, data.get("labels", data["words"]), data["points"], colours, data["marked"])
+    if put(Figure(data["name"], still, partial(show, SLIDE_HEIGHT))):
+        show(345)

@@ -9,16 +9,28 @@ import math
 
 import streamlit as st
 
+from engine.doctor import VERDICTS, Verdict
 from engine.runs.playback import Playback
+from engine.runs.recording import Recording
 from engine.runs.store import Run
 from ui.components import component
 from ui.controls import Choices
-from ui.language import _
+from ui.language import _, say
+from ui.memory import is_locked
 from ui.pins import Pins
+from ui.scene import is_presenting
 
 
-def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins | None, *, behind: bool) -> None:
-    steps = [point.step for point in run.points] if run.finished else run.spec.positions()
+def run_bar(
+    choices: Choices,
+    run: Run,
+    playback: Playback,
+    pins: Pins | None,
+    verdict: Verdict | None,
+    *,
+    behind: bool,
+) -> None:
+    steps = run.positions
     at_end, seed = playback.at_end(run), (run.spec.seed + 1) % 1_000_000
 
     def on_wish() -> None:
@@ -42,7 +54,12 @@ def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins | None, *
     buttons: dict[str, dict[str, object]] = {
         "play": {"label": label, "icon": icon, "wish": {"playing": not playback.playing}},
         "forward": {"label": _("Step"), "icon": "skip_next", "disabled": at_end},
-        "reseed": {"label": _("New seed"), "icon": "casino", "wish": {"seed": seed}},
+        "reseed": {
+            "label": _("New seed"),
+            "icon": "casino",
+            "wish": {"seed": seed},
+            "disabled": is_locked(f"{choices.name}.seed"),
+        },
     }
     if pins:
         pinned = run.spec in pins.specs
@@ -60,6 +77,10 @@ def run_bar(choices: Choices, run: Run, playback: Playback, pins: Pins | None, *
         "position": playback.position,
         "trained": len(run.points) - 1,  # shaded like the loaded part of a video
         "status": _status(run, playback, behind),
+        "health": {"label": _(VERDICTS["healthy"]), "why": say(verdict.evidence)}
+        if verdict and verdict.name == "healthy"
+        else None,
+        "keys": is_presenting(),
     }
     component("run_bar", key="run_bar", data=data, on_wish_change=on_wish)
 
@@ -76,6 +97,8 @@ def _status(run: Run, playback: Playback, behind: bool) -> str:
         return _("Training · {seconds} s left", seconds=seconds)
     if not playback.at_end(run):
         return _("Paused")
+    if isinstance(run, Recording):
+        return _("From a file")
     if run.failure:
         return _("Diverged")
     return (

@@ -12,11 +12,12 @@ from engine.translation.widths import WIDTHS
 from ui.charts.base import BLUE, SOLID
 from ui.charts.curves import Axis, curves_chart
 from ui.charts.tree import NUMBERS, is_roomy, tree
-from ui.components import picture
-from ui.controls import Tabs, bind, switch
+from ui.components import chart, picture
 from ui.figures import figure, headlines, notice, table
 from ui.language import _, verbatim
 from ui.memory import recall, remember
+from ui.scene import note
+from ui.widgets import Tabs, bind, switch
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -28,10 +29,11 @@ class Searches:
         how: Searching,
         join: Callable[[list[str]], str],
         find: Callable[[int], Search],
+        greedy: Search | None = None,
     ) -> None:
         """`find` searches with a beam of the given width."""
         self.problem, self.how, self.join, self.find = problem, how, join, find
-        self.greedy, self.beam = find(1), find(how.width)
+        self.greedy, self.beam = greedy or find(1), find(how.width)
         self.named: dict[str, Search | None] = {
             _("Greedy"): self.greedy,
             _("Beam of {width}", width=how.width): self.beam,
@@ -46,6 +48,16 @@ class Searches:
         return self.join(self.problem.spell(self.problem.prompt + node.tokens))
 
     def headlines(self) -> None:
+        note(
+            greedy=self.text(self.greedy.best),
+            beam=self.text(self.beam.best),
+            greedy_p=self.greedy.best.probability,
+            beam_p=self.beam.best.probability,
+            greedy_cost=self.greedy.cost,
+            beam_cost=self.beam.cost,
+            length=len(self.beam.best.tokens),
+            digits=math.log10(self.problem.sequences),
+        )
         too_many = _(
             "About 10{power} sequences",
             power=str(round(math.log10(self.problem.sequences))).translate(RAISED),
@@ -63,7 +75,7 @@ class Searches:
 
     def tree(self, *, width: int, remark: str = "") -> None:
         card, depth = st.card(_("The search")), self.beam.depth
-        until = min(recall("beam.until") or depth, depth)
+        until = min(recall("beam.until", 0, lambda step: step > 0) or depth, depth)
 
         def unfold(step: int) -> None:
             remember("beam.until", step if step < depth else None)  # whole stays whole for the next input
@@ -78,7 +90,7 @@ class Searches:
                     until,
                     width=170,
                     label_visibility="collapsed",
-                    **bind(f"beam.until.{depth}", until, unfold),
+                    **bind("", f"beam.until.{depth}", until, unfold),
                 )
             roomy = is_roomy(self.beam, width)
             number = (
@@ -112,9 +124,9 @@ class Searches:
 
     def tabs(self) -> Tabs:
         return {
-            N_("Side by side"): self._side_by_side,
-            N_("The final ranking"): self._ranking,
-            N_("Against width"): self._widths,
+            ("side-by-side", N_("Side by side")): self._side_by_side,
+            ("final-ranking", N_("The final ranking")): self._ranking,
+            ("against-width", N_("Against width")): self._widths,
         }
 
     def _side_by_side(self) -> None:
@@ -194,4 +206,5 @@ def by_width(widths: Sequence[int], measures: Mapping[str, Sequence[float]]) -> 
         reach = float(f"{1.3 * max(map(abs, values)) or 1:.1g}") * 1.2
         curve = {(title, BLUE, SOLID): (widths, values)}
         y = Axis(title, (-reach, 0) if min(values) < 0 else (0, reach))
-        column.vega_lite_chart(curves_chart(x, y, curve, dots=curve), height=260)
+        with column:
+            chart(curves_chart(x, y, curve, dots=curve), height=260)

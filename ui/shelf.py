@@ -8,11 +8,11 @@ import streamlit as st
 from engine.contextual.published import fetching
 from engine.contextual.published.shelf import Published, shelf
 from engine.messages import one_line
-from ui.controls import bind, select
 from ui.language import _, plainly, say
-from ui.memory import recall, remember
+from ui.memory import remember
 from ui.server import model_scheduler
 from ui.waiting import computed
+from ui.widgets import pick
 
 T = TypeVar("T")
 
@@ -26,13 +26,9 @@ def pick_model(label: str, name: str, *, kinds: Iterable[str] = ("bert", "gpt"))
     """The first choice is a model that is on this computer, if any is."""
     model_scheduler().warm("engine.contextual.published.reader")
     models = {key: model for key, model in shelf().items() if model.kind in kinds}
-    if (chosen := recall(name)) not in models:
-        chosen = next(
-            (key for key, model in models.items() if model.folder(weights=True)), next(iter(models))
-        )
-        remember(name, chosen)
+    first = next((key for key, model in models.items() if model.folder(weights=True)), next(iter(models)))
     labels = {key: title(model) + " /" * (not model.revision) for key, model in models.items()}
-    select(label, labels, chosen, **bind(name, chosen, lambda new: remember(name, new)))
+    remember(name, chosen := pick(label, name, labels, first))  # a later download must not change it
     if credit := models[chosen].credit:
         st.caption(_(credit))
     return models[chosen]

@@ -1,6 +1,7 @@
 """Text with a colour on each token, and a heatmap under a text. Every token is escaped."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -10,9 +11,12 @@ from numpy.typing import NDArray
 from engine.language.ngram import Reals
 from engine.language.sampling import Sample
 from ui.charts.base import BLUE, ORANGE
-from ui.charts.svg import shaded
+from ui.charts.heatmaps import grid_rows, matrix
+from ui.charts.svg import Drawing, shaded
+from ui.components import put
 from ui.figures import visible
 from ui.language import ASSETS, _
+from ui.scene import Figure
 
 STYLE = f"<style>{(ASSETS / 'components' / 'tokens.css').read_text('utf-8')}</style>"
 POSITIVE, NEGATIVE, SURPRISE = (230, 149, 0), (47, 127, 216), (224, 83, 47)
@@ -67,14 +71,23 @@ def show_tokens(tokens: Sequence[str], unknown: Container[str]) -> None:
 def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) -> None:
     """A column a token and a row a unit, with colours that saturate at ±1. Unit `marked` is outlined."""
     picture, meaning = shaded(grid.T, ORANGE, BLUE), _("Each unit at each token")
+    names, scale = [visible(token) for token in tokens], max(1, grid.shape[1] // 20)
+    units = [str(unit) * (unit % scale == 0) for unit in range(grid.shape[1])]
+
+    def drawn() -> Drawing:
+        found = matrix(grid.T, units, names, size=(max(600, 16 * len(names)), 420), titles=(_("Unit"), ""))
+        return replace(found, numbers=lambda: grid_rows(grid.T, list(map(str, range(len(units)))), names))
+
+    put(Figure(meaning, drawn, lambda: st.html(heatmap)))
     longest = min(max(len(token.encode("gb18030", "replace")) for token in tokens), 6)
     labels = "".join(f"<span>{escape(visible(token))}</span>" for token in tokens)
-    st.html(
+    heatmap = (
         f'{STYLE}<div class="heatmap"><div style="min-width:{len(tokens) * (longest + 0.4)}ch">'
         f'<div class="labels">{labels}</div><div class="cells">'
         f'<img alt="{escape(meaning)}" src="{picture}">'
         f'<i style="top:{marked / grid.shape[1]:.2%};height:{1 / grid.shape[1]:.2%}"></i></div></div></div>'
     )
+    st.html(heatmap)
 
 
 def _passage(tokens: Sequence[str], colours: list[str], tips: list[str], joint: str) -> None:

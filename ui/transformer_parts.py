@@ -9,11 +9,12 @@ from ui.charts.base import SOLID
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from ui.charts.heatmaps import matrix
 from ui.charts.rotation import rotation_diagram
-from ui.components import picture
-from ui.controls import kept
+from ui.components import chart, picture
 from ui.figures import figure, notice
 from ui.language import _
 from ui.player import Stage
+from ui.scene import note
+from ui.widgets import slider
 
 LAYERS = {
     "cnn": (N_("CNN"), base.TEAL),
@@ -24,8 +25,8 @@ LAYERS = {
 
 def positions() -> None:
     with st.container(horizontal=True, gap="large"):
-        pair = st.slider(_("Pair of features j"), 0, 9, **kept("transformer.pair", 3))
-        shift = st.slider(_("Shift δ"), 1, 20, **kept("transformer.shift", 4))
+        pair = slider(_("Pair of features j"), "transformer.pair", 0, 9, 3)
+        shift = slider(_("Shift δ"), "transformer.shift", 1, 20, 4)
     p, turn, (left, middle, right) = parts.encoding(), parts.rotation(pair, shift), st.columns(3)
     with left:
         rows, columns = (
@@ -49,7 +50,7 @@ def positions() -> None:
             ("sin", base.BLUE, SOLID): (places, p[:, 2 * pair]),
             ("cos", base.GREEN, SOLID): (places, p[:, 2 * pair + 1]),
         }
-        st.vega_lite_chart(
+        chart(
             curves_chart(Axis(_("Position"), (0, len(p) - 1)), Axis(_("Value"), (-1.1, 1.1)), curves),
             height=300,
         )
@@ -75,10 +76,9 @@ def positions() -> None:
 
 
 def norms() -> None:
-    offset = st.slider(
-        _("Add to every feature of the last token"), 0, 20, width=420, **kept("transformer.offset", 8)
-    )
+    offset = slider(_("Add to every feature of the last token"), "transformer.offset", 0, 20, 8, width=420)
     found = parts.norms(offset)
+    note(layer_moved=found.layer_moved, batch_moved=found.batch_moved)
     tables = {
         _("A batch"): found.batch,
         _("Layer norm: each row"): found.layer_normed,
@@ -123,7 +123,8 @@ def costs(stage: Stage) -> None:
             (_(label), colour, SOLID): (parts.LENGTHS, getattr(found[name], field))
             for name, (label, colour) in LAYERS.items()
         }
-        column.vega_lite_chart(curves_chart(x, y, curves), height=310)
+        with column:
+            chart(curves_chart(x, y, curves), height=310)
     notice(
         _(
             "Self-attention joins any two tokens in one step, and pays with n² work. At {length:,} tokens of "

@@ -17,31 +17,32 @@ from ui.charts.base import SOLID
 from ui.charts.curves import Axis, curves_chart
 from ui.charts.heatmaps import matrix
 from ui.charts.vectors import huffman_diagram
-from ui.components import picture
-from ui.controls import MAX_TYPED, kept, lazy_tabs, pick, switch
+from ui.components import chart, picture
 from ui.figures import chips, figure, notice, table
 from ui.language import _, verbatim
 from ui.memory import recall, remember
+from ui.scene import note
 from ui.waiting import computed
+from ui.widgets import lazy_tabs, pick, slider, stops, switch, text_box
 
 COLOURS = {"negative": base.BLUE, "hierarchical": base.GREEN, "softmax": base.ORANGE}
 CAP = 3
 
 
 def workings() -> None:
-    text = st.sidebar.text_area(
-        _("A tiny corpus"), height=170, max_chars=MAX_TYPED, **kept("vectors.toy", toy.SENTENCES)
-    )
+    with st.sidebar:
+        text = text_box(_("A tiny corpus"), "vectors.toy", toy.SENTENCES, height=170)
     views = {
-        N_("One update"): one_update,
-        N_("One-hot and dense"): one_hot,
-        N_("Subsampling and noise"): sampling,
-        N_("The Huffman tree"): huffman,
-        N_("GloVe"): glove,
+        ("one-update", N_("One update")): one_update,
+        ("one-hot-and-dense", N_("One-hot and dense")): one_hot,
+        ("subsampling-and-noise", N_("Subsampling and noise")): sampling,
+        ("huffman-tree", N_("The Huffman tree")): huffman,
+        ("glove", N_("GloVe")): glove,
     }
     lazy_tabs(
         "vectors.workings",
-        {title: partial(view, text, Toy.of(text)) for title, view in views.items()} | {N_("Costs"): costs},
+        {title: partial(view, text, Toy.of(text)) for title, view in views.items()}
+        | {("costs", N_("Costs")): costs},
     )
 
 
@@ -49,7 +50,7 @@ def one_update(text: str, corpus: Toy) -> None:
     count = len(corpus.ids)
     with st.container(horizontal=True, gap="large"):
         model = switch(_("Model"), "vectors.toy.model", {name: MODELS[name] for name in ("skipgram", "cbow")})
-        place = st.slider(_("Centre word"), 1, count, **kept(f"vectors.toy.place.{count}", min(3, count))) - 1
+        place = slider(_("Centre word"), f"vectors.toy.place.{count}", 1, count, min(3, count)) - 1
     found = computed(_("Taking one step…"), toy.one_update, text, place, model == "cbow")
     tones = ["alarm" if n == place else "good" if n in found.context else "faint" for n in range(count)]
     chips((corpus.words[word] for word in corpus.ids), tones=tones)
@@ -130,10 +131,8 @@ def one_hot(text: str, corpus: Toy) -> None:
 
 def sampling(text: str, corpus: Toy) -> None:
     with st.container(horizontal=True, gap="large"):
-        t = st.select_slider(
-            _("Subsampling t"), (0.001, 0.003, 0.01, 0.03, 0.1), **kept("vectors.toy.t", 0.03)
-        )
-        power = st.slider(_("Power of the counts"), 0.0, 1.0, step=0.05, **kept("vectors.toy.power", 0.75))
+        t = stops(_("Subsampling t"), "vectors.toy.t", (0.001, 0.003, 0.01, 0.03, 0.1), 0.03)
+        power = slider(_("Power of the counts"), "vectors.toy.power", 0.0, 1.0, 0.75, step=0.05)
     share, keep, noise = (
         noise_chances(corpus.counts, 1),
         keep_chances(corpus.counts, t),
@@ -184,6 +183,7 @@ def huffman(text: str, corpus: Toy) -> None:
         huffman_diagram(tree, words, corpus.counts.tolist(), chosen),
         partial(remember, "vectors.toy.leaf"),
     )
+    note(decisions=corpus.mean_path, words=len(words))
     turns = tree.path(chosen)[1:]
     st.latex(
         "P(w \\mid h) = "
@@ -233,7 +233,7 @@ def glove(text: str, corpus: Toy) -> None:
             {("h(x)", base.BLUE, SOLID): (x, glove_weight(x, CAP))},
             {(_("These counts"), base.ORANGE, SOLID): (seen, glove_weight(seen, CAP))},
         )
-        st.vega_lite_chart(
+        chart(
             curves_chart(Axis(_("Count"), (0, float(x[-1]))), Axis(_("Weight"), (0, 1.05)), line, dots=dots),
             height=300,
         )
@@ -245,7 +245,14 @@ def glove(text: str, corpus: Toy) -> None:
         )
     with st.container(horizontal=True):
         i, j = (
-            words.index(pick(title, f"vectors.toy.{word}", words, word if word in words else words[n]))
+            words.index(
+                pick(
+                    title,
+                    f"vectors.toy.{word}",
+                    {one: one for one in words},
+                    word if word in words else words[n],
+                )
+            )
             for n, (title, word) in enumerate(((_("Word i"), "ice"), (_("Word j"), "steam")))
         )
     p, ratios = found.probabilities, found.ratios(i, j)
@@ -277,7 +284,8 @@ def costs() -> None:
             (_(OBJECTIVES[name]), COLOURS[name], SOLID): (toy.SIZES, measures[n])
             for name, measures in found.items()
         }
-        column.vega_lite_chart(curves_chart(x, y, curves, dots=curves), height=380)
+        with column:
+            chart(curves_chart(x, y, curves, dots=curves), height=380)
     notice(
         _(
             "With {size:,} words, the full softmax takes **{times:,.0f} times** as long as negative "

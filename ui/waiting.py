@@ -34,6 +34,13 @@ def computed(
     return by().job(function, *args).result()
 
 
+def awaited(function: Callable[..., T], *args: Hashable) -> T:
+    """Like `computed`, outside a page's script: for a download, say."""
+    while not (job := scheduler().job(function, *args)).done():
+        time.sleep(0.02)
+    return job.result()
+
+
 def in_parts(doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int) -> list[T]:
     """Long work as many short questions, so that it shows its progress and others get their turns."""
     if len(items) <= size:

@@ -14,12 +14,13 @@ from engine.runs.task import Metrics
 from ui.charts.base import BLUE, GREEN
 from ui.charts.vectors import analogy_diagram, ranking_bars
 from ui.components import picture
-from ui.controls import Tabs, kept
-from ui.course import refusals
 from ui.figures import notice
 from ui.language import _, verbatim
 from ui.memory import recall, remember
 from ui.projector import Meanwhile, projector
+from ui.refusing import refusals
+from ui.scene import note
+from ui.widgets import Tabs, text_box
 
 SCORES = {
     "wordsim": N_("WordSim-353"),
@@ -37,20 +38,26 @@ class Explorer:
 
     @property
     def word(self) -> str:
-        return recall(self.store) or first_word(self.space.words)
+        return recall(self.store, "", lambda word: len(word) <= MAX_WORD) or first_word(self.space.words)
 
     def main_picture(self, frame: Hashable, meanwhile: Meanwhile) -> None:
         left, right = st.columns([2, 1])
         ranking: Ranking = []
         with right, st.container(border=True, gap="xsmall", height="stretch"), refusals():
-            st.text_input(
+            text_box(
                 _("Find a word"),
+                self.store,
+                self.word,
                 max_chars=MAX_WORD,
                 icon=":material/search:",
                 label_visibility="collapsed",
-                **kept(self.store, self.word),
             )
             ranking = self.space.neighbours(self.word)
+            note(
+                word=self.word,
+                neighbours=", ".join(word for word, _cosine in ranking[:5]),
+                **{f"nearest_{n}": word for n, (word, _cosine) in enumerate(ranking[:2], 1)},
+            )
             names = {str(n): word for n, (word, _cosine) in enumerate(ranking)}
             picture(
                 "neighbours",
@@ -78,7 +85,7 @@ class Explorer:
             projector(self.space, frame, self.word, ranking, self.store, meanwhile)
 
     def tabs(self) -> Tabs:
-        return {N_("Analogy"): self._analogy, N_("Similarity"): self._similarity}
+        return {("analogy", N_("Analogy")): self._analogy, ("similarity", N_("Similarity")): self._similarity}
 
     def _analogy(self) -> None:
         examples = analogies(self.space.words, famous=self.famous)
@@ -90,9 +97,7 @@ class Explorer:
         st.markdown(_("**a** is to **b** as **c** is to what?"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             a, b, c = (
-                st.text_input(
-                    letter, max_chars=MAX_WORD, width=170, **kept(f"{self.store}.{letter}", example)
-                )
+                text_box(letter, f"{self.store}.{letter}", example, max_chars=MAX_WORD, width=170)
                 for letter, example in zip("abc", examples[0], strict=True)
             )
             following = examples[
@@ -110,6 +115,7 @@ class Explorer:
             "leaves out most of that word's distance.",
             answer=verbatim(found.answers[0][0]),
         )
+        note(answer=found.answers[0][0], unrestricted=found.unrestricted)
         if found.unrestricted != found.answers[0][0]:
             told += " " + _(
                 "If the question's own words could answer, it would be {word}.",
@@ -119,12 +125,17 @@ class Explorer:
 
     def _similarity(self) -> None:
         others = " ".join(self.space.words.tokens[row] for row in self.space.words.notable[:5])
-        typed = st.text_input(
-            _("Words to compare with the chosen one"), max_chars=300, **kept(f"{self.store}.others", others)
+        typed = text_box(
+            _("Words to compare with the chosen one"), f"{self.store}.others", others, max_chars=300
         )
         words = typed.replace(",", " ").replace("，", " ").split()[:12]
         ranking = sorted(
             ((word, self.space.similarity(self.word, word)) for word in words), key=lambda pair: -pair[1]
+        )
+        note(
+            most_alike=ranking[0][0] if ranking else "",
+            cosine=ranking[0][1] if ranking else 0,
+            typical=self.space.typical_cosine(self.word),
         )
         picture("similar", _("Similarity"), ranking_bars(ranking, width=560, colour=BLUE))
         notice(

@@ -7,11 +7,13 @@ import streamlit as st
 from engine.language.dataset import Dataset, Preparing, prepare
 from engine.language.sampling import Sample, Sampling
 from engine.runs.source import Source
-from ui.controls import MAX_TYPED, Choices, kept
+from ui.controls import Choices
 from ui.figures import notice
 from ui.language import _
+from ui.scene import note
 from ui.server import load, scheduler
 from ui.waiting import computed
+from ui.widgets import text_box
 
 
 def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool = False) -> Dataset:
@@ -38,13 +40,14 @@ def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool 
 
 def typed(label: str, name: str, source: Source, example: str, **options: Any) -> str:
     """A line of text, remembered for each data set."""
-    return st.text_input(label, max_chars=MAX_TYPED, **kept(f"{name}.{source.id}", example) | options)
+    return text_box(label, f"{name}.{source.id}", example, **options)
 
 
 def sampling_controls(lab: str) -> Sampling:
     """A small menu, and a button for another sample."""
     choices = Choices(f"{lab}.sampling", Sampling)
     sampling = Sampling(**choices.values)
+    choices.settle(sampling)
     st.button(
         _("Again"),
         icon=":material/refresh:",
@@ -58,6 +61,7 @@ def sampling_controls(lab: str) -> Sampling:
 
 
 def describe_sample(sample: Sample) -> None:
+    note(copied=sample.copied_share)
     if sample.stuck:
         notice(_("It stops here: the training text never has this context, and there is no smoothing."))
     elif not sample.copied_share:

@@ -136,6 +136,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   };
   canvas.onkeydown = ({ key }) => zoom({ "+": 1.4, "=": 1.4, "-": 1 / 1.4, 0: 0 }[key] ?? 1);
 
+  canvas.style.height = `${data.height}px`;
   canvas.role = "img";
   canvas.ariaLabel = data.name;
   view.resizing?.disconnect();

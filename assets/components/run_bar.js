@@ -45,5 +45,20 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   slider.ariaLabel = data.name;
   slider.style.setProperty("--trained", share(data.trained));
   root.querySelector(".status").textContent = data.status;
+  Object.assign(root.querySelector(".health"), { textContent: data.health?.label ?? "", title: data.health?.why ?? "" });
   follow();
+
+  // For the presenter. A remote control sends Page Up and Page Down.
+  const move = (by) => (slider.stepUp(by), slider.oninput());
+  const keys = { " ": () => root.querySelector(".play").onclick(), ArrowRight: () => move(1), ArrowLeft: () => move(-1) };
+  Object.assign(keys, { PageDown: keys.ArrowRight, PageUp: keys.ArrowLeft });
+  window.seqlabKeys?.abort();
+  window.seqlabKeys = new AbortController();
+  const onKey = (event) => {
+    if (!data.keys || !keys[event.key] || !slider.isConnected) return;
+    event.preventDefault();
+    document.activeElement?.blur(); // or the key would also press the button that has the focus
+    keys[event.key]();
+  };
+  addEventListener("keydown", onKey, { capture: true, signal: window.seqlabKeys.signal });
 }

@@ -42,6 +42,9 @@ class KernelSpec(TorchSpec):
 
         return KernelTask(self)
 
+    def examples_in(self, source: Source) -> int:
+        return self.points
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         points = self.sample()
         return {

@@ -21,6 +21,7 @@ from engine.text.sentences import LETTER
 
 BLANK = regex.compile(r"\s*(?:[_＿]+|\[mask\]|<mask>)", regex.IGNORECASE)
 GUESSES = 6
+LEGIBLE = 28  # tokens in a heatmap
 CONTINUED = 12  # tokens
 
 
@@ -85,7 +86,7 @@ def continued(reader: Reader, text: str, how: Sampling) -> Continued:
 
 
 def attended(reader: Reader, *texts: str) -> Attended:
-    found = _framed(reader, *texts)
+    found = _framed(reader, *texts, most=LEGIBLE)
     layers = split_heads(reader.read(found).attention, found.tokens, found.tokens)
     return Attended(found, {"encoder" if reader.kind == "bert" else "decoder": layers})
 
@@ -144,11 +145,11 @@ def _around(reader: Reader, before: str, word: str, after: str) -> Input:
     return reader.frame_around(before, pieces, after)
 
 
-def _framed(reader: Reader, *texts: str, at_end: bool = False) -> Input:
+def _framed(reader: Reader, *texts: str, at_end: bool = False, most: int = 0) -> Input:
     texts = tuple(text for text in texts if reader.pieces(text))
     if not texts:
         raise InputError("Type a sentence.")
-    return reader.frame_around(texts[0], [], "") if at_end else reader.frame(*texts)
+    return reader.frame_around(texts[0], [], "") if at_end else reader.frame(*texts, most=most)
 
 
 def _likeliest(reader: Reader, log_p: Tensor) -> Ranking:

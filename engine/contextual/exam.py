@@ -12,13 +12,21 @@ PAIRS, PASSAGES = 1200, 160
 
 
 @lru_cache(maxsize=4)
-def pairs(dataset: Dataset, max_tokens: int) -> Pairs:
-    return draw_pairs(dataset, PAIRS, max_tokens, np.random.default_rng(0), heldout=True)
+def pairs(dataset: Dataset, max_tokens: int, *, heldout: bool = True) -> Pairs:
+    return draw_pairs(
+        dataset, PAIRS if heldout else PAIRS // 8, max_tokens, np.random.default_rng(0), heldout=heldout
+    )
 
 
 @lru_cache(maxsize=4)
-def passages(dataset: Dataset, max_tokens: int) -> Ids:
-    return draw_passages(dataset, PASSAGES, 2 * max_tokens, np.random.default_rng(0), heldout=True)
+def passages(dataset: Dataset, max_tokens: int, *, heldout: bool = True) -> Ids:
+    return draw_passages(
+        dataset,
+        PASSAGES if heldout else PASSAGES // 8,
+        2 * max_tokens,
+        np.random.default_rng(0),
+        heldout=heldout,
+    )
 
 
 def baselines(dataset: Dataset, model: str, max_tokens: int) -> dict[str, Metrics]:

@@ -59,17 +59,17 @@ class Reader(ABC):
 
         return next_tokens
 
-    def frame(self, *texts: str) -> Input:
+    def frame(self, *texts: str, most: int = 0) -> Input:
         """One text or a pair. As in BERT, the longer of a pair is cut first."""
-        parts = [self.pieces(text) for text in texts]
-        pieces, segments, room = list(self.opening), [0] * len(self.opening), self.longest
+        parts, longest = [self.pieces(text) for text in texts], min(most or self.longest, self.longest)
+        pieces, segments, room = list(self.opening), [0] * len(self.opening), longest
         for segment, part in enumerate(parts):
             rest = sum(map(len, parts[segment + 1 :]))
             kept = part[: max(room - rest, room // 2) if rest else room]
             pieces += kept + self.closing
             segments += [segment] * (len(kept) + len(self.closing))
             room -= len(kept)
-        return Input(pieces, segments, sum(map(len, parts)) > self.longest)
+        return Input(pieces, segments, sum(map(len, parts)) > longest)
 
     def frame_around(self, before: str, word: list[Piece], after: str) -> Input:
         """A long text is cut so that the word stays in it, with some context on both sides."""

@@ -110,6 +110,9 @@ class PretrainSpec(Preparing, TorchSpec):
 
         return PretrainTask(self, self.dataset(source))
 
+    def examples_in(self, source: Source) -> int:
+        return int(self.dataset(source).vocabulary.counts.sum())
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.contextual.exam import baselines
 

@@ -39,17 +39,24 @@ class PretrainTask(TorchTask):
             verdicts, torch.from_numpy(pairs.is_next).long()
         )
 
-    @torch.inference_mode()
     def evaluate(self) -> Metrics:
+        return {"train_perplexity": self._scores(heldout=False)["heldout_perplexity"]} | self._scores(
+            heldout=True
+        )
+
+    @torch.inference_mode()
+    def _scores(self, *, heldout: bool) -> Metrics:
         """BERT is scored only where the word was hidden: elsewhere, copying the input would often do."""
         spec, model, metrics = self.spec, self.model.eval(), Metrics()
         if isinstance(model, Bert):
-            pairs = exam.pairs(self.dataset, spec.max_tokens)
+            pairs = exam.pairs(self.dataset, spec.max_tokens, heldout=heldout)
             parts = [masked(model, part, part.fates == MASKED) for part in pairs.split(100)]
             outputs, answers, verdicts = map(torch.cat, zip(*parts, strict=True))
             metrics["next_sentence_accuracy"] = float(np.mean(verdicts.argmax(1).numpy() == pairs.is_next))
         else:
-            outputs, answers = neighbours(model, spec.model, exam.passages(self.dataset, spec.max_tokens))
+            outputs, answers = neighbours(
+                model, spec.model, exam.passages(self.dataset, spec.max_tokens, heldout=heldout)
+            )
         loss, right = torch.zeros((), dtype=torch.float64), 0
         for h, y in zip(outputs.split(CHUNK), answers.split(CHUNK), strict=True):
             logits = model.logits(h)

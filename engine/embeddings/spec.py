@@ -172,6 +172,9 @@ class VectorSpec(Preparing, Spec):
 
         return nullcontext((GloveTask if self.model == "glove" else Word2VecTask)(self, self.dataset(source)))
 
+    def examples_in(self, source: Source) -> int:
+        return self.dataset(source).blocks.size
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.embeddings.baselines import baselines
 

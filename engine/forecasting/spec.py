@@ -146,6 +146,9 @@ class ForecastSpec(Reading, TorchSpec):
 
         return ForecastTask(self, self.problem(self.series(source)))
 
+    def examples_in(self, source: Source) -> int:
+        return self.problem(self.series(source)).split
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         problem = self.problem(self.series(source))
         forecasts = baseline_forecasts(problem, self.season)

@@ -42,14 +42,21 @@ class ForecastTask(TorchTask):
         return errors.square().sum() / np.count_nonzero(known)
 
     def evaluate(self) -> Metrics:
-        """One-step mean squared errors, in the series' own units."""
+        """One-step mean squared errors, in the series' own units.
+
+        The movement is RMS(x̂_{t+1} − x_t) / RMS(x_{t+1} − x_t), held out: 0 for a model that copies x_t.
+        """
         metrics = {}
         for name, origins in self.scored.items():
-            truth = self.problem.future(origins, 1)
-            errors = (predict(self.model, self.problem, origins, 1) - truth)[~np.isnan(truth)]
+            truth, last = self.problem.future(origins, 1), self.problem.filled[origins, None]
+            forecast, known = predict(self.model, self.problem, origins, 1), ~np.isnan(truth)
             with np.errstate(over="ignore"):
-                metrics[name] = float(np.mean(errors**2))
-        return metrics
+                error, own, real = (
+                    np.mean((a - b)[known] ** 2)
+                    for a, b in ((forecast, truth), (forecast, last), (truth, last))
+                )
+            metrics[name] = float(error)
+        return {"heldout_movement": float(own / real) ** 0.5 if real else 1.0} | metrics
 
 
 def forecaster(spec: ForecastSpec, problem: Problem, state: State) -> Callable[[Indices, int], Values]:

@@ -1,12 +1,9 @@
 """Properties of a text that a single unit may learn to track, and a check on a run's learning curve."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from engine.language.ngram import Reals
 from engine.messages import N_
-from engine.runs.store import Point
 
 FEATURES = {
     "word": N_("Position in the word"),
@@ -36,10 +33,3 @@ def measure(feature: str, tokens: list[str]) -> Reals:
             value = int(token in OPENS[feature])
         values.append(value)
     return np.array(values, float)
-
-
-def overfitted_since(points: Sequence[Point]) -> Point | None:
-    """The best point, if the held-out perplexity has since risen by 3% while the training one fell."""
-    best, last = min(points, key=lambda point: point.metrics["heldout_perplexity"]), points[-1]
-    rose = last.metrics["heldout_perplexity"] > 1.03 * best.metrics["heldout_perplexity"]
-    return best if rose and last.metrics["train_perplexity"] < best.metrics["train_perplexity"] else None

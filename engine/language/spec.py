@@ -178,5 +178,8 @@ class LanguageSpec(Preparing, TorchSpec):
             raise InputError("A tied output needs an embedding size above 0.")
         return LanguageTask(self, self.dataset(source))
 
+    def examples_in(self, source: Source) -> int:
+        return self.dataset(source).train_end
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         return counting.baselines(source, self.part(Preparing))

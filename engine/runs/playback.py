@@ -46,7 +46,7 @@ class Playback:
 
     def seconds_left(self, run: Run) -> float:
         """Until the end is on screen: the longer of the training and the showing."""
-        showing = (len(run.spec.positions()) - 1 - self.position) * FRAME_SECONDS
+        showing = (len(run.positions) - 1 - self.position) * FRAME_SECONDS
         if run.finished or not run.head or not run.head.step:
             return showing
         return max(showing, run.head.seconds / run.head.step * (run.spec.steps - run.head.step))

@@ -1,6 +1,7 @@
 """A run's spec: everything that decides its result."""
 
 import hashlib
+import sys
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -48,6 +49,14 @@ class Spec(Settings):
     @abstractmethod
     def baselines(self, source: Source) -> dict[str, Metrics]:
         """The scores of simple methods on the same held-out data."""
+
+    def examples_in(self, source: Source) -> int:
+        """How many values, tokens or pairs it trains on. A generated stream has no end."""
+        return sys.maxsize
+
+    def check(self, source: Source) -> None:
+        """Refuse a spec that was not made by `resolve`, and would not have been: one from a link, say."""
+        self.resolve(source, self.model_dump())
 
     @property
     def intervals(self) -> int:

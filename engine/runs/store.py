@@ -3,7 +3,9 @@
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import safetensors.numpy
 from pydantic import BaseModel, ConfigDict
@@ -12,7 +14,7 @@ from engine.files import cache_folder, write_atomically
 from engine.messages import Message
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.task import Metrics
+from engine.runs.task import Metrics, State
 from engine.runs.trainer import Checkpoint, Slice, advance, slice_seconds
 from engine.runs.visitors import Visitor
 
@@ -34,6 +36,17 @@ class History(BaseModel):
 
     points: tuple[Point, ...] = ()
     diverged_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Enough for a worker to open a run that the server has."""
+
+    kind: "type[Run]"
+    arguments: tuple[Any, ...]
+
+    def open(self) -> "Run":
+        return self.kind(*self.arguments)
 
 
 class Run:
@@ -62,6 +75,19 @@ class Run:
         return self.step == self.spec.steps or self.history.diverged_at is not None
 
     @property
+    def positions(self) -> tuple[int, ...]:
+        """The steps that have a checkpoint, or will have."""
+        return tuple(point.step for point in self.points) if self.finished else self.spec.positions()
+
+    def nearest(self, step: int) -> int:
+        """The position that is closest to a step."""
+        return min(range(len(self.positions)), key=lambda position: abs(self.positions[position] - step))
+
+    @property
+    def handle(self) -> Handle:
+        return Handle(type(self), (self.spec, self.source))
+
+    @property
     def is_on_disk(self) -> bool:
         return not self.points or self._file(0).exists()
 
@@ -83,9 +109,7 @@ class Run:
     def checkpoint(self, position: int = -1) -> Checkpoint:
         """The state at `points[position]`."""
         point = self.points[position]
-        return Checkpoint(
-            point.step, point.seconds, safetensors.numpy.load(self._file(point.step).read_bytes())
-        )
+        return Checkpoint(point.step, point.seconds, self._state(point.step))
 
     def record(self, piece: Slice) -> None:
         """Add a slice. Checkpoints are written before the history that names them."""
@@ -106,6 +130,9 @@ class Run:
             self.record(advance(self.spec, self.source, self.head, self.spec.steps, budget=budget))
             progress(self)
         return self
+
+    def _state(self, step: int) -> State:
+        return safetensors.numpy.load(self._file(step).read_bytes())
 
     def _file(self, step: int) -> Path:
         return self.folder / f"step-{step}.safetensors"

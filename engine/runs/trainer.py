@@ -42,6 +42,8 @@ def advance(
     """
     positions = set(spec.positions())
     evaluations = []
+    if start is None:
+        spec.check(source)
     with spec.open_task(source) as task:
         if start is None:
             start = Checkpoint(0, 0.0, task.state())

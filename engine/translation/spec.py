@@ -160,6 +160,9 @@ class TranslationSpec(Preparing, TorchSpec):
 
         return TranslationTask(self, self.dataset(source))
 
+    def examples_in(self, source: Source) -> int:
+        return self.dataset(source).pairs
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.translation.baselines import baselines
 

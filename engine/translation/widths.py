@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.runs.source import Source
-from engine.runs.store import Run
+from engine.runs.store import Handle
 from engine.text.search import Searching, search
 from engine.translation.dataset import EOS
 from engine.translation.spec import TranslationSpec
+
+if TYPE_CHECKING:
+    from engine.translation.diagnostics import Inspector
 
 WIDTHS = (1, 2, 4, 8)
 SENTENCES = 100
@@ -24,14 +27,12 @@ class Trial:
     seconds: float  # for a sentence
 
 
-def try_widths(spec: TranslationSpec, source: Source, position: int, alpha: float) -> list[Trial]:
-    from engine.translation.diagnostics import Inspector  # the page can name these jobs without torch
-
-    inspector, trials = Inspector.of(Run(spec, source), position, spec.dataset(source)), []
+def try_widths(run: Handle, position: int, alpha: float) -> list[Trial]:
+    inspector, trials = _inspector(run, position), []
     texts = [inspector.dataset.text(example.source) for example in inspector.dataset.heldout[:SENTENCES]]
     for width in WIDTHS:
         searches = [search(inspector.decoder(text), width, alpha) for text in texts]
-        written = np.full((len(texts), spec.max_tokens), EOS)
+        written = np.full((len(texts), inspector.spec.max_tokens), EOS)
         for row, found in zip(written, searches, strict=True):
             row[: len(found.best.tokens)] = found.best.tokens
         score, seconds = fmean(s.best.score for s in searches), fmean(s.seconds for s in searches)
@@ -39,15 +40,19 @@ def try_widths(spec: TranslationSpec, source: Source, position: int, alpha: floa
     return trials
 
 
-def find_disagreement(
-    spec: TranslationSpec, source: Source, position: int, how: Searching, after: str
-) -> str | None:
+def find_disagreement(run: Handle, position: int, how: Searching, after: str) -> str | None:
     """The next held-out sentence, after that one, for which the beam finds a better score than greedy."""
-    from engine.translation.diagnostics import Inspector
-
-    inspector = Inspector.of(Run(spec, source), position, spec.dataset(source))
+    inspector = _inspector(run, position)
     for text in inspector.dataset.examples_after(after)[:SENTENCES]:
         greedy, beam = (search(inspector.decoder(text), k, how.alpha).best for k in (1, how.width))
         if beam.tokens != greedy.tokens and beam.score > greedy.score:
             return text
     return None
+
+
+def _inspector(handle: Handle, position: int) -> "Inspector":
+    from engine.translation.diagnostics import Inspector  # the page can name these jobs without torch
+
+    run = handle.open()
+    assert isinstance(run.spec, TranslationSpec)
+    return Inspector.of.__wrapped__(run, position, run.spec.dataset(run.source))  # a cache would never hit

@@ -28,3 +28,15 @@ def type_in(page, label, text):
 
 def trained(page):
     expect(button(page, "play")).to_contain_text("Replay", timeout=90_000)
+
+
+def open_tool(page, name, menu="Tools"):
+    page.get_by_role("button", name=menu).click()
+    page.get_by_role("menuitem", name=name).click()
+
+
+def download(page, name, folder, nth=0):
+    with page.expect_download() as started:
+        page.get_by_role("dialog").get_by_role("button", name=name).nth(nth).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path

@@ -89,7 +89,7 @@ def test_published_models_download_only_on_a_click_and_serve_four_labs(visit, wi
     mode(page, "Pretraining")
     open_tab(page, "Heads", "Click a head")
     type_in(page, "Sentence A", "the " * 512)
-    expect(page.get_by_text("The text is cut to 46 tokens")).to_be_visible()
+    expect(page.get_by_text("The text is cut to 28 tokens")).to_be_visible()
     mode(page, "Transfer")
     expect(page.get_by_text("With 512 examples")).to_be_visible(timeout=60_000)
 

@@ -9,7 +9,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import ROOT, drawn_lines, serve
+from engine.runs.recording import read_manifest
+from tests.browser.actions import download, open_tool, trained
+from tools.browser import ROOT, choose, drawn_lines, serve
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -72,3 +74,19 @@ def test_the_wheel_runs_from_a_folder_with_decoys(visit, tmp_path):
         page = visit(installed, "forecasting", locale="zh-CN")
         expect(drawn_lines(page).first).to_be_visible()
         expect(page.get_by_text("序列预测").first).to_be_visible()
+
+        page = visit(installed, "word-vectors")  # numba's cache is the likeliest to trip over an earlier use
+        choose(page, "Data", "Quotes and brackets")
+        expect(page.get_by_text("Random words")).to_be_visible()
+        trained(page)
+        open_tool(page, "Export and save")
+        script, saved = (
+            download(page, name, tmp_path / "out") for name in ("Continue in a notebook", "Save the run")
+        )
+    environment["SEQLAB_CACHE_DIR"] = str(tmp_path / "empty")
+    printed = subprocess.check_output([sys.executable, script], cwd=script.parent, env=environment, text=True)
+    expected = [f"{point.step} {point.metrics}" for point in read_manifest(saved).history.points]
+    assert printed.splitlines()[: len(expected)] == expected
+    assert b"step 3: ready" in subprocess.check_output(
+        [command, "prepare", "bleu"], cwd=tmp_path, env=environment
+    )

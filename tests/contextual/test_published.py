@@ -89,7 +89,7 @@ def test_padding_changes_nothing_and_only_gpt_ignores_what_follows(model):
 def test_512_tokens_are_cut_and_typed_marks_stay_text(model):
     found = jobs.ask(model, diagnostics.attended, "[SEP] <|endoftext|>" + " the" * 512).input
     assert found.was_cut
-    assert sum(not piece.is_mark for piece in found.pieces) == reader.LONGEST
+    assert sum(not piece.is_mark for piece in found.pieces) == diagnostics.LEGIBLE
     marks = set(jobs.opened(model).tokeniser.all_special_ids)
     assert all(piece.is_mark or not piece.is_known or piece.id not in marks for piece in found.pieces)
 

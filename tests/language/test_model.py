@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from engine import InputError, read_text, train
+from engine.doctor import overfitted_since
 from engine.language.diagnostics import Inspector
-from engine.language.features import overfitted_since
 from engine.language.model import RecurrentModel
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
@@ -100,9 +100,11 @@ def test_a_short_text_trains_briefly_and_overfitting_is_noticed(saved):
     path = saved(read_text("state-of-the-union")[:20_000])
     assert train("language-model", path).spec.steps < 400
     assert overfitted_since(
-        train("language-model", path, preset="quick", first_tokens=2000, steps=200).points
+        "language-model", train("language-model", path, preset="quick", first_tokens=2000, steps=200).points
     )
-    assert not overfitted_since(train("language-model", path, preset="quick", steps=40).points)
+    assert not overfitted_since(
+        "language-model", train("language-model", path, preset="quick", steps=40).points
+    )
 
 
 def test_the_book_preset_is_the_books_network(downloaded):

@@ -73,7 +73,7 @@ def test_views_of_a_transformer_with_dropout():
     assert whole.translate("the cat saw the dog").p == once.p
     assert whole.translate("cat " * 99).was_cut
 
-    text = find_disagreement(run.spec, run.source, -1, Searching(width=4), "")
+    text = find_disagreement(run.handle, -1, Searching(width=4), "")
     assert search(whole.decoder(text), 4).best.score > search(whole.decoder(text), 1).best.score
     with pytest.raises(InputError, match="cannot write “zebra”"):
         whole.decoder(text, "le zebra")

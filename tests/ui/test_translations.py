@@ -1,7 +1,7 @@
 from string import Formatter
 
 from tools.translations import templates, translations
-from ui.course import LABS
+from ui.labs import LABS
 from ui.language import ASSETS, LANGUAGES
 
 

@@ -66,7 +66,10 @@ def styled(styles: tuple[Style, ...]) -> dict[str, Any]:
     # The plot's own width is settled only after the legend's height is, which would cut off a new row.
     room = "((containerSize()[0] || width) - 80)"
     columns = f"{room} > {sum(widths)} ? 0 : max(1, floor({room} / {max(widths)}))"
-    legend = alt.Legend(columns=alt.ExprRef(columns), labelLimit=LABEL_WIDTH)
+    legend = alt.Legend(
+        columns=alt.ExprRef(columns),
+        labelLimit=alt.ExprRef(f"width > 900 ? {2 * LABEL_WIDTH} : {LABEL_WIDTH}"),
+    )
     return {
         "color": alt.Color("name:N", scale=alt.Scale(domain=labels, range=colours), legend=legend),
         "strokeDash": alt.StrokeDash("name:N", scale=alt.Scale(domain=labels, range=dashes), legend=legend),
@@ -78,13 +81,36 @@ def filled(spec: Spec, **datasets: Mapping[str, Any]) -> Spec:
     return spec | {"datasets": {name: pa.table(dict(columns)) for name, columns in datasets.items()}}
 
 
-def stacked(lines: Mapping[str, tuple[Any, Any]], *, limit: float = 1e30) -> dict[str, Any]:
-    """Named (x, y) lines as one long table. A y beyond ±`limit` is drawn there, off the chart."""
+def axis_titles(spec: Spec) -> tuple[str, str]:
+    encodings = [part.get("encoding", {}) for part in spec.get("layer", [spec])]
+    x, y = (
+        next(filter(None, ((one.get("axis") or {}).get("title") or one.get("title") for one in channels)), "")
+        for channels in ([encoding.get(axis, {}) for encoding in encodings] for axis in "xy")
+    )
+    return x, y
+
+
+def series_names(spec: Spec) -> list[str]:
+    colours = (part.get("encoding", {}).get("color", {}) for part in spec.get("layer", [spec]))
+    return next(filter(None, ((colour.get("scale") or {}).get("domain") for colour in colours)), [])
+
+
+def enlarged(spec: Spec) -> Spec:
+    axis = {"labelFontSize": 20, "titleFontSize": 20}
+    legend = {"labelFontSize": 20, "symbolSize": 500, "symbolStrokeWidth": 4}
+    config: dict[str, Any] = spec["config"]
+    return spec | {"config": config | {"axis": config["axis"] | axis, "legend": config["legend"] | legend}}
+
+
+def stacked(lines: Mapping[str, tuple[Any, Any]], *, limit: float | Range = 1e30) -> dict[str, Any]:
+    """Named (x, y) lines as one long table. A y beyond the limit is drawn there, off the chart."""
     xs, ys = [np.asarray(x) for x, _ in lines.values()], [np.asarray(y, float) for _, y in lines.values()]
+    values = np.concatenate(ys or [np.zeros(0)])
     return {
         "name": pa.array(np.repeat(list(lines), [len(x) for x in xs]).tolist(), pa.string()),
         "x": np.concatenate(xs or [np.zeros(0)]).astype(float),
-        "y": np.clip(np.concatenate(ys or [np.zeros(0)]), -limit, limit),
+        "y": np.clip(values, *(limit if isinstance(limit, tuple) else (-limit, limit))),
+        "value": values,
     }
 
 

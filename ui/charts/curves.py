@@ -34,21 +34,18 @@ class Axis:
         scale = alt.Scale(domain=list(self.domain), nice=False, zero=False)
         return {"scale": scale, "axis": alt.Axis(title=self.title, format=self.number, **whole)}
 
-    def held(self, values: Any) -> Any:
-        """Values far outside the axis are brought nearer, where they can still be drawn and clipped."""
+    @property
+    def reach(self) -> Range:
+        """Values far outside the axis are brought this near, where they can still be drawn and clipped."""
         low, high = self.domain
-        return (
-            np.clip(values, low / 10, high * 10)
-            if self.log
-            else np.clip(values, 2 * low - high, 2 * high - low)
-        )
+        return (low / 10, high * 10) if self.log else (2 * low - high, 2 * high - low)
 
 
 def curves_chart(x: Axis, y: Axis, lines: Curves, *, dots: Curves | None = None) -> Spec:
     """The first line is drawn on top. Dots take the colour of their style, and show their value on hover."""
 
     def table(curves: Curves) -> dict[str, Any]:
-        return stacked({style[0]: (xs, y.held(ys)) for style, (xs, ys) in reversed(list(curves.items()))})
+        return stacked({style[0]: curve for style, curve in reversed(list(curves.items()))}, limit=y.reach)
 
     styles = tuple({**lines, **(dots or {})})
     return filled(_curves_layout(x, y, styles), lines=table(lines), dots=table(dots or {}))

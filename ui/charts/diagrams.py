@@ -1,12 +1,13 @@
-"""Diagrams, as SVG. They are shown as images, in which a user's text can do nothing."""
+"""Diagrams of boxes and arrows: a Markov chain, and one recurrent unit."""
 
 import math
 from collections.abc import Mapping
-from html import escape
 
 from engine.markov.chain import Chain
-from engine.messages import N_, one_line
+from engine.messages import N_
 from ui.charts import base
+from ui.charts.heatmaps import grid_rows
+from ui.charts.svg import Drawing, label, tag
 from ui.figures import visible
 from ui.language import _
 
@@ -29,7 +30,7 @@ VALUE_NAMES = {
 }
 
 
-def chain_graph(chain: Chain) -> str:
+def chain_graph(chain: Chain) -> Drawing:
     """States on a circle. An arrow's width is its probability; small chains have it written on too."""
     n, radius = len(chain.states), 34 if len(chain.states) <= 4 else 24
     angles = [2 * math.pi * i / n - math.pi / (2 if n > 2 else 1) for i in range(n)]
@@ -58,10 +59,12 @@ def chain_graph(chain: Chain) -> str:
         )
         for place, state, colour in zip(places, chain.states, STATE_COLOURS, strict=False)
     ]
-    return _svg(460, 360, wires + labels + nodes)
+    return Drawing(
+        460, 360, [ARROW, *wires, *labels, *nodes], lambda: grid_rows(chain.p, chain.states, chain.states)
+    )
 
 
-def cell_diagram(model: str, values: Mapping[str, float]) -> str:
+def cell_diagram(model: str, values: Mapping[str, float]) -> Drawing:
     """One unit at one step. Gates are orange, the candidate green, and states blue."""
     if model == "lstm":
         boxes = [
@@ -94,11 +97,9 @@ def cell_diagram(model: str, values: Mapping[str, float]) -> str:
         colour = base.GREEN if name == "candidate" else base.BLUE if y < 100 else "#C77F00"
         caption = _(VALUE_NAMES[name.removesuffix(" before")])
         parts.append(_box(complex(x, y), f"{symbol} {values[name]:z.2f}", colour, 100, 50, 19, corner=10))
-        parts.append(
-            f'<text x="{x}" y="{y + (44 if y > 100 else -40)}" fill="{INK}" font-size="16">{caption}</text>'
-        )
+        parts.append(label(caption, x, y + (44 if y > 100 else -40), class_="faint", font_size=16))
     parts += [_box(complex(x, y), sign, "#566173", 24 + 10 * len(sign), 34, 19) for x, y, sign in signs]
-    return _svg(860, 260, parts)
+    return Drawing(860, 260, [ARROW, *parts], lambda: [("name", "value"), *values.items()])
 
 
 def _xy(point: complex) -> str:
@@ -106,21 +107,13 @@ def _xy(point: complex) -> str:
 
 
 def _wire(path: str, *, width: float, opacity: float = 1) -> str:
-    look = f'fill="none" stroke="{INK}" stroke-width="{width:.1f}" opacity="{opacity:.2f}"'
-    return f'<path d="{path}" {look} marker-end="url(#tip)"/>'
-
-
-def _box(at: complex, text: str, colour: str, width: int, height: int, size: int, *, corner: int = 0) -> str:
-    x, y = at.real, at.imag
-    return (
-        f'<rect x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width}" height="{height}" '
-        f'rx="{corner or height / 2}" fill="{colour}"/>'
-        f'<text x="{x:.1f}" y="{y:.1f}" fill="#fff" font-size="{size}" font-weight="600">'
-        f"{escape(one_line(text))}</text>"
+    return tag(
+        "path", d=path, fill="none", stroke=INK, stroke_width=width, opacity=opacity, marker_end="url(#tip)"
     )
 
 
-def _svg(width: int, height: int, parts: list[str]) -> str:
-    style = "<style>text{font-family:sans-serif;text-anchor:middle;dominant-baseline:central}</style>"
-    frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
-    return f"<svg {frame}>{style}{ARROW}{''.join(parts)}</svg>"
+def _box(at: complex, text: str, colour: str, width: int, height: int, size: int, *, corner: int = 0) -> str:
+    frame = {"x": at.real - width / 2, "y": at.imag - height / 2, "width": width, "height": height}
+    return tag("rect", rx=corner or height / 2, fill=colour, **frame) + label(
+        text, at.real, at.imag, class_="white bold", font_size=size
+    )

@@ -73,6 +73,8 @@ def horizon_chart(
             "x": k.astype(float),
             "y": np.minimum(errors.low, 10 * top),
             "y2": np.minimum(errors.high, 10 * top),
+            "10%": errors.low,
+            "90%": errors.high,
         },
         marks={
             "x": k[at].astype(float),
@@ -132,13 +134,13 @@ def strategy_chart(
     top = float(f"{top:.1g}") * 1.25 or 1.0
     own, fed = np.minimum(direct.mse, 10 * top), np.minimum(recursive.mse, 10 * top)
     styles: tuple[Style, ...] = ((_("Recursive"), base.RED, SOLID), (_("Direct"), base.TEAL, SOLID))
-    lines = {styles[0][0]: (k, fed), styles[1][0]: (k, own)}
+    lines = {styles[0][0]: (k, recursive.mse), styles[1][0]: (k, direct.mse)}
     if best is not None:
         styles += baseline_styles({"best-possible": best})
         lines[styles[2][0]] = (k, floor)
     return filled(
         _strategy_layout(_(STEPS_AHEAD[unit]), len(k), _("Error (MSE)"), top, styles),
-        lines=stacked(lines),
+        lines=stacked(lines, limit=10 * top),
         areas={
             "x": k,
             "floor": floor,

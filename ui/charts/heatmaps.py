@@ -1,6 +1,7 @@
 """Attention, drawn three ways: a matrix, lines between tokens, and all heads at a glance."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from engine.messages import N_
 from engine.nn.heads import Grid, Head, Layers
 from ui.charts.base import BLUE, ORANGE, RED
-from ui.charts.svg import drawing, label, shaded, tag, text_width, tip
+from ui.charts.svg import Drawing, Rows, label, shaded, tag, text_width, tip
 from ui.figures import visible
 from ui.language import _
 
@@ -34,7 +35,7 @@ def matrix(
     full: float | Sequence[float] = 1.0,
     digits: int | None = None,
     pickable: bool = False,
-) -> str:
+) -> Drawing:
     """Blue deepens up to `full`, which may differ by row. Negative values are orange.
 
     `titles` name the rows and the columns, and an empty label leaves one unnamed. With `digits`, each cell
@@ -80,12 +81,16 @@ def matrix(
         tag("rect", x=left + j * wide + 1, y=top + i * high + 1, class_="outline", **frame)
         for i, j in outlined
     ]
-    return drawing(
-        left + width + 24 * slanted + 8, top + height + 4 * dense + 2, *parts, least=0.5 if dense else 0.65
+    return Drawing(
+        left + width + 24 * slanted + 8,
+        top + height + 4 * dense + 2,
+        parts,
+        partial(grid_rows, values, rows, columns),
+        least=0.5 if dense else 0.65,
     )
 
 
-def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> str:
+def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> Drawing:
     """Queries on the left and keys on the right. Hovering over a query leaves only its lines."""
     height = max(size[1], 16 * max(len(head.rows), len(head.columns)))
     start, end = LABEL_ROOM + 14, size[0] - LABEL_ROOM - 14
@@ -109,12 +114,12 @@ def lines(head: Head, *, size: tuple[int, int] = (480, 300)) -> str:
         target = tag("rect", y=y - step / 2, width=start, height=step, fill="transparent")
         name = label(visible(token), start - 8, y, "end", room=LABEL_ROOM)
         parts.append(tag("g", name, target, tag("g", *curves, fill="none", stroke=BLUE), class_="query row"))
-    return drawing(size[0], height, *parts)
+    return Drawing(size[0], height, parts, partial(grid_rows, head.weights, head.rows, head.columns))
 
 
 def glance(
     attention: Mapping[str, Layers], chosen: tuple[str, int, int], off: Collection[tuple[str, int, int]]
-) -> str:
+) -> Drawing:
     """A tile for each head, which picks it as "kind layer head". A lone stack gets a row for each layer."""
     parts, y = [], 0
     for kind, layers in attention.items():
@@ -146,12 +151,21 @@ def glance(
             at = f"translate({left + place % across * step:.1f} {y + 22 + place // across * fall:.1f})"
             parts.append(tag("g", *tile, transform=at, data_pick=f"{kind} {layer} {n}"))
         y += 24 + round(-(-len(heads) // across) * fall)
-    return drawing(GLANCE_WIDTH + 2, y, *parts)
+
+    def numbers() -> Rows:
+        yield "kind", "layer", "head", "query place", "query", "key place", "key", "weight"
+        for kind, layers in attention.items():
+            for layer, heads in enumerate(layers, 1):
+                for n, head in enumerate(heads, 1):
+                    for (i, j), weight in np.ndenumerate(head.weights):
+                        yield kind, layer, n, i + 1, head.rows[i], j + 1, head.columns[j], weight
+
+    return Drawing(GLANCE_WIDTH + 2, y, parts, numbers)
 
 
 def summed_strips(
     tokens: Sequence[str], terms: Sequence[tuple[str, Sequence[str], Grid]], total: tuple[str, Grid]
-) -> str:
+) -> Drawing:
     """A column for each token, and a row for each term: its name, what looks it up, and its vectors."""
     left, high, fall = 100, 34, 66
     step = min(max(900 / len(tokens), 40), 76)
@@ -167,7 +181,17 @@ def summed_strips(
             box = {"x": left + n * step + 3, "y": y, "width": step - 6, "height": high}
             parts.append(label(note, left + (n + 0.5) * step, y - 10, room=step, class_="faint"))
             parts += [tag("rect", class_="ground", **box), _pixels(vector[:, None] / scale, **box)]
-    return drawing(left + step * len(tokens), 46 + len(terms) * fall + high, *parts, least=0.75)
+
+    def numbers() -> Rows:
+        yield "term", "token", *range(1, total[1].shape[1] + 1)
+        for name, *_notes, vectors in [*terms, total]:
+            yield from ((name, token, *vector) for token, vector in zip(tokens, vectors, strict=True))
+
+    return Drawing(left + step * len(tokens), 46 + len(terms) * fall + high, parts, numbers, least=0.75)
+
+
+def grid_rows(values: NDArray[Any], rows: Sequence[str], columns: Sequence[str]) -> Rows:
+    return [["", *columns], *([name, *row] for name, row in zip(rows, values.tolist(), strict=True))]
 
 
 def _pixels(values: NDArray[Any], **box: float) -> str:

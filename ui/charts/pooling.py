@@ -1,5 +1,6 @@
 """Kernel regression: the points with the fit, and the weights behind it."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -10,6 +11,7 @@ from ui.charts import base
 from ui.charts.base import DASHED, SOLID, Spec, Style, filled, layer, layout, stacked, styled
 from ui.charts.curves import Axis
 from ui.charts.heatmaps import matrix
+from ui.charts.svg import Drawing
 from ui.language import _
 
 ROWS = 30
@@ -32,7 +34,7 @@ def fit_chart(points: Points, kernel: str, width: float, query: float) -> Spec:
     )
 
 
-def weights_diagram(points: Points, kernel: str, width: float) -> str:
+def weights_diagram(points: Points, kernel: str, width: float) -> Drawing:
     queries = grid(ROWS)
     weights = points.weights(queries, kernel, width)
     rows, columns = (
@@ -40,7 +42,7 @@ def weights_diagram(points: Points, kernel: str, width: float) -> str:
         for xs in (queries, points.x)
     )
     titles = (_("Query x"), _("Keys, in order of x"))
-    return matrix(
+    drawn = matrix(
         weights,
         rows,
         columns,
@@ -48,6 +50,7 @@ def weights_diagram(points: Points, kernel: str, width: float) -> str:
         titles=titles,
         full=max(float(np.quantile(weights, 0.99)), 0.1),
     )
+    return replace(drawn, numbers=lambda: [["query, key", *points.x], *np.c_[queries, weights].tolist()])
 
 
 @layout

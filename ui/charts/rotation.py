@@ -5,12 +5,12 @@ import cmath
 from engine.attention.parts import Rotation
 from engine.nn.heads import Grid
 from ui.charts.base import BLUE, GREY, ORANGE
-from ui.charts.svg import drawing, label, tag
+from ui.charts.svg import Drawing, label, tag
 
 CENTRE, RADIUS = complex(160, 150), 112
 
 
-def rotation_diagram(turn: Rotation) -> str:
+def rotation_diagram(turn: Rotation) -> Drawing:
     """From a few positions, an arc of the rotation's angle. Each ends on the position δ places on."""
 
     def spot(pair: Grid, radius: float = RADIUS) -> complex:
@@ -31,4 +31,6 @@ def rotation_diagram(turn: Rotation) -> str:
         for position in (start, start + turn.shift):
             at = spot(turn.points[position], RADIUS + 20)
             parts.append(label(str(position), at.real, at.imag, class_="bold"))
-    return drawing(320, 300, *parts)
+    return Drawing(
+        320, 300, parts, lambda: [("position", "sin", "cos"), *((n, *p) for n, p in enumerate(turn.points))]
+    )

@@ -2,6 +2,8 @@
 
 import base64
 import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -12,6 +14,22 @@ from PIL import Image, ImageColor
 from engine.messages import one_line
 
 FONT = 14
+
+Rows = Iterable[Iterable[object]]  # the headings first
+
+
+@dataclass(frozen=True)
+class Drawing:
+    width: float
+    height: float
+    parts: list[str]
+    numbers: Callable[[], Rows]  # what it shows, for a spreadsheet
+    least: float = 0.6  # it shrinks to fit, down to this share of its size; beyond that it scrolls
+
+    def svg(self, *first: str, **attributes: object) -> str:
+        return tag(
+            "svg", *first, *self.parts, viewBox=f"0 0 {self.width:.0f} {self.height:.0f}", **attributes
+        )
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:
@@ -44,12 +62,6 @@ def tip(text: str) -> str:
 def text_width(text: str) -> float:
     """Roughly, in pixels."""
     return sum(FONT if character > "\u2e7f" else 0.5 * FONT for character in text)
-
-
-def drawing(width: float, height: float, *parts: str, least: float = 0.6) -> str:
-    """It shrinks to fit, down to `least` of its size. Beyond that it scrolls."""
-    size = f"max-width:{width:.0f}px;min-width:{least * width:.0f}px"
-    return tag("svg", *parts, viewBox=f"0 0 {width:.0f} {height:.0f}", style=size)
 
 
 def shaded(values: NDArray[Any], positive: str, negative: str) -> str:

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from engine.messages import N_
 from engine.text.search import Node, Problem, Search, Tokens
 from ui.charts.base import BLUE, GREEN, GREY, ORANGE
-from ui.charts.svg import drawing, label, tag, text_width, tip
+from ui.charts.svg import Drawing, label, tag, text_width, tip
 from ui.figures import visible
 from ui.language import _
 
@@ -15,7 +15,7 @@ ROOT, TOP = 14, 20
 ROOMY_BOX, LEAST_GAP = 118, 16
 
 
-def tree(found: Search, problem: Problem, greedy: Tokens, *, until: int, number: str, width: int) -> str:
+def tree(found: Search, problem: Problem, greedy: Tokens, *, until: int, number: str, width: int) -> Drawing:
     """The steps up to `until`. A node shows the `number` field, or all three if there is room."""
     spelled = {node.tokens: [visible(token) for token in problem.spell(node.tokens)] for node in found.nodes}
     rows, shown = rows_of(found), list(NUMBERS) if is_roomy(found, width) else [number]
@@ -54,7 +54,13 @@ def tree(found: Search, problem: Problem, greedy: Tokens, *, until: int, number:
         if greedy[:length] == node.tokens and found.best.tokens[:length] != node.tokens:
             drawn.append(tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **frame))
         parts.append(tag("g", *drawn, class_=node.fate))
-    return drawing(ends[-1] + 2, TOP + (max(rows.values()) + 1) * row, *parts, least=0.75)
+    table = [
+        [" ".join(spelled[node.tokens]), node.p, node.total, node.score, node.fate] for node in found.nodes
+    ]
+    headings = ["sequence", "probability", "total", "score", "fate"]
+    return Drawing(
+        ends[-1] + 2, TOP + (max(rows.values()) + 1) * row, parts, lambda: [headings, *table], least=0.75
+    )
 
 
 def is_roomy(found: Search, width: int) -> bool:

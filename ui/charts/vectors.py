@@ -7,7 +7,7 @@ import numpy as np
 from engine.embeddings.huffman import Huffman
 from engine.embeddings.space import Analogy
 from ui.charts.base import BLUE, GREEN, GREY, ORANGE
-from ui.charts.svg import arrow, drawing, label, tag, tip
+from ui.charts.svg import Drawing, arrow, label, tag, tip
 
 ROW = 29
 
@@ -19,7 +19,7 @@ def ranking_bars(
     colour: str = ORANGE,
     full: float = 1,
     number: str = "z.2f",
-) -> str:
+) -> Drawing:
     """A bar for each word's value. Pressing one picks its place in the ranking."""
     parts = []
     for n, (word, value) in enumerate(ranking):
@@ -40,10 +40,32 @@ def ranking_bars(
             label(format(value, number), width - 8, y + ROW / 2, "end"),
         ]
         parts.append(tag("g", *row, data_pick=n))
-    return drawing(width, len(ranking) * ROW, *parts)
+    return Drawing(width, len(ranking) * ROW, parts, lambda: [("word", "value"), *ranking])
 
 
-def analogy_diagram(found: Analogy) -> str:
+def flat_map(words: list[str], points: list[list[float]], colours: list[str], marked: list[int]) -> Drawing:
+    """The map of words, for paper. A label that would cover another is left out."""
+    spots, dots, labels, taken = (
+        [complex(450 + 400 * p[0], 300 - 280 * p[1]) for p in points],
+        [],
+        [],
+        list[complex](),
+    )
+    for n in dict.fromkeys([*marked, *range(len(words))]):
+        spot = spots[n]
+        dots.append(
+            tag("circle", cx=spot.real, cy=spot.imag, r=3.5, fill=ORANGE if n in marked else colours[n])
+        )
+        if all(abs(spot.real - other.real) > 75 or abs(spot.imag - other.imag) > 15 for other in taken):
+            taken.append(spot)
+            labels.append(
+                label(words[n], spot.real + 6, spot.imag, "start", room=100, class_="bold" * (n in marked))
+            )
+    rows = [["word", *"xyz"[: len(points[0])]], *([word, *p] for word, p in zip(words, points, strict=True))]
+    return Drawing(960, 600, dots + labels, lambda: rows)
+
+
+def analogy_diagram(found: Analogy) -> Drawing:
     """The step from a to b, taken again from c, and the best answer. A plane would misrank the others."""
     low, high = found.plane.min(0), found.plane.max(0)
     a, b, c, aim, answer = (
@@ -81,10 +103,21 @@ def analogy_diagram(found: Analogy) -> str:
             )
         )
         parts.append(label(name, spot.real, spot.imag + below, room=150, class_="bold halo", font_size=17))
-    return drawing(560, 305, *parts)
+    return Drawing(
+        560,
+        305,
+        parts,
+        lambda: [
+            ("point", "x", "y"),
+            *(
+                (name, *spot)
+                for name, spot in zip([*found.words, "b − a + c", word], found.plane, strict=True)
+            ),
+        ],
+    )
 
 
-def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: int) -> str:
+def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: int) -> Drawing:
     """The root is on top. Pressing a word picks its number."""
     paths = [tree.path(word) for word in range(len(words))]
     leaves = sorted(range(len(words)), key=lambda word: [-tree.is_left[node] for node in paths[word]])
@@ -131,4 +164,12 @@ def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: 
             label(str(counts[node]), spot.real, spot.imag + 29, class_="faint"),
         ]
         parts.append(tag("g", *leaf, data_pick=node))
-    return drawing(900, 290, *parts)
+    return Drawing(
+        900,
+        290,
+        parts,
+        lambda: [
+            ("word", "count", "depth"),
+            *zip(words, counts, [len(path) - 1 for path in paths], strict=True),
+        ],
+    )

@@ -13,11 +13,12 @@ from ui.charts.heatmaps import STRIP_FEATURES, summed_strips
 from ui.charts.vectors import ranking_bars
 from ui.components import picture
 from ui.context.subjects import Examples, Subject, remarks
-from ui.controls import Tabs
 from ui.figures import chips, notice, passage, table, visible
 from ui.heads import Heads
 from ui.language import _
-from ui.memory import recall, remember
+from ui.memory import draws, remember
+from ui.scene import note
+from ui.widgets import Tabs
 from ui.writing import sampling_controls
 
 SIDES = {"both": N_("From both sides"), "left": N_("From the left"), "right": N_("From the right")}
@@ -37,6 +38,7 @@ def fill_blank(subject: Subject, examples: Examples) -> None:
                 _(SIDES[side]),
                 ranking_bars(bars, width=width, number=".1%", colour=subject.colour),
             )
+    note(guess=next(iter(found.guesses.values()))[0][0])
     told = {
         "bert": _("It reads both sides of the blank at once."),
         "gpt": _("It reads only what comes before the blank."),
@@ -48,13 +50,17 @@ def fill_blank(subject: Subject, examples: Examples) -> None:
 def tabs(subject: Subject, examples: Examples) -> Tabs:
     views = {
         "bert": {
-            N_("BERT's input"): summed,
-            N_("Masking"): masking,
-            N_("Next sentence"): next_sentence,
-            N_("Heads"): heads,
+            ("bert-input", N_("BERT's input")): summed,
+            ("masking", N_("Masking")): masking,
+            ("next-sentence", N_("Next sentence")): next_sentence,
+            ("heads", N_("Heads")): heads,
         },
-        "gpt": {N_("Continue a text"): continuing, N_("Heads"): heads, N_("GPT's input"): summed},
-        "elmo": {N_("Continue a text"): continuing},
+        "gpt": {
+            ("continue-text", N_("Continue a text")): continuing,
+            ("heads", N_("Heads")): heads,
+            ("gpt-input", N_("GPT's input")): summed,
+        },
+        "elmo": {("continue-text", N_("Continue a text")): continuing},
     }
     return {label: partial(view, subject, examples) for label, view in views[subject.kind].items()}
 
@@ -80,7 +86,7 @@ def summed(subject: Subject, examples: Examples) -> None:
 
 
 def masking(subject: Subject, examples: Examples) -> None:
-    texts, number = _sentences(subject, examples), recall("context.masking", 0)
+    texts, number = _sentences(subject, examples), draws("context.masking")
     found: Masked = subject.ask(diagnostics.masked, number, *texts)
     chips(
         found.shown,
@@ -99,6 +105,7 @@ def masking(subject: Subject, examples: Examples) -> None:
             for place, (guess, p) in found.guesses.items()
         ],
     )
+    note(length=len(found.fates), chosen=len(found.guesses))
     st.button(
         _("Draw again"), icon=":material/casino:", on_click=remember, args=("context.masking", number + 1)
     )
@@ -139,8 +146,9 @@ def continuing(subject: Subject, examples: Examples) -> None:
 
 def heads(subject: Subject, examples: Examples) -> None:
     found: Attended = subject.ask(diagnostics.attended, *_sentences(subject, examples))
-    if told := remarks(found.input):
-        notice(told)
+    with st.container() if (told := remarks(found.input)) else st.empty():  # the pictures keep their place
+        if told:
+            notice(told)
     views, (left, right) = Heads(f"context.{subject.kind}", found.attention), st.columns([4, 5])
     with left, st.card(_("Every head")):
         views.every_head()

@@ -15,13 +15,15 @@ from engine.embeddings.maps import Packed, draw_map
 from engine.embeddings.space import normalised
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Style
 from ui.charts.curves import Axis, curves_chart, level
+from ui.components import chart
 from ui.context.subjects import Examples, Subject, remarks
-from ui.controls import kept, switch
-from ui.course import refusals
 from ui.figures import chips, headlines, notice
 from ui.language import _, plainly, verbatim
 from ui.projector import use_map
+from ui.refusing import refusals
+from ui.scene import note
 from ui.waiting import in_parts
+from ui.widgets import slider, switch
 
 MOST_USES = {False: 400, True: 96}  # for a model trained here, and for a published one
 
@@ -45,9 +47,13 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
                     for one, its in zip(subjects, found, strict=True)
                 ]
             )
+        note(
+            static=found[0].static,
+            **{one.kind: its.cosines[-1] for one, its in zip(subjects, found, strict=True)},
+        )
         left, right = st.columns([3, 2])
         with left, st.container(border=True, gap="xsmall", height="stretch"):
-            st.vega_lite_chart(_layer_chart(subjects, found), height=285)
+            chart(_layer_chart(subjects, found), height=285)
         with right, st.container(border=True, gap="xsmall", height="stretch"):
             _explain(subjects, found)
     return word
@@ -71,7 +77,8 @@ def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
     )
     layers = np.concatenate(parts, axis=1)
     last = len(layers) - 1
-    layer = controls.slider(_("Layer"), 0, last, **kept(f"context.layer.{last}", last))
+    with controls:
+        layer = slider(_("Layer"), f"context.layer.{last}", 0, last, last)
     use_map(draw_map("pca", Packed.of(normalised(layers[layer])), 2, None), found)
     unit = normalised(layers[layer])
     notice(

@@ -15,7 +15,6 @@ from engine.contextual.records import Input
 from engine.contextual.spec import MODELS
 from engine.runs.source import Source
 from ui.charts.curves import MODEL_COLOURS
-from ui.controls import kept
 from ui.figures import visible
 from ui.language import _, verbatim
 from ui.memory import remember
@@ -23,6 +22,7 @@ from ui.player import Frame
 from ui.server import load, scheduler
 from ui.shelf import answered, title
 from ui.waiting import computed
+from ui.widgets import text_box
 
 MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
 
@@ -63,13 +63,14 @@ class Examples:
 
         with st.container(horizontal=True, gap="xsmall"):
             texts = [
-                st.text_input(
+                text_box(
                     label,
+                    one,
+                    example,
                     max_chars=MAX_TYPED,
                     placeholder=label,
                     label_visibility="collapsed",
                     width=width or "stretch",
-                    **kept(one, example),
                 )
                 for (label, width), one, example in zip(fields.items(), names, examples[0], strict=True)
             ]

@@ -25,13 +25,16 @@ from engine.runs.task import Metrics
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, bar_chart, curves_chart, level, step_axis
+from ui.components import chart
 from ui.context.subjects import Subject
-from ui.controls import Choices, kept
+from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import headlines, notice, table
 from ui.language import _, plainly, say
 from ui.player import Frame, Stage
+from ui.scene import note
 from ui.waiting import computed, in_parts
+from ui.widgets import pills
 
 LOOKS = {
     "bert": (MODEL_COLOURS["bert"], SOLID),
@@ -89,11 +92,7 @@ class Contest:
     def rivals(own: str) -> list[str]:
         """Widgets for the methods to set beside the chosen one."""
         offered = {name: _(METHODS[name].label) for name in METHODS if name != "cove" or has_tatoeba()}
-        arguments = kept("context.rivals", ["bert", "scratch", "elmo"], "default")
-        arguments["default"] = [name for name in arguments["default"] if name in offered]
-        chosen = st.pills(
-            _("Compare"), offered, format_func=offered.__getitem__, selection_mode="multi", **arguments
-        )
+        chosen = pills(_("Compare"), "context.rivals", offered, ["bert", "scratch", "elmo"])
         if not has_tatoeba():
             st.caption(_("CoVe needs Tatoeba's French pairs. Choose them once in the translation lab."))
         return [name for name in METHODS if name in chosen or name == own]
@@ -119,14 +118,16 @@ class Contest:
                 runs = {
                     size: stage.follow(self.but(model=method, examples=size), holds=False) for size in sizes
                 }
-                curves[_(METHODS[method].label), *LOOKS[method]] = {
+                scores = curves[_(METHODS[method].label), *LOOKS[method]] = {
                     size: run.points[-1].metrics["heldout_accuracy"]
                     for size, run in runs.items()
                     if run and (run.position == frame.position or run.run.failure)
                 }
+                note(**{f"{method}_{size}": score for size, score in scores.items()})
+        note(**{f"bag_{size}": one["bag-of-words"]["heldout_accuracy"] for size, one in known.items() if one})
         self._headlines(frame, known[self.spec.examples])
         with st.container(border=True, gap="xsmall"):
-            st.vega_lite_chart(size_chart(sizes, curves, known), height=290)
+            chart(size_chart(sizes, curves, known), height=290)
             if late:
                 notice(_("Pretraining for {methods}…", methods=", ".join(late)))
             elif all(len(scores) == len(sizes) for scores in curves.values()) and all(known.values()):
@@ -134,10 +135,14 @@ class Contest:
             else:
                 notice(_("Training the runs to compare…"))
         tabs = {
-            N_("Learning"): lambda: self._learning(frame, known[self.spec.examples]),
-            N_("The examples"): lambda: show_examples(self.examples, self.source),
+            ("learning", N_("Learning")): lambda: self._learning(frame, known[self.spec.examples]),
+            ("examples", N_("The examples")): lambda: show_examples(self.examples, self.source),
         }
-        mix = {N_("The mix of layers"): lambda: self._mix(frame)} if self.spec.model == "elmo" else {}
+        mix = (
+            {("mix-of-layers", N_("The mix of layers")): lambda: self._mix(frame)}
+            if self.spec.model == "elmo"
+            else {}
+        )
         stage.tabs("context.transfer.tab", mix | tabs)
 
     def _headlines(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
@@ -171,7 +176,7 @@ class Contest:
         }
         for name, metrics in known.items():
             lines[_(BASELINES[name][0]), BASELINES[name][1], DASHED] = level(x, metrics["heldout_accuracy"])
-        st.vega_lite_chart(curves_chart(x, Axis(_("Accuracy"), (0, 1.02), number=".0%"), lines), height=290)
+        chart(curves_chart(x, Axis(_("Accuracy"), (0, 1.02), number=".0%"), lines), height=290)
         metrics = frame.points[-1].metrics
         notice(
             _(
@@ -183,7 +188,7 @@ class Contest:
     def _mix(self, frame: Frame) -> None:
         shares = [share for name, share in frame.points[-1].metrics.items() if name.startswith("mix_")]
         bars = [(_("Layer {layer}", layer=layer), share) for layer, share in enumerate(shares)]
-        st.vega_lite_chart(bar_chart(bars, _("Weight in the mix")), height=200)
+        chart(bar_chart(bars, _("Weight in the mix")), height=200)
         notice(
             _(
                 "The task chooses how much of each frozen layer to read, and here favours layer **{layer}**. "
@@ -240,7 +245,7 @@ def _show_probe(
     )
     curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
     with st.container(border=True, gap="xsmall"):
-        st.vega_lite_chart(size_chart(sizes, curves, known), height=310)
+        chart(size_chart(sizes, curves, known), height=310)
         how = _(
             "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
         )

@@ -3,9 +3,10 @@
 import gc
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
 import regex
 
 from engine.contextual.published.shelf import MOST_BYTES, Published
@@ -57,32 +58,41 @@ def tokenised(model: Published, text: str) -> tuple[list[Piece], int]:
 class Searched:
     input: Input
     found: Search
-    spellings: dict[int, str]  # of the tokens that it met
+    greedy: Search  # not timed: it reuses what the other has worked out
+    spellings: dict[int, str]  # of the tokens that they met
     size: int
     steps: int
     end: int
 
-    def problem(self, other: "Searched") -> Problem:
-        """It can spell the tokens of this search and of the `other`."""
-        spellings, prompt = self.spellings | other.spellings, tuple(piece.id for piece in self.input.pieces)
-        return Problem(lambda ids: [spellings[id] for id in ids], self.size, self.steps, self.end, prompt)
+    @property
+    def problem(self) -> Problem:
+        prompt = tuple(piece.id for piece in self.input.pieces)
+        return Problem(
+            lambda ids: [self.spellings[id] for id in ids], self.size, self.steps, self.end, prompt
+        )
 
 
 def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searched:
     reader = opened(model)
-    found = reader.frame_around(prefix.rstrip(), [], "")
-    if not found.pieces:
+    typed = reader.frame_around(prefix.rstrip(), [], "")
+    if not typed.pieces:
         raise InputError("Type a sentence.")
-    prompt, size, end = tuple(piece.id for piece in found.pieces), len(reader.tokeniser), reader.blank.id
-    decoder = Decoder(reader.spell, size, steps, end, prompt, next_tokens=reader.next_tokens())
-    result = search(decoder, how.width, how.alpha)
-    met = list({token for node in result.nodes for token in node.tokens})
+    ask_model, known = reader.next_tokens(), dict[Tokens, np.ndarray]()
+
+    def next_tokens(prefixes: list[Tokens]) -> np.ndarray:
+        if not known.keys() >= {*prefixes}:
+            known.update(zip(prefixes, ask_model(prefixes), strict=True))
+        return np.stack([known[prefix] for prefix in prefixes])
+
+    prompt, size, end = tuple(piece.id for piece in typed.pieces), len(reader.tokeniser), reader.blank.id
+    decoder = Decoder(reader.spell, size, steps, end, prompt, next_tokens=next_tokens)
+    found, greedy = (search(decoder, width, how.alpha) for width in (how.width, 1))
+    met = list({token for node in found.nodes + greedy.nodes for token in node.tokens})
     spellings = {
         id: text if is_suitable(text) else "▪" for id, text in zip(met, reader.spell(met), strict=True)
     }
-    return Searched(
-        found, result, spellings | {piece.id: piece.text for piece in found.pieces}, size, steps, end
-    )
+    spellings |= {piece.id: piece.text for piece in typed.pieces}
+    return Searched(typed, found, replace(greedy, seconds=np.nan), spellings, size, steps, end)
 
 
 def word_table(model: Published) -> tuple[Space, Metrics, Metrics]:

@@ -21,7 +21,7 @@ from engine.messages import InputError, one_line
 from engine.nn.attention import Attention
 from engine.text.search import NextTokens, Tokens
 
-LONGEST = 46  # tokens: with three marks, the most that a heatmap shows legibly
+LONGEST = 46  # tokens: BERT base reads this many in about a fifth of a second
 UNREADABLE = (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError)
 OPTIONS: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 

@@ -98,6 +98,9 @@ class FineTuneSpec(LabelReading, TorchSpec):
 
         return FineTuneTask(self, source)
 
+    def examples_in(self, source: Source) -> int:
+        return self.examples
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.contextual.transfer.baselines import baselines
 

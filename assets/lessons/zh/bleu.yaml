@@ -1,0 +1,25 @@
+format: 1
+title: 计数能评判什么
+steps:
+  - translates: "af958b08"
+    question: 参考译文是 *the cat is on the mat*。*the the the the the the* 的每个词都出现在其中。它的一元精确率是……
+    choices:
+      - 6/6
+      - 2/6
+      - 1/6
+    explanation: 是 **{p1:.2f}**。参考译文里 *the* 只有两个，所以六个里只有两个算数。这叫作截断计数。
+
+  - translates: "e616e68c"
+    question: '*the cat* 里没有任何错误，每个 n 元组都匹配。它的 BLEU 是……'
+    choices:
+      - '1'
+      - 大约 0.5
+      - 不到 0.2
+    explanation: 是 **{standard:.3f}**。只看精确率会奖励少说话，所以过短的译文要打折扣，这里乘的是 {penalty:.3f}。
+
+  - translates: "612e44b3"
+    question: 一个译文多了一个词 *not*，意思完全相反。它的 BLEU 会……
+    choices:
+      - 接近 0
+      - 超过 0.6
+    explanation: 它得到 **{standard:.2f}**，而侧栏里那个意思正确、措辞不同的例子得 0 分。BLEU 只数相同的词，不懂意思。在成千上万个句子上，它能较好地给系统排名；对单个句子则说明不了什么。

@@ -1,0 +1,212 @@
+"""The training doctor: a verdict on a run, the evidence for it, and a change of settings to try."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.messages import N_, Message
+from engine.runs.source import Source
+from engine.runs.spec import MAX_STEPS, Spec
+from engine.runs.store import Point, Run
+from engine.runs.task import Metrics
+
+VERDICTS = {
+    "diverged": N_("Diverged"),
+    "too-little-data": N_("Too little data"),
+    "overfitting": N_("Overfitting"),
+    "copying": N_("It only copies the last value"),
+    "not-learning": N_("Not learning"),
+    "no-better": N_("No better than the baseline"),
+    "healthy": N_("Healthy"),
+}
+BASELINES = {
+    "last-value": N_("repeating the last value"),
+    "bigram": N_("the bigram model"),
+    "unigram": N_("the unigram model"),
+    "chance": N_("chance"),
+    "word-by-word": N_("translating word by word"),
+    "average": N_("the plain average"),
+    "random": N_("random vectors"),
+    "majority": N_("the commonest label"),
+}
+BLOWN_UP = 10  # times the error at the start
+COPYING = 0.3  # of the series' own movement
+
+Changes = dict[str, Any]  # a setting → its new value, or None for its default
+
+
+class Exam(NamedTuple):
+    """How one task's runs are judged. A margin is the smallest difference that is not noise."""
+
+    score: str  # a held-out metric
+    baseline: str  # the simple method that any model should beat
+    train: str = ""  # a metric of the fit to the training part, which has a held-out counterpart
+    margin: float = 0.0  # in points; 0 marks an error, for which lower is better and ratios count
+    least: int = 0  # training examples
+    slip: float = 0.0  # how much worse than its best the held-out fit must get, as a share, to be overfitting
+
+
+EXAMS = {
+    "forecast": Exam("heldout_mse", "last-value", "train_mse", least=100, slip=0.25),
+    "language-model": Exam("heldout_perplexity", "bigram", "train_perplexity", least=30_000, slip=0.03),
+    "recall": Exam("heldout_accuracy", "chance", margin=0.1),
+    "translation": Exam("heldout_bleu", "word-by-word", "train_loss", margin=1, least=2000, slip=0.1),
+    "kernel-regression": Exam("heldout_mse", "average", least=10),
+    "word-vectors": Exam("heldout_context", "random", margin=0.03, least=50_000),
+    "pretrain": Exam("heldout_perplexity", "unigram", "train_perplexity", least=50_000, slip=0.05),
+    "fine-tune": Exam("heldout_accuracy", "majority", "train_accuracy", margin=0.03, least=100, slip=0.1),
+}
+
+
+@dataclass(frozen=True)
+class Background:
+    """What a verdict needs besides the run. It takes a moment to work out."""
+
+    baselines: dict[str, Metrics]
+    examples: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    evidence: Message
+    advice: Message | None = None
+    remedy: Changes = field(default_factory=dict)  # empty if no setting would help
+
+    def __str__(self) -> str:
+        return f"{VERDICTS[self.name]}. {self.evidence} {self.advice or ''}".strip()
+
+
+def background(spec: Spec, source: Source) -> Background:
+    return Background(spec.baselines(source), spec.examples_in(source))
+
+
+def examine(run: Run, known: Background | None = None) -> Verdict:
+    """Of a finished run. The first verdict that applies wins, in the order of `VERDICTS`."""
+    spec, exam, points = run.spec, EXAMS[run.spec.task], run.points
+    first, last = (point.metrics[exam.score] for point in (points[0], points[-1]))
+    if run.failure or (not exam.margin and last > BLOWN_UP * first):
+        grown = Message("The held-out error grew from {first:.3g} to {last:.3g}.", first=first, last=last)
+        return Verdict(
+            "diverged",
+            run.failure or grown,
+            None if run.failure else Message("Take smaller steps."),
+            _steadier(spec),
+        )
+
+    known = known or background(spec, run.source)
+    baseline = known.baselines[exam.baseline][exam.score]
+    scores = Message(
+        "Its held-out score is {last:.3g}, against {baseline:.3g} for {name}.",
+        last=last,
+        baseline=baseline,
+        name=Message(BASELINES[exam.baseline]),
+    )
+    is_ahead, best = _is_better(exam, last, baseline), overfitted_since(spec.task, points)
+    if known.examples < exam.least and (best or not is_ahead):
+        evidence = Message(
+            "It has {examples:,} examples to learn from, and this task needs about {least:,}. {scores}",
+            examples=known.examples,
+            least=exam.least,
+            scores=_overfitting(exam, best, points[-1]) if best else scores,
+        )
+        return Verdict("too-little-data", evidence, *_more_data(spec))
+    if best:
+        advice = Message("Stop earlier, before it starts to memorise.")
+        return Verdict("overfitting", _overfitting(exam, best, points[-1]), advice, {"steps": best.step})
+    if (moved := points[-1].metrics.get("heldout_movement", 1)) < COPYING and last > 0.9 * baseline:
+        evidence = Message(
+            "Its forecasts leave the last value by only {moved:.0%} of what the series does. {scores}",
+            moved=moved,
+            scores=scores,
+        )
+        advice = Message(
+            "Let it look further back, for longer. If it still copies, the series may be a random walk."
+        )
+        return Verdict(
+            "copying", evidence, advice, _changed(spec, window=32, preset="long", learning_rate=None)
+        )
+    if is_ahead:
+        return Verdict("healthy", scores)
+    if not _is_better(exam, last, first, ratio=0.9):
+        evidence = Message("It started at {first:.3g}. {scores}", first=first, scores=scores)
+        return Verdict("not-learning", evidence, *_restart(spec))
+    return Verdict("no-better", scores, *_longer(spec))
+
+
+def overfitted_since(task: str, points: Sequence[Point]) -> Point | None:
+    """The best point, if the held-out fit has clearly worsened since, while the training one improved."""
+    exam = EXAMS[task]
+    if not exam.train:
+        return None
+    heldout, sign = exam.train.replace("train", "heldout"), -1 if "accuracy" in exam.train else 1
+    best = min(points, key=lambda point: sign * point.metrics[heldout])
+    then, now = best.metrics, points[-1].metrics
+    worse = sign * (now[heldout] - then[heldout]) > exam.slip * then[heldout]
+    return best if best.step and worse and sign * (then[exam.train] - now[exam.train]) > 0 else None
+
+
+def _is_better(exam: Exam, score: float, other: float, *, ratio: float = 1.0) -> bool:
+    return score > other + exam.margin if exam.margin else score < ratio * other
+
+
+def _overfitting(exam: Exam, best: Point, last: Point) -> Message:
+    heldout = exam.train.replace("train", "heldout")
+    return Message(
+        "Held out, it did best at step {step:,}, with {best:.3g}, and now has {now:.3g}. On the training "
+        "part it "
+        "has gone on to {train:.3g}.",
+        step=best.step,
+        best=best.metrics[heldout],
+        now=last.metrics[heldout],
+        train=last.metrics[exam.train],
+    )
+
+
+def _steadier(spec: Spec) -> Changes:
+    rate = float(spec.model_dump()["learning_rate"])
+    return _changed(spec, learning_rate=max(min(rate / 10, 0.03), 1e-4), clip=1.0)
+
+
+def _restart(spec: Spec) -> tuple[Message, Changes]:
+    if spec.task == "recall":
+        advice = Message("The gradient may not reach the key. Give it open gates, and the whole way back.")
+        return advice, _changed(
+            spec, model="lstm", gate_bias=4.0, truncation="full", learning_rate=None, steps=None
+        )
+    advice = Message("The learning rate may be far too low or too high, or the run too short.")
+    return advice, _changed(
+        spec, learning_rate=None, steps=None, optimiser=None, dropout=None, weight_decay=None
+    )
+
+
+def _longer(spec: Spec) -> tuple[Message, Changes]:
+    values = spec.model_dump()
+    more = (
+        {"epochs": min(4 * values["epochs"], 30)}
+        if "epochs" in values
+        else {"steps": min(4 * spec.steps, MAX_STEPS)}
+    )
+    return Message("It is learning, but slowly. Train it for longer."), _changed(spec, **more)
+
+
+def _more_data(spec: Spec) -> tuple[Message, Changes]:
+    """Lift any setting that holds data back. Failing that, fit the model to what there is."""
+    values = spec.model_dump()
+    if more := _changed(
+        spec, first_tokens=0, first_pairs=0, examples=max(512, values.get("examples", 0)), points=50
+    ):
+        return Message("Use more of the data."), more
+    size: Changes = {
+        name: max(8, values[name] // 2 // 8 * 8)
+        for name in ("hidden", "width", "dimensions")
+        if name in values
+    }
+    smaller: Changes = {"model": "linear", "window": 2} if spec.task == "forecast" else size
+    return Message("Bring more data, or use a smaller model."), _changed(spec, **smaller)
+
+
+def _changed(spec: Spec, **changes: Any) -> Changes:
+    """Those that this task has, and that it does not have already."""
+    values = spec.model_dump()
+    return {name: value for name, value in changes.items() if name in values and values[name] != value}

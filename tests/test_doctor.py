@@ -1,0 +1,52 @@
+import pytest
+
+import engine
+from engine.api import TASKS
+from engine.doctor import EXAMS, VERDICTS
+
+QUICK = {"preset": "quick"}
+# The verdict, a run that earns it, and whether the remedy must cure it.
+CASES = [
+    ("diverged", "forecast", {"optimiser": "sgd", "learning_rate": 100}, True),
+    ("not-learning", "forecast", {"learning_rate": 1e-4, "steps": 10}, True),
+    ("not-learning", "recall", {"model": "rnn"}, True),
+    ("no-better", "language-model", {"steps": 15, "hidden": 32, "learning_rate": 0.01, **QUICK}, False),
+    (
+        "overfitting",
+        "language-model",
+        {"data": "brackets", "first_tokens": 30_000, "hidden": 96, "steps": 1200, "weight_decay": 0},
+        False,
+    ),
+    ("copying", "forecast", {"data": "random-walk"}, False),
+    ("too-little-data", "language-model", {"first_tokens": 500, "steps": 150, **QUICK}, True),
+    ("too-little-data", "translation", {"first_pairs": 20, **QUICK}, True),
+]
+
+
+def test_every_task_has_an_exam_and_every_verdict_a_case():
+    assert EXAMS.keys() == TASKS.keys()
+    assert {case[0] for case in CASES} | {"healthy"} == VERDICTS.keys()
+
+
+@pytest.mark.parametrize(("name", "task", "choices", "cures"), CASES)
+def test_a_real_run_earns_the_verdict_and_its_remedy_helps(name, task, choices, cures):
+    run = engine.train(task, **choices)
+    verdict = engine.examine(run)
+    assert (verdict.name, bool(verdict.remedy)) == (name, True), str(verdict)
+    if name != "copying":  # nothing can forecast a random walk, as its advice says
+        treated = engine.train(task, **{k: v for k, v in (choices | verdict.remedy).items() if v is not None})
+        before, after = (one.points[-1].metrics[EXAMS[task].score] for one in (run, treated))
+        assert after > before if EXAMS[task].margin else after < before
+        assert engine.examine(treated).name == "healthy" or not cures
+
+
+DEFAULTS = [(task, {}) for task in TASKS] + [
+    ("forecast", {"data": name}) for name in ("co2", "sunspots", "el-nino", "chaos")
+]
+DEFAULTS += [("translation", {"model": "transformer", "layers": 2})]
+
+
+@pytest.mark.parametrize(("task", "choices"), DEFAULTS, ids=str)
+def test_no_default_run_gets_a_false_alarm(task, choices):
+    verdicts = [engine.examine(engine.train(task, seed=seed, **choices)) for seed in range(3)]
+    assert [str(verdict) for verdict in verdicts if verdict.name != "healthy"] == []

@@ -1,0 +1,17 @@
+import pytest
+
+from ui import server
+
+
+@pytest.fixture(scope="package")
+def shared_cache(tmp_path_factory):
+    """The pages' workers outlive a test, and keep the cache folder that they started with."""
+    yield tmp_path_factory.mktemp("cache")
+    for scheduler in server.running():
+        scheduler.close()
+
+
+@pytest.fixture(autouse=True)
+def cache(shared_cache, monkeypatch):
+    monkeypatch.setenv("SEQLAB_CACHE_DIR", str(shared_cache))
+    return shared_cache

@@ -1,0 +1,1 @@
+"""Guided lessons: a question, a prediction, an experiment, and its explanation."""

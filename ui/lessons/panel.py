@@ -1,0 +1,137 @@
+"""The lesson above a lab. Its question is drawn before the lab, and its explanation after."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ui.labs import LABS, Lab
+from ui.language import _, language, say
+from ui.lessons import experiments
+from ui.lessons.answers import Answer, answer_to, judgement, keep
+from ui.lessons.files import Lesson, lessons
+from ui.memory import recall, remember
+from ui.scene import scene
+from ui.sharing.snapshots import snapshot
+from ui.widgets import bind, pick
+
+
+@dataclass(frozen=True)
+class Panel:
+    lesson: Lesson
+    number: int
+    outcome: DeltaGenerator
+
+    @classmethod
+    def ask(cls, lab: Lab) -> "Panel | None":
+        every, mistakes = lessons()
+        for mistake in mistakes:
+            st.error(say(mistake.message), icon=":material/edit_note:")
+        if not (offered := {lesson.name: lesson for lesson in every if lesson.lab == lab.path}):
+            return None
+        with st.container(border=True, gap="xsmall", key="lesson-panel"):
+            left, right = st.columns(2, gap="medium")
+            with left, st.container(gap="xsmall"):
+                name = next(iter(offered))
+                if len(offered) > 1:
+                    titles = {name: lesson.title(language()) for name, lesson in offered.items()}
+                    name = pick(_("Lesson"), f"lesson.of.{lab.path}", titles, name)
+                lesson = offered[name]
+                number = recall(f"lesson.step.{name}", 0, lambda number: 0 <= number < len(lesson.steps))
+                panel = cls(lesson, number, right.container(gap="xsmall"))
+                panel._question(lab)
+        return panel
+
+    def explain(self) -> None:
+        lesson, number = self.lesson, self.number
+        is_running = recall("lesson.running") == self._name
+        if is_running and experiments.is_set_up(lesson, number) and experiments.has_result(lesson, number):
+            experiments.check_setup(lesson, number)
+            facts = scene().facts
+            lesson.explained(number, language(), facts)  # a mistake in it must show before the answer is kept
+            holds = lesson.holds(number, facts)
+            keep(
+                lesson,
+                number,
+                Answer(prediction=self._prediction, facts=facts, holds=holds, snapshot=snapshot()),
+            )
+            remember("lesson.running", None)
+            st.rerun()  # the steps above show which are done
+        with self.outcome:
+            if is_running and experiments.is_set_up(lesson, number):
+                st.markdown(f":gray[{_('The experiment is below. Its explanation comes at its end.')}]")
+            elif answer := answer_to(lesson, number):
+                is_right = answer.holds and answer.prediction == lesson.steps[number].answer - 1
+                icon = ":green[:material/check_circle:]" if is_right else ":orange[:material/lightbulb:]"
+                st.markdown(f"{icon} {judgement(lesson, number, answer)}")
+                st.markdown(lesson.explained(number, language(), answer.facts))
+                if formula := lesson.steps[number].formula:
+                    st.latex(formula)
+            else:
+                st.markdown(f":gray[{_('Predict first. One click then sets up the experiment.')}]")
+
+    @property
+    def _name(self) -> str:
+        return f"{self.lesson.name}.{self.lesson.steps[self.number].digest}"
+
+    @property
+    def _prediction(self) -> int | None:
+        chosen = recall(f"lesson.prediction.{self._name}", -1)
+        return None if chosen < 0 else chosen
+
+    def _question(self, lab: Lab) -> None:
+        lesson, number = self.lesson, self.number
+        words, answer, store = (
+            lesson.wording(number, language()),
+            answer_to(lesson, number),
+            f"lesson.step.{lesson.name}",
+        )
+        marks = {n: f"{n + 1}{' ✓' * bool(answer_to(lesson, n))}" for n in range(len(lesson.steps))}
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.segmented_control(
+                _("Lesson step"),
+                marks,
+                default=number,
+                format_func=marks.__getitem__,
+                required=True,
+                size="small",
+                label_visibility="collapsed",
+                **bind("", f"{store}.{[*marks.values()]}", number, lambda new: remember(store, new)),
+            )
+            st.caption(lesson.title(language()), width="stretch")
+        st.markdown(f"**{words.question}**")
+        key = f"lesson.prediction.{self._name}"
+        st.radio(
+            _("Your prediction"),
+            range(len(words.choices)),
+            self._prediction,
+            words.choices.__getitem__,
+            label_visibility="collapsed",
+            disabled=bool(answer)
+            or recall("lesson.running") == self._name,  # a prediction is made beforehand
+            **bind("", key, self._prediction, lambda new: remember(key, new)),
+        )
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            label = _("Run it again") if answer else _("Run the experiment")
+            st.button(
+                label,
+                type="secondary" if answer else "primary",
+                icon=":material/science:",
+                size="small",
+                on_click=self._run,
+            )
+            if answer and number + 1 < len(lesson.steps):
+                st.button(
+                    _("Next step"), type="primary", size="small", on_click=remember, args=(store, number + 1)
+                )
+            elif answer and lab is not LABS[-1]:
+                following = LABS[LABS.index(lab) + 1]
+                st.page_link(
+                    following.page(following.title),
+                    label=_("Next lab: {title}", title=_(following.title)),
+                    icon=":material/arrow_forward:",
+                )
+
+    def _run(self) -> None:
+        experiments.set_up(self.lesson, self.number)
+        remember("lesson.running", self._name)

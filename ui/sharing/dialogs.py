@@ -1,0 +1,136 @@
+"""The dialogs that take a view out of the app: as a link, as files, and as a hand-in."""
+
+import re
+from datetime import date
+from functools import partial
+from urllib.parse import urljoin
+
+import segno
+import streamlit as st
+import yaml
+
+from engine.runs.recording import packed
+from ui.language import _, language, plainly
+from ui.lessons.answers import finished_sections
+from ui.scene import Figure, scene
+from ui.sharing import hand_in, links
+from ui.sharing.files import Still, as_csv, as_png, as_svg
+from ui.sharing.notebook import script
+from ui.sharing.snapshots import snapshot
+from ui.sharing.views import current
+from ui.waiting import awaited
+from ui.widgets import text_box
+
+QR_CHARACTERS = 1500  # beyond this, a phone cannot read it from a wall
+
+
+def share() -> None:
+    view, shown = current(), scene()
+    controls = {key: label for key, label in shown.controls.items() if shown.lab and shown.lab.owns(key)}
+    if shown.frame:
+        controls[f"{shown.run_store}.seed"] = _("Seed")
+    by_label: dict[str, list[str]] = {}
+    for key, label in controls.items():
+        by_label.setdefault(label, []).append(key)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        locked = st.multiselect(_("Lock these controls"), by_label, placeholder=_("None"), key="share.locks")
+        view.locks = [key for label in locked for key in by_label[label]]
+        view.present = st.toggle(_("Open in presenter mode"), key="share.present")
+        link = links.address(urljoin(st.context.url or "http://127.0.0.1:8501/", "."), view)
+        st.code(link, language=None, wrap_lines=True, height=130)
+        told = [
+            _(
+                "The link holds the settings, the place in training and what you typed. It opens in either "
+                "language."
+            )
+        ]
+        if view.files:
+            told.append(
+                _(
+                    "It does not hold your files, and will ask for {files}.",
+                    files=", ".join(map(plainly, view.files.values())),
+                )
+            )
+        if re.match(r"https?://(127\.|localhost)", link):
+            told.append(_("This address works on any computer that runs SeqLab on the same port."))
+        st.caption(" ".join(told))
+    with right:
+        if len(link) > QR_CHARACTERS:
+            st.info(_("This link is too long for a QR code."))
+        else:
+            code = segno.make(link, error="L", micro=False).svg_data_uri(light="white", omitsize=True)
+            st.html(f'<img alt="{_("The link as a QR code")}" style="width:100%" src="{code}">')
+    with st.expander(_("For writing a lesson")):
+        st.caption(_("This view as a step's setup, and the numbers that its claim and explanation can name."))
+        step = {
+            "setup": {key: value for key, value in view.values.items() if value not in ("", {}, [])},
+            "numbers": shown.facts,
+        }
+        st.code(yaml.safe_dump(step, allow_unicode=True, sort_keys=False), language="yaml")
+
+
+def export() -> None:
+    shown = scene()
+    assert shown.lab
+    for number, figure in enumerate(shown.figures, 1):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.text(figure.name, width="stretch")
+            for kind, mime in {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}.items():
+                _download(
+                    kind.upper(),
+                    partial(_figure_file, figure, kind),
+                    f"{shown.lab.path}-{number}.{kind}",
+                    mime,
+                )
+    st.caption(_("These are the charts on screen now. Open a tab to export its charts too."))
+    if shown.frame:
+        run = shown.frame.run
+        st.subheader(_("This run"), anchor=False)
+        with st.container(horizontal=True, gap="xsmall"):
+            saved = partial(packed, run, current().model_dump())
+            _download(_("Save the run"), saved, f"{shown.lab.path}.seqlab", "application/zip")
+            _download(_("Continue in a notebook"), lambda: script(run), "seqlab_run.py", "text/x-python")
+        st.caption(
+            _(
+                "The run file has the settings, scores and checkpoints so far, and not the data. The script "
+                "trains the run again."
+            )
+        )
+        st.code(script(run), height=190)
+
+
+def write_hand_in() -> None:
+    lab, sections = scene().lab, finished_sections()
+    name = text_box(_("Your name"), "student.name", "", max_chars=100)
+    notes = text_box(_("What you found"), "student.notes", "", max_chars=10_000, height=130)
+    st.caption(
+        _("It holds the {count} lesson steps that you have run, with your predictions.", count=len(sections))
+    )
+    if lab and st.toggle(_("Add the view on screen"), True):
+        sections.append(hand_in.Section(_("{lab}: my own experiment", lab=_(lab.title)), snapshot()))
+    about = [(_("Your name"), name), (_("Date"), date.today().isoformat()), (_("What you found"), notes)]
+    written = partial(
+        hand_in.page,
+        _("SeqLab hand-in"),
+        about,
+        sections,
+        _("Settings"),
+        language(),
+        partial(awaited, as_svg),
+    )
+    _download(_("Download the hand-in"), written, "seqlab-hand-in.html", "text/html")
+
+
+def _figure_file(figure: Figure, kind: str) -> str | bytes:
+    if kind == "csv":
+        return as_csv(figure.content())
+    still = Still.of(figure.content())
+    return awaited(as_svg, still) if kind == "svg" else awaited(as_png, still)
+
+
+def _download(label: str, content: object, name: str, mime: str) -> None:
+    assert callable(content)
+    st.download_button(
+        label, content, name, mime, key=f"download.{name}", on_click="ignore", icon=":material/download:"
+    )

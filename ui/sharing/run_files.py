@@ -1,0 +1,63 @@
+"""Opening a saved run in the lab that it came from."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine.messages import InputError, PassingError
+from ui.labs import BY_PATH
+from ui.language import _
+from ui.memory import visitor
+from ui.sharing.views import enter
+
+KEPT = 3  # run files, for each visitor
+# For a run from the command line: its lab, the key of its choices there, and the view to open.
+HOMES: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "forecast": ("forecasting", "forecasting", {}),
+    "language-model": ("recurrent", "recurrent", {}),
+    "recall": ("gradients", "gradients", {}),
+    "translation": ("translation", "translation", {}),
+    "kernel-regression": ("attention", "attention", {}),
+    "word-vectors": ("word-vectors", "vectors", {}),
+    "pretrain": ("context", "context", {"context.mode": "pretraining"}),
+    "fine-tune": ("context", "context.transfer", {"context.mode": "transfer"}),
+}
+
+
+def offer_to_open() -> None:
+    file = st.file_uploader(_("A run that was saved from SeqLab"), key="run-file")
+    if file:
+        lab = BY_PATH[_enter(file.name, file.getvalue())]
+        st.session_state.pop("tool", None)
+        st.switch_page(lab.page(lab.title))
+
+
+def _enter(name: str, content: bytes) -> str:
+    from engine.api import find_task  # the home page does without these
+    from engine.runs.recording import read_manifest
+    from ui.sharing.links import View
+
+    try:
+        source = visitor().upload("run", name, content)
+    except OSError as error:
+        raise PassingError("SeqLab cannot use its cache folder: {cause}.", cause=str(error)) from None
+    try:
+        assert source.path
+        manifest = read_manifest(source.path)
+        find_task(manifest.task).spec_class()(**manifest.spec)
+        lab, key, values = HOMES[manifest.task]
+        sources = dict(
+            zip([f"{key}.source", "context.source"], [data.id for data in manifest.data], strict=False)
+        )
+        spec = {field: value for field, value in manifest.spec.items() if field != "data"}
+        files = {data.id: data.name for data in manifest.data if data.name}
+        view = View.checked(
+            manifest.view or {"lab": lab, "values": values | sources, "specs": {key: spec}, "files": files}
+        )
+    except InputError:
+        visitor().remove("run", source)
+        raise
+    for old in visitor().uploads("run")[KEPT:]:
+        visitor().remove("run", old)
+    enter(view, "file", recording=source.id)
+    return view.lab

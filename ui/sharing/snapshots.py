@@ -1,0 +1,36 @@
+"""The scene, frozen for a hand-in."""
+
+from engine.data.catalogue import CATALOGUE
+from ui.controls import spelled
+from ui.language import _
+from ui.scene import scene
+from ui.sharing.files import Still
+from ui.sharing.hand_in import Picture, Snapshot
+
+
+def snapshot() -> Snapshot:
+    shown, settings = scene(), dict[str, str]()
+    for key, label in shown.controls.items():
+        store, _dot, field = key.rpartition(".")
+        value = shown.specs.get(store, {}).get(field, shown.values.get(key))
+        if isinstance(value, str):
+            value = shown.files.get(value) or (
+                _(CATALOGUE[value].title) if field == "source" and value in CATALOGUE else value
+            )
+        if value not in (None, "") and label not in settings:
+            settings[label] = str(value)
+    if shown.frame:
+        spec = shown.frame.run.spec
+        fields = (field for field, value in spec if field not in ("data", "text") and value != "")
+        settings |= {
+            _(spec.about(field).label): spelled(spec, field, getattr(spec, field)) for field in fields
+        }
+        settings[_("Training step")] = f"{shown.frame.points[-1].step:,}"
+    return Snapshot(
+        settings=list(settings.items()),
+        headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],
+        verdict=shown.verdict,
+        pictures=[
+            Picture(name=f.name, caption=f.caption, still=Still.of(f.content())) for f in shown.figures
+        ],
+    )

@@ -1,0 +1,51 @@
+"""The doctor's verdict beside a run, with a button that applies its remedy."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from engine.doctor import EXAMS, VERDICTS, Verdict, background, examine
+from engine.runs.spec import Spec
+from engine.runs.store import Run
+from ui.controls import Choices, shown
+from ui.language import _, say
+from ui.scene import note, scene
+
+if TYPE_CHECKING:
+    from ui.player import Stage
+
+
+def consult(run: Run, stage: "Stage") -> Verdict | None:
+    """None until a worker has scored the baselines."""
+    known = None if run.failure else stage.meanwhile(background, run.spec, run.source)
+    if not (known or run.failure):
+        return None
+    verdict, score = examine(run, known), EXAMS[run.spec.task].score
+    baselines = {
+        name.replace("-", "_"): metrics for name, metrics in (known.baselines if known else {}).items()
+    }
+    note(
+        verdict=verdict.name, **{f"baseline_{name}": m[score] for name, m in baselines.items() if score in m}
+    )
+    advice = f" {say(verdict.advice)}" if verdict.advice else ""
+    scene().verdict = (
+        _("**{verdict}.** {evidence}", verdict=_(VERDICTS[verdict.name]), evidence=say(verdict.evidence))
+        + advice
+    )
+    return verdict
+
+
+def warn(verdict: Verdict, spec: Spec, choices: Choices) -> None:
+    remedy = {field: value for field, value in verdict.remedy.items() if choices.would_change(field, value)}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.warning(scene().verdict, icon=":material/stethoscope:", width="stretch")
+        changes = ", ".join(
+            _("{setting}: the default", setting=_(spec.about(field).label))
+            if value is None
+            else shown(spec, field, value)
+            for field, value in remedy.items()
+        )
+        if remedy and st.button(_("Try the remedy"), help=changes, icon=":material/healing:"):
+            for field, value in remedy.items():
+                choices.set(field, value)
+            st.rerun()

@@ -1,0 +1,148 @@
+"""Widgets for choices that are no part of a spec. They outlive a reload or a change of language."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import count
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from ui.language import _, language
+from ui.memory import is_locked, recall, remember
+from ui.scene import scene
+
+MAX_TYPED = 500
+
+T = TypeVar("T")
+Tab = tuple[str, str]  # its name in a link, and its untranslated label
+Tabs = dict[Tab, Callable[[], None]]
+
+_editions = count()
+
+
+def bind(label: str, name: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments for a widget that shows `value` and passes a change to `save`.
+
+    When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
+    that is already on its way still reports the old value or label, and must not count as a choice.
+    """
+    key = st.session_state.get(f"{name}.key", "")
+    if not key.endswith(language()) or st.session_state.get(key) != value:
+        key = st.session_state[f"{name}.key"] = f"{name}.{next(_editions)}.{language()}"
+
+    def on_change() -> None:
+        if st.session_state[f"{name}.key"] == key:
+            save(st.session_state[key])
+
+    if label:
+        scene().controls[name] = label
+    return {"key": key, "on_change": on_change} | ({"disabled": True} if is_locked(name) else {})
+
+
+def toggle(label: str, name: str, default: bool, **arguments: Any) -> bool:
+    value = recall(name, default)
+    return st.toggle(label, value, **arguments | _kept(label, name, value))
+
+
+def text_box(
+    label: str, name: str, default: str, *, max_chars: int = MAX_TYPED, height: int = 0, **arguments: Any
+) -> str:
+    """With a height, it takes several lines."""
+    value = recall(name, default, lambda text: len(text) <= max_chars)
+    box: Any = partial(st.text_area, height=height) if height else st.text_input
+    return box(label, value, max_chars=max_chars, **arguments | _kept(label, name, value))
+
+
+def number(label: str, name: str, low: int, high: int, default: int, **arguments: Any) -> int:
+    value = recall(name, default, lambda value: low <= value <= high)
+    return st.number_input(label, low, high, value, **arguments | _kept(label, name, value))
+
+
+def slider(label: str, name: str, low: float, high: float, default: T, **arguments: Any) -> T:
+    """A pair as the default makes it a range."""
+    value = recall(name, default, partial(_are, lambda one: type(one) is type(low) and low <= one <= high))
+    widget: Any = st.slider
+    return widget(label, low, high, value, **arguments | _kept(label, name, value))
+
+
+def stops(label: str, name: str, options: Sequence[float], default: T, **arguments: Any) -> T:
+    """A slider along the given values."""
+    value = recall(name, default, partial(_are, options.__contains__))
+    widget: Any = st.select_slider
+    return widget(label, options, value, **arguments | _kept(label, name, value))
+
+
+def switch(label: str, name: str, options: Mapping[str, str], default: str = "", **arguments: Any) -> str:
+    """A choice among a few values, each with an untranslated label. The first is the default."""
+    labels = {value: _(text) for value, text in options.items()}
+    value = recall(name, default or next(iter(options)), options.__contains__)
+    arguments |= _kept(label, name, value)
+    return st.segmented_control(
+        label, labels, default=value, format_func=labels.__getitem__, required=True, **arguments
+    )
+
+
+def radio(label: str, name: str, options: Mapping[str, str], **arguments: Any) -> str:
+    """Like `switch`, for labels too long to stand side by side."""
+    labels = {value: _(text) for value, text in options.items()}
+    value = recall(name, next(iter(labels)), labels.__contains__)
+    arguments |= _kept(label, name, value)
+    return st.radio(label, labels, list(labels).index(value), labels.__getitem__, **arguments)
+
+
+def pills(label: str, name: str, labels: Mapping[str, str], default: list[str]) -> list[str]:
+    """Any number of the values."""
+    value = recall(name, default, lambda chosen: all(one in list(labels) for one in chosen))
+    arguments = _kept(label, name, value)
+    return st.pills(
+        label, labels, selection_mode="multi", default=value, format_func=labels.__getitem__, **arguments
+    )
+
+
+def pick(label: str, name: str, labels: Mapping[str, str], default: str) -> str:
+    """From a list, which shows its labels as typed."""
+    value = recall(name, default, labels.__contains__)
+    select(label, labels, value, **_kept(label, name, value))
+    return value
+
+
+def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) -> None:
+    st.selectbox(label, labels, list(labels).index(value), labels.__getitem__, **arguments)
+
+
+def lazy_tabs(name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
+    """Draw only the open tab."""
+    labels = {value: _(label) for value, label in tabs}
+    values, shown = (
+        {label: value for value, label in labels.items()},
+        recall(name, next(iter(labels)), labels.get),
+    )
+    arguments = bind("", name, labels[shown], lambda label: remember(name, values[label]))
+    arguments.pop("disabled", None)
+    for tab, draw in zip(
+        st.tabs(list(values), default=labels[shown], **arguments), tabs.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def are_weights(rows: list[Any], width: int) -> bool:
+    """Whether these are the rows of a table of weights, as its editor would allow them."""
+    return all(
+        isinstance(row, list)
+        and len(row) == width
+        and all(x is None or (type(x) in (int, float) and 0 <= x <= 1e6) for x in row)
+        for row in rows
+    )
+
+
+def _kept(label: str, name: str, value: Any) -> dict[str, Any]:
+    return bind(label, name, value, lambda new: remember(name, list(new) if isinstance(new, tuple) else new))
+
+
+def _are(allowed: Callable[[Any], bool], value: Any) -> bool:
+    """One value, or the two ends of a range."""
+    if isinstance(value, tuple):
+        return len(value) == 2 and all(map(allowed, value)) and value[0] <= value[1]
+    return allowed(value)

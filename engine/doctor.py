@@ -29,6 +29,14 @@ BASELINES = {
     "random": N_("random vectors"),
     "majority": N_("the commonest label"),
 }
+SCORES = {
+    "heldout_mse": N_("mean squared error"),
+    "heldout_perplexity": N_("perplexity"),
+    "heldout_accuracy": N_("accuracy"),
+    "heldout_bleu": N_("BLEU"),
+    "heldout_context": N_("context score"),
+    "heldout_loss": N_("loss"),
+}
 BLOWN_UP = 10  # times the error at the start
 COPYING = 0.3  # of the series' own movement
 
@@ -97,7 +105,8 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     known = known or background(spec, run.source)
     baseline = known.baselines[exam.baseline][exam.score]
     scores = Message(
-        "Its held-out score is {last:.3g}, against {baseline:.3g} for {name}.",
+        "Its held-out {score} is {last:.3g}, against {baseline:.3g} for {name}.",
+        score=Message(SCORES[exam.score]),
         last=last,
         baseline=baseline,
         name=Message(BASELINES[exam.baseline]),
@@ -153,9 +162,9 @@ def _is_better(exam: Exam, score: float, other: float, *, ratio: float = 1.0) ->
 def _overfitting(exam: Exam, best: Point, last: Point) -> Message:
     heldout = exam.train.replace("train", "heldout")
     return Message(
-        "Held out, it did best at step {step:,}, with {best:.3g}, and now has {now:.3g}. On the training "
-        "part it "
-        "has gone on to {train:.3g}.",
+        "Its held-out {score} was best at step {step:,}, at {best:.3g}, and is now {now:.3g}. On the "
+        "training part it has gone on to {train:.3g}.",
+        score=Message(SCORES[heldout]),
         step=best.step,
         best=best.metrics[heldout],
         now=last.metrics[heldout],

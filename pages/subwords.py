@@ -69,7 +69,7 @@ def main() -> None:
 
 def choose_merges(name: str, most: int) -> int:
     """The slider has every one of the first merges, which matter most, and the buttons reach the rest."""
-    store = f"subwords.at.{name}.{most}"
+    store = f"subwords.at.{name}"
     merges = recall(
         store, min(most, 300) if name != "book" else min(most, 10), lambda count: 0 <= count <= most
     )

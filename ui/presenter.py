@@ -9,7 +9,7 @@ from ui.memory import recall, remember
 from ui.scene import is_presenting, scene
 
 STYLE = """<style>
-body:has(.st-key-slide) .stApp {visibility: hidden}
+body:has(.st-key-slide) .stApp :not(.st-key-slide, .st-key-slide *) {visibility: hidden !important}
 .st-key-slide {
   visibility: visible; position: fixed; inset: 0; width: 100vw; max-width: none; z-index: 999990;
   padding: 1.2rem 3vw; overflow: auto; box-sizing: border-box;

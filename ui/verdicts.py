@@ -37,15 +37,15 @@ def consult(run: Run, stage: "Stage") -> Verdict | None:
 
 def warn(verdict: Verdict, spec: Spec, choices: Choices) -> None:
     remedy = {field: value for field, value in verdict.remedy.items() if choices.would_change(field, value)}
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.warning(scene().verdict, icon=":material/stethoscope:", width="stretch")
-        changes = ", ".join(
-            _("{setting}: the default", setting=_(spec.about(field).label))
-            if value is None
-            else shown(spec, field, value)
-            for field, value in remedy.items()
-        )
-        if remedy and st.button(_("Try the remedy"), help=changes, icon=":material/healing:"):
-            for field, value in remedy.items():
-                choices.set(field, value)
-            st.rerun()
+    left, right = st.columns([4, 1], vertical_alignment="center") if remedy else (st.container(), None)
+    left.warning(scene().verdict, icon=":material/stethoscope:")
+    changes = ", ".join(
+        _("{setting}: the default", setting=_(spec.about(field).label))
+        if value is None
+        else shown(spec, field, value)
+        for field, value in remedy.items()
+    )
+    if right and right.button(_("Try the remedy"), help=changes, icon=":material/healing:", width="stretch"):
+        for field, value in remedy.items():
+            choices.set(field, value)
+        st.rerun()

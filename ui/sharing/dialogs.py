@@ -74,8 +74,9 @@ def export() -> None:
     shown = scene()
     assert shown.lab
     for number, figure in enumerate(shown.figures, 1):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.text(figure.name, width="stretch")
+        name, buttons = st.columns([4, 3], vertical_alignment="center")
+        name.text(figure.name)
+        with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             for kind, mime in {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}.items():
                 _download(
                     kind.upper(),

@@ -41,9 +41,9 @@ steps:
       - fluent and copied
     answer: 3
     setup:
-      ngrams: {order: 6, unit: words, smoothing: none}
+      ngrams: {order: 6, unit: words, smoothing: none, vocabulary: 10000}
       ngrams.tab: write
-      ngrams.context.state-of-the-union: the people of the united states
+      ngrams.context.state-of-the-union: it is the duty of
     claim: copied > 0.9
     explanation: >-
       **{copied:.0%}** of the sample below is copied from the speeches. A long context has usually been seen

@@ -12,7 +12,7 @@ steps:
     answer: 2
     setup:
       subwords.book: true
-      subwords.at.book.13: 1
+      subwords.at.book: 1
     claim: count == 9 and pair == 't + a'
     explanation: >-
       It is {pair}, which occurs **{count:.0f}** times, in *tall* and *taller*. Two other pairs tie with it,
@@ -25,7 +25,7 @@ steps:
       - Under two
     answer: 3
     setup:
-      subwords.at.state-of-the-union.2000: 2000
+      subwords.at.state-of-the-union: 2000
     claim: per_word < 2
     explanation: >-
       A held-out word takes **{per_word:.2f}** tokens, down from {characters:.1f}, with a vocabulary of only
@@ -39,7 +39,7 @@ steps:
       - cut it into a few pieces
     answer: 3
     setup:
-      subwords.at.state-of-the-union.2000: 2000
+      subwords.at.state-of-the-union: 2000
       subwords.text.state-of-the-union: unfriendable
     claim: 1 < tokens < 7
     explanation: >-

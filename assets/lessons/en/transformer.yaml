@@ -2,21 +2,22 @@ format: 1
 lab: transformer
 title: What each part is for
 steps:
-  - question: Take away the positional encoding, and train again. Translation will…
+  - question: A Transformer learns to write letters backwards. Take away its positional encoding, and it will…
     choices:
       - suffer badly
       - hardly change
     answer: 1
     setup:
+      transformer.source: reverse
       transformer.tab: controls
       transformer.control: positions
     claim: control_bleu < heldout_bleu - 10
     explanation: >-
       BLEU falls from {heldout_bleu:.0f} to **{control_bleu:.0f}**; see the tab below. Attention adds up its
-      values in no order. Without positions, the encoder cannot tell who does what to whom.
+      values in no order. Without positions, the encoder sees only a bag of letters.
     formula: p_{i,2j} = \sin(i\,\omega_j), \quad p_{i,2j+1} = \cos(i\,\omega_j)
 
-  - question: Take away the decoder's causal mask instead. Its loss and its BLEU will be…
+  - question: Back to French. Take away the decoder's causal mask. Its loss and its BLEU will be…
     choices:
       - both worse
       - both better

@@ -1,15 +1,15 @@
 format: 1
 title: 每个部件有什么用
 steps:
-  - translates: "0ded55e3"
-    question: 去掉位置编码，重新训练。翻译质量会……
+  - translates: "4b570d6c"
+    question: 一个 Transformer 学习把字母倒着写。去掉位置编码之后，它的表现会……
     choices:
       - 明显下降
       - 几乎不变
-    explanation: BLEU 从 {heldout_bleu:.0f} 降到 **{control_bleu:.0f}**，见下方的标签页。注意力对值求和时不分先后。没有位置，编码器就分不清是谁对谁做了什么。
+    explanation: BLEU 从 {heldout_bleu:.0f} 降到 **{control_bleu:.0f}**，见下方的标签页。注意力对值求和时不分先后。没有位置，编码器看到的只是一袋字母。
 
-  - translates: "866f4acb"
-    question: 改为去掉解码器的因果掩码。它的损失和 BLEU 会……
+  - translates: "b03df750"
+    question: 回到法语翻译，去掉解码器的因果掩码。它的损失和 BLEU 会……
     choices:
       - 都变差
       - 都变好

@@ -16,7 +16,7 @@ from engine.embeddings.scores import Exam
 from engine.embeddings.space import Space, Words
 from engine.messages import InputError
 from engine.runs.task import Metrics
-from engine.text.search import Decoder, Problem, Search, Searching, search
+from engine.text.search import Decoder, Problem, Search, Searching, Tokens, search
 
 if TYPE_CHECKING:
     from engine.contextual.published.reader import PublishedReader

@@ -18,11 +18,13 @@ from ui.sharing.views import follow_link, say_origin, say_refused
 from ui.toolbar import is_tool_open, show_tool, toolbar
 
 # The theme has no setting for the side margins, which would take a sixth of a projector's width.
-# Streamlit's running figure would flicker at every poll.
+# Streamlit's running figure would flicker at every poll. Its captions and dark buttons lack contrast.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}
 div:has(> [class*="st-key-unseen"]), div:has(> .st-key-above:empty),
 [data-testid="stStatusWidget"] {display: none}
+[data-testid="stCaptionContainer"] {opacity: 0.72}
+[data-testid="stBaseButton-primary"]:enabled {color: light-dark(#fff, #11161E)}
 </style>"""
 
 

@@ -28,6 +28,7 @@ MAX_CHARACTERS = 13_000_000
 DOCUMENTS = 100  # the stretches that a text without documents is cut into
 BREAK = "\ue000"  # a private-use character, which marks the ends of sentences while they are tokenised
 WORDS = Tokenising(cleaning="lower")
+SPAN = regex.compile(r"(?:\S++\s*+){1,12}")
 CHARACTER = regex.compile(f"[{UNSPACED}]")
 
 Ids = NDArray[np.int64]
@@ -147,6 +148,8 @@ def _documents(source: Source, how: Preparing) -> tuple[list[list[str]], list[bo
     found = sentences(text)
     if 8 * len(found) < text.count("\n"):  # a sentence on each line, and no full stops
         found = sentences(text.replace("\n", "\n\n"))
+    if len(text) > 1000 * len(found):  # no marks at all: any span will do, as it does for Google's BERT
+        found = SPAN.findall(_spaced(text))
     if len(found) < MIN_SENTENCES:
         raise InputError(
             "Pretraining needs at least {needed} sentences. This text has {count}. A sentence ends with a "

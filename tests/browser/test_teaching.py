@@ -14,7 +14,8 @@ FORMATS = Path(__file__).parents[1] / "formats"
 
 
 def link_of(page):
-    return page.get_by_role("dialog").locator("code").first.inner_text()
+    expect(link := page.get_by_role("dialog").locator("code").first).to_contain_text("view=")
+    return link.inner_text()
 
 
 def step_shown(page):
@@ -71,7 +72,7 @@ def test_a_lesson_from_the_home_page_to_the_hand_in(visit, server, browser, tmp_
 def test_a_link_restores_the_view_in_the_other_language_and_can_lock_it(visit, server):
     page = visit(server, "translation")
     choose(page, "Recipe", "Quick")
-    expect(step_shown(page)).to_contain_text("of 160")
+    expect(step_shown(page)).to_contain_text("of 190")
     trained(page)
     type_in(page, "A sentence to translate", "we do not like the red house.")
     open_tab(page, "Preparation", "A pair, from short to long")
@@ -101,7 +102,7 @@ def test_a_link_restores_the_view_in_the_other_language_and_can_lock_it(visit, s
 def test_a_link_to_an_upload_waits_for_that_file(visit, server, inputs):
     page, content = visit(server, "forecasting"), (inputs / "clean.csv").read_bytes()
     upload(page, "mine.csv", content)
-    expect(page.get_by_text("How the file is read")).to_be_visible()
+    expect(charts(page).first).to_contain_text("Date")
     trained(page)
     shown = figures(page).all_inner_texts()
     open_tool(page, "Share a link")
@@ -117,7 +118,7 @@ def test_a_link_to_an_upload_waits_for_that_file(visit, server, inputs):
 def test_a_saved_run_opens_with_the_same_numbers_in_an_empty_store(visit, server, tmp_path):
     page = visit(server, "forecasting")
     choose(page, "Data", "El Niño")
-    expect(page.get_by_text("off Peru")).to_be_visible()
+    expect(charts(page).first).to_contain_text("Sea temperature")
     trained(page)
     expect(page.get_by_text("Healthy")).to_be_visible()
     shown = figures(page).all_inner_texts()
@@ -183,11 +184,9 @@ def serious_faults(page):
         for fault in found
         for node in fault["nodes"]
         if fault["impact"] in ("serious", "critical")
-        and not any(name in node["html"][:400] for name in STREAMLITS_OWN)
     ]
 
 
-STREAMLITS_OWN = ()
 FIRST_LINKS = {
     case["link"].split("/")[3].split("?")[0]: case["link"]
     for case in json.loads((FORMATS / "links-1.json").read_bytes())

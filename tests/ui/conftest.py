@@ -3,7 +3,7 @@ import pytest
 from ui import server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def shared_cache(tmp_path_factory):
     """The pages' workers outlive a test, and keep the cache folder that they started with."""
     yield tmp_path_factory.mktemp("cache")

@@ -93,7 +93,8 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     """Of a finished run. The first verdict that applies wins, in the order of `VERDICTS`."""
     spec, exam, points = run.spec, EXAMS[run.spec.task], run.points
     first, last = (point.metrics[exam.score] for point in (points[0], points[-1]))
-    if run.failure or (not exam.margin and last > BLOWN_UP * first):
+    fit = exam.train or exam.score  # overfitting also raises the held-out error, but lowers this one
+    if run.failure or (not exam.margin and points[-1].metrics[fit] > BLOWN_UP * points[0].metrics[fit]):
         grown = Message("The held-out error grew from {first:.3g} to {last:.3g}.", first=first, last=last)
         return Verdict(
             "diverged",

@@ -25,7 +25,7 @@ def visitor() -> Visitor:
     return st.session_state.visitor
 
 
-def recall(key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: True) -> Any:
+def recall(key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: len(str(value)) < 2000) -> Any:
     """The stored value, if it has the default's type and is `allowed`. The scene notes it, for links."""
     value = choices().get(key, default)
     if isinstance(default, tuple) and isinstance(value, list):

@@ -25,6 +25,7 @@ div:has(> [class*="st-key-unseen"]), div:has(> .st-key-above:empty),
 [data-testid="stStatusWidget"] {display: none}
 [data-testid="stCaptionContainer"] {opacity: 0.72}
 [data-testid="stBaseButton-primary"]:enabled {color: light-dark(#fff, #11161E)}
+[data-testid="stBaseButton-primary"]:enabled:hover {background: light-dark(#124C8A, #8DBFF5)}
 </style>"""
 
 

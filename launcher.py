@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -13,19 +14,26 @@ def main() -> None:
         from engine.cli import main as command_line
 
         sys.exit(command_line())
+    serve(arguments)
+
+
+def serve(options: list[str]) -> None:
     from streamlit.web.cli import main as streamlit
 
-    streamlit(["run", str(FOLDER / "app.py"), *arguments], prog_name="streamlit")
+    streamlit(["run", str(FOLDER / "app.py"), *options], prog_name="streamlit")
 
 
-def prepare(labs: list[str]) -> int:
+def classroom(options: Namespace) -> int:
+    from ui.classroom.start import open_room
+
+    serve(open_room(options))
+    return 0
+
+
+def prepare(options: Namespace) -> int:
     from engine.runs.imports import ONE_THREAD
 
     os.environ.update(ONE_THREAD)
     from ui.lessons import rehearsal
 
-    return rehearsal.prepare(labs)
-
-
-if __name__ == "__main__":  # the command line hands over the commands that need the app
-    sys.exit(prepare(sys.argv[2:]))
+    return rehearsal.prepare(options.labs)

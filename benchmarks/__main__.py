@@ -19,6 +19,9 @@ NAMES = [
     "views",
     "context",
     "published",
+    "limits",
+    "cluster",
+    "classroom",
 ]
 
 

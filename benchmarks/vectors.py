@@ -52,7 +52,7 @@ def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[floa
 
 def with_seqlab(data: str, choices: dict[str, Any]) -> tuple[float, float, Run]:
     """From the raw text, the time also holds all the evaluations and checkpoints."""
-    dataset.prepare.cache_clear()
+    dataset.forget_prepared()
     began, run = perf_counter(), train("word-vectors", data, fresh=True, **EQUAL | choices)
     return run.points[-1].seconds, perf_counter() - began, run
 

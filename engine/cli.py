@@ -1,18 +1,20 @@
-"""The command line: `read` shows how a file is understood, `train` runs a task, `prepare` readies a class."""
+"""The command line: `read` shows how a file is understood, `train` runs a task, the rest serve a class."""
 
 import argparse
 import json
-import subprocess
+import os
 import sys
 import time
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
 
 from tqdm import tqdm
 
 from engine import api
-from engine.doctor import Background
 from engine.messages import InputError, one_line
+from engine.runs.imports import ONE_THREAD
 from engine.runs.store import Run
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
@@ -41,20 +43,30 @@ def main(arguments: list[str] | None = None) -> int:
     prepare.add_argument(
         "labs", nargs="*", metavar="LAB", help="a lab's address, such as forecasting; by default all"
     )
+    classroom = commands.add_parser("classroom", help="serve other computers, which join with a code")
+    classroom.add_argument("--address", default="0.0.0.0", help="to listen on; by default, every network")
+    classroom.add_argument("--port", type=int, default=8501)
+    classroom.add_argument("--url", help="what students open, if a name or a proxy stands in front")
+    classroom.add_argument("--new-code", action="store_true", help="shut out everyone who has joined")
+    worker = commands.add_parser("worker", help="lend this machine to a Dask cluster")
+    worker.add_argument("address", help="of Dask's scheduler, such as tcp://10.0.0.5:8786")
+    worker.add_argument("--processes", type=int, default=os.cpu_count(), help="by default, one for each core")
     for command in (read, train):
         command.add_argument("fields", nargs="*", default=[], metavar="field=value", help="a setting")
 
     options, later_fields = parser.parse_known_args(arguments)
-    if options.command == "prepare":
-        return _hand_over("prepare", *options.labs, *later_fields)
+    if later_fields and options.command not in ("read", "train"):
+        parser.error(f"unexpected {later_fields[0]}")
     fields = {}
-    for field in options.fields + later_fields:
+    for field in getattr(options, "fields", []) + later_fields:
         name, equals, value = field.partition("=")
         if not equals or name in {"data", "fresh", "progress"}:
             parser.error(f"expected an option or field=value, not {field}")
         fields[name] = value
     try:
-        return _read(options, fields) if options.command == "read" else _train(options, fields)
+        if options.command in ("read", "train"):
+            return (_read if options.command == "read" else _train)(options, fields)
+        return _worker(options) if options.command == "worker" else _in_app(options)
     except (InputError, OSError) as error:
         print(f"seqlab: {error}", file=sys.stderr)
         return REFUSED
@@ -62,14 +74,23 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
 
 
-def _hand_over(*arguments: str) -> int:
-    """To the app, which lies beside the engine in a checkout, and in `seqlab/` once installed."""
+def _in_app(options: argparse.Namespace) -> int:
+    """These need the app, which lies beside the engine in a checkout, and in `seqlab/` once installed."""
     home = Path(__file__).parents[1]
-    folder = home / "seqlab" if (home / "seqlab" / "app.py").exists() else home
-    try:
-        return subprocess.call([sys.executable, str(folder / "launcher.py"), *arguments])
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    sys.path.insert(0, str(home / "seqlab" if (home / "seqlab" / "app.py").exists() else home))
+    return getattr(import_module("launcher"), options.command)(options)
+
+
+def _worker(options: argparse.Namespace) -> int:
+    if not find_spec("distributed"):
+        raise InputError("A worker needs Dask. Install it with {command}.", command="pip install distributed")
+    from distributed.cli.dask_worker import main as dask_worker
+
+    os.environ.update(ONE_THREAD)
+    shape = ["--nthreads=1", f"--nworkers={options.processes}", "--memory-limit=0"]
+    return dask_worker(
+        [options.address, *shape, "--no-dashboard", "--dashboard-address=127.0.0.1:0"], "seqlab worker"
+    )
 
 
 def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
@@ -113,7 +134,7 @@ def _train(options: argparse.Namespace, fields: dict[str, Any]) -> int:
                 "  ".join(f"{metric} {value:.4g}" for metric, value in reversed(metrics.items())),
             )
         if not run.failure:
-            print(api.examine(run, Background(baselines, run.spec.examples_in(run.source))))
+            print(api.examine(run))
     if options.save:
         api.save_run(run, options.save)
     if run.failure:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from engine.messages import N_, Message
+from engine.messages import N_, InputError, Message
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, Spec
 from engine.runs.store import Point, Run
@@ -72,6 +72,8 @@ class Background:
 
     baselines: dict[str, Metrics]
     examples: int
+    held_back: Changes  # the settings that would give it more of them
+    noise: float  # a difference in its score that chance alone could make
 
 
 @dataclass(frozen=True)
@@ -86,11 +88,15 @@ class Verdict:
 
 
 def background(spec: Spec, source: Source) -> Background:
-    return Background(spec.baselines(source), spec.examples_in(source))
+    return Background(
+        spec.baselines(source), spec.examples_in(source), spec.more_data(source), spec.noise_in(source)
+    )
 
 
 def examine(run: Run, known: Background | None = None) -> Verdict:
     """Of a finished run. The first verdict that applies wins, in the order of `VERDICTS`."""
+    if not run.is_complete:
+        raise InputError("This run has not reached its end, so there is no verdict yet.")
     spec, exam, points = run.spec, EXAMS[run.spec.task], run.points
     first, last = (point.metrics[exam.score] for point in (points[0], points[-1]))
     fit = exam.train or exam.score  # overfitting also raises the held-out error, but lowers this one
@@ -112,7 +118,8 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
         baseline=baseline,
         name=Message(BASELINES[exam.baseline]),
     )
-    is_ahead, best = _is_better(exam, last, baseline), overfitted_since(spec.task, points)
+    exam = exam._replace(margin=max(exam.margin, known.noise))
+    is_ahead, best = _is_better(exam, last, baseline), overfitted_since(spec.task, points, known.noise)
     if known.examples < exam.least and (best or not is_ahead):
         evidence = Message(
             "It has {examples:,} examples to learn from, and this task needs about {least:,}. {scores}",
@@ -120,7 +127,7 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
             least=exam.least,
             scores=_overfitting(exam, best, points[-1]) if best else scores,
         )
-        return Verdict("too-little-data", evidence, *_more_data(spec))
+        return Verdict("too-little-data", evidence, *_more_data(spec, known.held_back))
     if best:
         advice = Message("Stop earlier, before it starts to memorise.")
         return Verdict("overfitting", _overfitting(exam, best, points[-1]), advice, {"steps": best.step})
@@ -133,9 +140,7 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
         advice = Message(
             "Let it look further back, for longer. If it still copies, the series may be a random walk."
         )
-        return Verdict(
-            "copying", evidence, advice, _changed(spec, window=32, preset="long", learning_rate=None)
-        )
+        return Verdict("copying", evidence, advice, _changed(spec, window=32, preset="long"))
     if is_ahead:
         return Verdict("healthy", scores)
     if not _is_better(exam, last, first, ratio=0.9):
@@ -144,7 +149,7 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     return Verdict("no-better", scores, *_longer(spec))
 
 
-def overfitted_since(task: str, points: Sequence[Point]) -> Point | None:
+def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Point | None:
     """The best point, if the held-out fit has clearly worsened since, while the training one improved."""
     exam = EXAMS[task]
     if not exam.train:
@@ -152,7 +157,7 @@ def overfitted_since(task: str, points: Sequence[Point]) -> Point | None:
     heldout, sign = exam.train.replace("train", "heldout"), -1 if "accuracy" in exam.train else 1
     best = min(points, key=lambda point: sign * point.metrics[heldout])
     then, now = best.metrics, points[-1].metrics
-    worse = sign * (now[heldout] - then[heldout]) > exam.slip * then[heldout]
+    worse = sign * (now[heldout] - then[heldout]) > max(exam.slip * then[heldout], noise)
     return best if best.step and worse and sign * (then[exam.train] - now[exam.train]) > 0 else None
 
 
@@ -200,13 +205,11 @@ def _longer(spec: Spec) -> tuple[Message, Changes]:
     return Message("It is learning, but slowly. Train it for longer."), _changed(spec, **more)
 
 
-def _more_data(spec: Spec) -> tuple[Message, Changes]:
+def _more_data(spec: Spec, held_back: Changes) -> tuple[Message, Changes]:
     """Lift any setting that holds data back. Failing that, fit the model to what there is."""
     values = spec.model_dump()
-    if more := _changed(
-        spec, first_tokens=0, first_pairs=0, examples=max(512, values.get("examples", 0)), points=50
-    ):
-        return Message("Use more of the data."), more
+    if held_back:
+        return Message("Use more of the data."), held_back
     size: Changes = {
         name: max(8, values[name] // 2 // 8 * 8)
         for name in ("hidden", "width", "dimensions")

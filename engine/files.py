@@ -6,9 +6,15 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from engine.messages import PassingError
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("SEQLAB_CACHE_DIR") or user_cache_path("seqlab", appauthor=False))
+
+
+def unusable(error: OSError) -> PassingError:
+    return PassingError("SeqLab cannot use its cache folder: {cause}.", cause=str(error.strerror or error))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -192,7 +192,7 @@ def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) ->
 def on_language_model(how: Searching) -> None:
     choices = Choices("beam.language", LanguageSpec)
     with st.sidebar:
-        steps = slider(_("Most steps T"), "beam.language.steps", 1, 15, 6)
+        steps = slider(_("Most steps T"), "beam.length", 1, 15, 6)
         source = pick_data(choices, "text", "state-of-the-union")
         wanted = {"preset": "quick", "unit": "words", "cleaning": "lower"} | choices.values
         choices.controls(LanguageSpec(**wanted), "model", "preset")

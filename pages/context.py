@@ -15,6 +15,7 @@ from engine.runs.task import Metrics
 from ui.charts.base import DASHED, GREY, PIN_COLOURS, SOLID, TEAL
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.components import chart
+from ui.context.labelled import open_examples
 from ui.context.subjects import Examples, Subject, open_text
 from ui.controls import Choices
 from ui.data_picker import pick_data
@@ -167,7 +168,7 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
 
 def transfer() -> None:
     load("torch")
-    from ui.context.transfer import Contest, open_examples
+    from ui.context.transfer import Contest
 
     choices = Choices("context.transfer", FineTuneSpec)
     with st.sidebar:
@@ -201,7 +202,7 @@ def published(mode: str) -> None:
     if not is_ready(model):
         return
     load("torch")
-    from ui.context import pretraining, same_word, transfer
+    from ui.context import pretraining, probing, same_word
 
     subject, examples = Subject.published(model), Examples.for_model(model)
     if mode == "word":
@@ -217,8 +218,8 @@ def published(mode: str) -> None:
     else:
         choices = Choices("context.transfer", FineTuneSpec)
         with st.sidebar:
-            source, labelled = transfer.open_examples(choices)
-        transfer.probe(subject, source, labelled, LabelReading.among(choices.values))
+            source, labelled = open_examples(choices)
+        probing.probe(subject, source, labelled, LabelReading.among(choices.values))
 
 
 main()

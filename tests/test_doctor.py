@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import engine
@@ -50,3 +52,11 @@ DEFAULTS += [("translation", {"model": "transformer", "layers": 2})]
 def test_no_default_run_gets_a_false_alarm(task, choices):
     verdicts = [engine.examine(engine.train(task, seed=seed, **choices)) for seed in range(3)]
     assert [str(verdict) for verdict in verdicts if verdict.name != "healthy"] == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_labels_are_never_healthy_and_no_remedy_asks_for_data_that_is_not_there(saved, seed):
+    rng = random.Random(seed)
+    rows = "".join(f"Text {n} says w{rng.randrange(9)} now.\t{rng.randrange(2)}\n" for n in range(60))
+    verdict = engine.examine(engine.train("fine-tune", saved(rows), model="plain", text="brackets"))
+    assert (verdict.name, verdict.remedy) == ("too-little-data", {})

@@ -1,6 +1,7 @@
 """A real server and a real browser, for the tests, the benchmarks and the screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -38,7 +39,14 @@ def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) 
     log = folder / "server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [*command, f"--server.port={port}", "--server.headless=true"],
+            [
+                *command,
+                *(
+                    [f"--port={port}"]
+                    if "classroom" in command
+                    else [f"--server.port={port}", "--server.headless=true"]
+                ),
+            ],
             cwd=folder,
             env={**os.environ, "SEQLAB_CACHE_DIR": str(folder / "cache"), **environment},
             stdout=output,
@@ -54,6 +62,16 @@ def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) 
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def classroom(folder: Path) -> Iterator[tuple[Server, str, str]]:
+    """A classroom that listens on loopback only, with the students' code and the teacher's key."""
+    command = [sys.executable, "-m", "engine", "classroom", "--address=127.0.0.1"]
+    with serve(folder, command, PYTHONPATH=str(ROOT)) as server:
+        told = re.search(r"type  (\w+) (\w+).*code=(\S+)", server.log.read_text("utf-8"), re.DOTALL)
+        assert told
+        yield server, told[1] + told[2], told[3]
 
 
 @contextmanager
@@ -95,9 +113,10 @@ def button(page: Page, key: str) -> Locator:
     return page.locator(f".run-bar button.{key}")
 
 
-def upload(page: Page, name: str, content: bytes) -> None:
-    page.get_by_role("button", name="Use your own").click()
-    page.locator("input[type=file]").set_input_files(
+def upload(page: Page, name: str, content: bytes, *, kind: str = "") -> None:
+    """`kind` tells two uploaders on one page apart."""
+    page.locator(f"[class*=st-key-add-{kind}] button").first.click()
+    page.locator(f"[class*=st-key-file-{kind}] input").first.set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
 

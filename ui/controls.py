@@ -10,7 +10,7 @@ import streamlit as st
 from engine.messages import InputError
 from engine.settings import Settings
 from ui.language import _
-from ui.memory import is_locked, opened, recall, remember, reopen, store
+from ui.memory import is_locked, is_student, opened, recall, remember, reopen, store
 from ui.scene import scene
 from ui.widgets import MAX_TYPED, bind, select
 
@@ -26,21 +26,24 @@ class Choices:
 
     @property
     def values(self) -> dict[str, Any]:
-        stored = recall(self.name, {})
-        allowed = {
-            field: value
-            for field, value in stored.items()
-            if isinstance(value, str | int | float)
-            and field != "data"
-            and _is_allowed(self.settings, field, value)
-        }
+        stored = recall(self.name, {}, bool)
+        allowed = self._allowed(stored)
         scene().rejected |= {f"{self.name}.{field}" for field in stored.keys() - allowed.keys()}
-        return allowed
+        return self._starting | allowed
+
+    @property
+    def _starting(self) -> dict[str, Any]:
+        """Students start on the quick recipe. A lesson or a link keeps the one that it was made with."""
+        return (
+            {"preset": "quick"}
+            if "preset" in self.settings.model_fields and is_student() and not opened()
+            else {}
+        )
 
     def set(self, field: str, value: Any) -> None:
         """None goes back to the default."""
         if self.would_change(field, value):
-            reopen(specs={})
+            reopen(specs={}, touched=True)
             remember(
                 self.name,
                 {name: one for name, one in (self.values | {field: value}).items() if one is not None},
@@ -59,19 +62,33 @@ class Choices:
         complete = scene().specs[self.name] = current.model_dump(exclude={"data"})
         if (asked := opened().get("specs", {}).get(self.name)) is None:
             return
-        stored, differing = recall(self.name, {}), {f: v for f, v in asked.items() if complete.get(f) != v}
-        if differing.items() <= stored.items():
+        stored = recall(self.name, {}, bool)
+        differing = {field: value for field, value in asked.items() if complete.get(field) != value}
+        locked = {field: value for field, value in asked.items() if is_locked(f"{self.name}.{field}")}
+        wanted = self._allowed(
+            locked | differing
+        )  # a locked field must not follow the others, as a default does
+        if wanted.items() <= stored.items():
             scene().rejected |= {f"{self.name}.{field}" for field in differing}
             reopen(specs={name: spec for name, spec in opened()["specs"].items() if name != self.name})
         else:
-            store({self.name: stored | differing})
+            store({self.name: self._allowed(stored) | wanted})
             st.rerun()
+
+    def _allowed(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            field: value
+            for field, value in values.items()
+            if isinstance(value, str | int | float)
+            and field != "data"
+            and _is_allowed(self.settings, field, value)
+        }
 
     def forget_data(self) -> None:
         self.keep(lambda field: not self.settings.about(field).follows_data)
 
     def reset_button(self, *, keep: Container[str] = ()) -> None:
-        if any(field not in keep for field in self.values):
+        if any(field not in keep for field, _value in self.values.items() - self._starting.items()):
             st.button(
                 _("Back to the defaults"),
                 icon=":material/undo:",
@@ -111,7 +128,11 @@ class Choices:
         """`options` (value → label) turn a field of free text into a list."""
         about = self.settings.about(field)
         common: dict[str, Any] = bind(
-            _(about.label), f"{self.name}.{field}", value, partial(self.set, field)
+            _(about.label),
+            f"{self.name}.{field}",
+            value,
+            partial(self.set, field),
+            spelled(self.settings, field, value),
         ) | {"help": _(about.help)}
         label = _(about.label)
         labels = options or {choice: _(name) for choice, name in about.choices.items()}
@@ -145,7 +166,7 @@ class Choices:
             st.slider(label, float(about.bounds[0]), float(about.bounds[1]), value, step=0.05, **common)
 
 
-def spelled(settings: Settings, field: str, value: Any) -> str:
+def spelled(settings: Settings | type[Settings], field: str, value: Any) -> str:
     if choices := settings.about(field).choices:
         return _(choices[value])
     return (

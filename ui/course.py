@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ui.labs import BY_PATH, LABS, Lab
 from ui.language import ASSETS, _, language
-from ui.memory import recall
+from ui.memory import is_teacher, recall
 from ui.presenter import fill, new_slide
 from ui.refusing import refusals
 from ui.scene import new_scene, scene
@@ -35,7 +35,8 @@ def open_page() -> None:
         _(name): [lab.page(_(lab.title)) for lab in labs]
         for name, labs in groupby(LABS, lambda lab: lab.section)
     }
-    page = st.navigation({"": [home]} | sections, position="top")
+    own = [st.Page("pages/classroom.py", title=_("Class"), url_path="classroom")] if is_teacher() else []
+    page = st.navigation({"": [home, *own]} | sections, position="top")
     st.set_page_config(
         f"{page.title} · SeqLab", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290
     )
@@ -62,7 +63,8 @@ def open_page() -> None:
 
 
 def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
-    scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
+    with refusals():
+        scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
     wake_charts()
     load(*LIBRARIES)
     say_origin()

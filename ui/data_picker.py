@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.catalogue import CATALOGUE, names
-from engine.data.decoding import TEXT_MEGABYTES
+from engine.data.decoding import TEXT_MEGABYTES, allowed
 from engine.data.loading import load_series
 from engine.data.projector_files import bundle
 from engine.data.series import Reading, Series
@@ -66,7 +66,12 @@ def pick_data(choices: Choices, kind: str, default: str, *, label: str = "") -> 
     source = _in_use(sources[chosen])
     labels = _labels(sources)
     with st.container(gap="xsmall"):
-        select(label or _("Data"), labels, source.id, **bind(label or _("Data"), name, source.id, choose))
+        select(
+            label or _("Data"),
+            labels,
+            source.id,
+            **bind(label or _("Data"), name, source.id, choose, labels[source.id]),
+        )
         if not is_locked(name):
             _add_own(kind, choose)
     if source.path:
@@ -163,10 +168,8 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
     def add(name: str, content: bytes) -> None:
         try:
             choose(visitor().upload(kind, name, content).id)
-        except OSError as error:
-            st.toast(
-                say(InputError("SeqLab cannot use its cache folder: {cause}.", cause=str(error)).message)
-            )
+        except InputError as error:
+            st.toast(say(error.message), duration="long")
         else:
             st.session_state.added += 1
 
@@ -193,7 +196,7 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
             key=f"file.{kind}.{added}",
             on_change=add_file,
             accept_multiple_files=kind == "vectors",
-            max_upload_size=None if kind in {"series", "vectors"} else TEXT_MEGABYTES,
+            max_upload_size=None if kind in {"series", "vectors"} else allowed(TEXT_MEGABYTES),
         )
         with st.form(f"paste.{kind}.{added}", border=False):
             st.text_area(_("Or paste it here"), key=f"pasted.{kind}.{added}")

@@ -11,7 +11,7 @@ from ui.scene import is_presenting, scene
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
 CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
-SENTENCE = "text-align:left;font-size:1.2rem;font-weight:600"
+SENTENCE = "text-align:left;font-weight:600;overflow-wrap:anywhere"
 TONES = {
     "plain": "rgba(61,139,224,.16)",
     "good": "rgba(16,163,127,.28)",
@@ -84,10 +84,10 @@ def chips(
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.3rem">{"".join(cells) or _("Nothing")}</div>')
 
 
-def passage(text: str, *, unlike: str | None = None) -> None:
+def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> None:
     """A sentence, large and as typed. It is marked if it is no longer the text that it is `unlike`."""
     mark = CHIP.format(TONES["alarm"]) * (unlike not in (None, text))
-    st.html(f'<div class="sentence" style="{mark}{SENTENCE}">{escape(text) or "…"}</div>')
+    st.html(f'<div class="sentence" style="{mark}{SENTENCE};font-size:{size}rem">{escape(text) or "…"}</div>')
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

@@ -1,18 +1,28 @@
 """The check on every request: who may come in, and which visitor they are."""
 
+import ipaddress
+from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 
 from engine.runs.visitors import Visitor
+from ui.classroom.room import room
 
-COOKIE = "seqlab_visitor"
+if TYPE_CHECKING:
+    from ui.classroom.door import Door
+
+COOKIE, PASS = "seqlab_visitor", "seqlab_pass"
 YEAR = 365 * 86_400
+TABS_EACH, TABS = 12, 600
+
+tabs = Counter[str]()  # open now, by visitor
 
 
 class Gate:
@@ -24,37 +34,71 @@ class Gate:
 
     def __init__(self, app: ASGIApp, on_visit: Callable[[str], None]) -> None:
         self.app, self.on_visit = app, on_visit
+        self.door: Door | None = None
+        if held := room():
+            from ui.classroom import door  # it translates, and the translations need this module
+
+            self.door = door.Door(held)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        if not is_welcome(request.headers.get("host", ""), request.headers.get("origin")):
-            if scope["type"] == "websocket":
-                return await send({"type": "websocket.close", "code": 1008})
-            return await PlainTextResponse("Open SeqLab at the address that it printed.", 403)(
-                scope, receive, send
-            )
+        known = request.cookies.get(COOKIE, "")
+        visitor = known if Visitor.is_id(known) else Visitor.new().id
+        cookies = {COOKIE: visitor} if "text/html" in request.headers.get("accept", "") else {}
 
-        self.on_visit(scope["path"])
-        known = request.cookies.get(COOKIE)
-
-        async def send_with_cookie(message: Message) -> None:
+        async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if "text/html" in request.headers.get("accept", ""):
-                    visitor = known if Visitor.is_id(known) else Visitor.new().id
-                    headers.append(
-                        "set-cookie", f"{COOKIE}={visitor}; Max-Age={YEAR}; Path=/; HttpOnly; SameSite=Lax"
-                    )
+                for name, value in cookies.items():
+                    secure = "; Secure" * bool(self.door and self.door.room.url.startswith("https:"))
+                    cookie = f"{name}={value}; Max-Age={YEAR}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
-        return await self.app(scope, receive, send_with_cookie)
+        answer = self._stop(request, visitor, cookies)
+        if scope["type"] == "http":
+            if not answer:
+                self.on_visit(scope["path"])
+            return await (answer or self.app)(scope, receive, send_with_cookies)
+        if answer or tabs[visitor] >= TABS_EACH or tabs.total() >= TABS:
+            return await send({"type": "websocket.close", "code": 1008})
+        tabs.update([visitor])
+        try:
+            return await self.app(scope, receive, send)
+        finally:
+            tabs.subtract([visitor])
+            if not tabs[visitor]:
+                del tabs[visitor]
+
+    def _stop(self, request: HTTPConnection, visitor: str, cookies: dict[str, str]) -> Response | None:
+        """The answer to a request that goes no further. It may earn `cookies`."""
+        if not is_welcome(request.headers.get("host", ""), request.headers.get("origin")):
+            return PlainTextResponse("Open SeqLab at the address that it printed.", 403)
+        if not self.door:
+            is_near = request.client is None or _is_loopback(request.client.host)
+            return (
+                None if is_near else PlainTextResponse("To serve other computers, run: seqlab classroom", 403)
+            )
+        role = self.door.room.role_of(visitor, request.cookies.get(PASS, ""))
+        if role and "code" not in request.query_params:
+            return None
+        answer, earned = self.door.answer(request, visitor, role)
+        if earned:
+            cookies |= {COOKIE: visitor, PASS: earned}
+        return answer
 
 
 def is_welcome(host: str, origin: str | None) -> bool:
     try:
         same_origin = origin is None or urlsplit(origin).netloc == host
         return same_origin and urlsplit(f"//{host}").hostname in config.get_option("server.allowedHosts")
+    except ValueError:
+        return False
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
         return False

@@ -22,8 +22,12 @@ def language() -> str:
 
 def _(template: str, /, **params: Any) -> str:
     """Translate a template and fill it in. In Markdown, pass a user's text through `verbatim` first."""
-    translated = _catalogue(language()).get(template) or template
-    return translated.format(**params) if params else translated
+    text = translated(template, language())
+    return text.format(**params) if params else text
+
+
+def translated(template: str, code: str) -> str:
+    return (template and _catalogue(code).get(template)) or template
 
 
 def say(message: Message) -> str:

@@ -10,7 +10,8 @@ from typing import Any
 import streamlit as st
 
 from engine.runs.visitors import Visitor
-from ui.gate import COOKIE
+from ui.classroom.room import TEACHER, room
+from ui.gate import COOKIE, PASS
 from ui.scene import scene
 
 MOST_DRAWS = 1_000_000
@@ -25,7 +26,19 @@ def visitor() -> Visitor:
     return st.session_state.visitor
 
 
-def recall(key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: len(str(value)) < 2000) -> Any:
+def is_teacher() -> bool:
+    """False outside a classroom, where no one goes first."""
+    held = room()
+    return bool(held and held.role_of(visitor().id, st.context.cookies.get(PASS, "")) == TEACHER)
+
+
+def is_student() -> bool:
+    return room() is not None and not is_teacher()
+
+
+def recall(
+    key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: len(str(value)) < 2000
+) -> Any:
     """The stored value, if it has the default's type and is `allowed`. The scene notes it, for links."""
     value = choices().get(key, default)
     if isinstance(default, tuple) and isinstance(value, list):

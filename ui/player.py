@@ -1,6 +1,5 @@
 """The polling that keeps every view of a run at the visitor's place in it."""
 
-import secrets
 import time
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext
@@ -9,6 +8,7 @@ from typing import TypeVar
 
 import streamlit as st
 
+from engine.messages import PassingError
 from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
@@ -17,6 +17,7 @@ from engine.runs.store import Point, Run
 from ui.controls import Choices
 from ui.language import _
 from ui.memory import edition, opened, recall, reopen, store, visitor
+from ui.pace import interval, viewer
 from ui.pins import Pins
 from ui.presenter import fill, new_slide
 from ui.refusing import refusals
@@ -25,7 +26,7 @@ from ui.scene import note, scene
 from ui.server import load, scheduler
 from ui.toolbar import is_tool_open
 from ui.verdicts import consult, warn
-from ui.waiting import computed, wait_for
+from ui.waiting import computed, job, queue, wait_for
 from ui.widgets import Tab, lazy_tabs
 
 T = TypeVar("T")
@@ -98,7 +99,7 @@ class Stage:
         return 0 if frame.run.finished else self._position(frame.run.spec) - frame.position
 
     def _position(self, spec: Spec) -> int:
-        return round(self.playback.position * (len(_positions(spec)) - 1) / self.intervals)
+        return round(self.playback.position * (len(_positions(spec)) - 1) / max(self.intervals, 1))
 
     def tabs(self, name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
         """The further diagnostics. They wait for the second frame, so the main picture comes first."""
@@ -110,9 +111,9 @@ class Stage:
 
     def meanwhile(self, function: Callable[..., T], *args: Hashable) -> T | None:
         """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
-        job = scheduler().job(function, *args)
-        self.waiting |= not (done := job.done())
-        return job.result() if done else None
+        asked = job(function, *args)
+        self.waiting |= not (done := asked.done())
+        return asked.result() if done else None
 
 
 def play(
@@ -141,19 +142,21 @@ def play(
     wait_for(lambda: _ask(spec, source, playback.target(positions)).points, doing)
     pace = st.session_state.setdefault("pace", Pace())
     is_held = is_tool_open()  # so that a link or an export is of the picture behind its dialog
-    polling = not is_held and (playback.playing or pace.waiting or pace.lab != choices.name)
+    polling = not is_held and bool(playback.playing or pace.waiting or pace.lab != choices.name)
 
-    @st.fragment(run_every=FRAME_SECONDS if polling else None)
+    every = interval(polls=polling)
+
+    @st.fragment(run_every=every if polling else None)
     def live() -> None:
-        opening, pace.lab = pace.lab != choices.name and not is_held, choices.name
+        opening, pace.lab = pace.lab != choices.name and not is_held and every == FRAME_SECONDS, choices.name
         stage, moving, slide = Stage(source, playback, len(positions) - 1, opening), False, new_slide()
         scene().redraw()
         with refusals():
             run = _ask(spec, source, playback.target(positions))
-            playback.tick(run, hold=pace.behind or is_held)
+            playback.tick(run, hold=pace.behind or is_held, most=round(every / FRAME_SECONDS))
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             store({f"place.{choices.name}": place})
-            verdict = consult(run, stage) if playback.at_end(run) else None
+            verdict = consult(run, stage) if playback.at_end(run) and run.is_complete else None
             with slide or nullcontext():
                 run_bar(choices, run, playback, pins, verdict, behind=pace.behind)
             others, is_ill = pins.others if pins else {}, verdict and verdict.name != "healthy"
@@ -172,9 +175,9 @@ def play(
         if slide:
             fill(slide)
         pace.waiting, pace.behind = moving and (stage.waiting or stage.behind), stage.behind
-        if moving != bool(polling) and not is_held:
+        if not is_held and (moving != polling or (moving and not 0.3 < interval(polls=True) / every < 2.5)):
             playback.playing &= moving  # a refusal stops it
-            st.rerun()  # only a full rerun can start or stop the timer
+            st.rerun()  # only a full rerun can start, stop or reset the timer
 
     live()
 
@@ -183,14 +186,13 @@ def train_first(spec: Spec, source: Source, doing: str) -> None:
     """Wait, with a progress bar, for a run that the lab's own starts from."""
     bar = st.empty()
     while not (run := _ask(spec, source, spec.steps)).finished:
-        bar.progress(max(run.step, 0) / spec.steps, doing)
+        bar.progress(max(run.step, 0) / spec.steps, f"{doing} {queue()}")
         time.sleep(FRAME_SECONDS)
     bar.empty()
 
 
 def _ask(spec: Spec, source: Source, until: int) -> Run:
-    viewer = st.session_state.setdefault("viewer", secrets.token_hex(8))
-    return _recorded(spec) or scheduler().train(spec, source, viewer=viewer, until=until)
+    return _recorded(spec) or scheduler().train(spec, source, viewer=viewer(), until=until)
 
 
 def _positions(spec: Spec) -> tuple[int, ...]:
@@ -217,6 +219,10 @@ def _open_recording(spec: Spec, source: Source) -> None:
             or [d.id for d in manifest.data] != source.ids
         ):
             reopen(recording="")
+            if not opened().get("touched"):
+                raise PassingError(
+                    "This run file's settings cannot be used here. Trying again trains a new run."
+                )
             return
         run = Recording(spec, source, path)
     computed(_("Checking the run file…"), check, run.handle)

@@ -19,6 +19,7 @@ from ui.language import _, say
 from ui.memory import is_locked
 from ui.pins import Pins
 from ui.scene import is_presenting
+from ui.waiting import queue
 
 
 def run_bar(
@@ -86,6 +87,8 @@ def run_bar(
 
 
 def _status(run: Run, playback: Playback, behind: bool) -> str:
+    if not run.finished and (behind or playback.playing) and (turns := queue()):
+        return turns
     if behind:
         return _("Training up to this point…")
     if playback.playing:

@@ -29,7 +29,7 @@ class Scene:
     lab: Lab | None = None
     values: dict[str, Any] = field(default_factory=dict)  # every choice that the page read, defaults too
     specs: dict[str, dict[str, Any]] = field(default_factory=dict)  # the complete settings that came of them
-    controls: dict[str, str] = field(default_factory=dict)  # a choice's key → its widget's label
+    controls: dict[str, tuple[str, str]] = field(default_factory=dict)  # key → its widget's label and reading
     files: dict[str, str] = field(default_factory=dict)  # the hash of an upload in use → its name
     rejected: set[str] = field(default_factory=set)  # the keys whose values were not allowed
     headlines: list[tuple[str, str, str]] = field(default_factory=list)

@@ -7,10 +7,12 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from engine.messages import InputError
 from engine.runs.imports import ONE_THREAD, preload
 from engine.runs.visitors import expire_visitors
 
@@ -33,6 +35,14 @@ def scheduler() -> "Scheduler":
 def _start_scheduler() -> "Scheduler":
     from engine.runs.scheduler import Scheduler  # after the home page is on screen
 
+    if address := os.environ.get("SEQLAB_CLUSTER"):
+        if not find_spec("distributed"):
+            raise InputError(
+                "SEQLAB_CLUSTER needs Dask. Install it with {command}.", command="pip install distributed"
+            )
+        from engine.cluster import Cluster
+
+        return Scheduler(remote=Cluster(address))
     return Scheduler()
 
 

@@ -9,7 +9,7 @@ from engine.contextual.published import fetching
 from engine.contextual.published.shelf import Published, shelf
 from engine.messages import one_line
 from ui.language import _, plainly, say
-from ui.memory import remember
+from ui.memory import is_student, remember
 from ui.server import model_scheduler
 from ui.waiting import computed
 from ui.widgets import pick
@@ -42,6 +42,9 @@ def is_ready(model: Published, *, weights: bool = True) -> bool:
         return False
     if model.folder(weights=weights):
         return True
+    if is_student():
+        st.info(_("{model} is not on the server. The teacher can download it here.", model=title(model)))
+        return False
     size = model.size(weights=weights)
     if download and download.failure:
         st.error(say(download.failure), icon=":material/cloud_off:")

@@ -20,8 +20,8 @@ from ui.language import _, say, verbatim
 from ui.memory import remember
 from ui.pins import Pins
 from ui.player import Frame, Stage
-from ui.server import load, scheduler
-from ui.waiting import computed
+from ui.server import load
+from ui.waiting import computed, job
 from ui.writing import typed
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ def remarks(translation: "Translation") -> str:
 
 
 def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
-    scheduler().job(prepare, source, how)  # this process can load torch while a worker reads
+    job(prepare, source, how)  # this process can load torch while a worker reads
     load("torch")
     panel = st.expander(_("How the file is read"), expanded=True) if source.path else st.empty()
     try:

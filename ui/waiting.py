@@ -3,10 +3,14 @@
 import secrets
 import time
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
+from ui import gate
+from ui.language import _
+from ui.pace import viewer
 from ui.server import scheduler
 
 if TYPE_CHECKING:
@@ -16,29 +20,44 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 
+def job(function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler) -> Future[T]:
+    """Ask a worker for `function(*args)`, in this visitor's name."""
+    return by().job(function, *args, viewer=viewer())
+
+
 def wait_for(ready: Callable[[], object], doing: str) -> None:
     """Poll until `ready`. Each poll renews the request, so the work stops if the visitor moves on."""
     if ready():
         return
-    with st.spinner(doing, show_time=True):
+    began = time.monotonic()
+    with st.spinner(f"{doing} {queue()}", show_time=True):
         while not ready():
-            time.sleep(0.01)
+            time.sleep(min(0.005 + 0.05 * (time.monotonic() - began), 0.2))
             st.session_state.get("visitor")  # Streamlit interrupts a script only when the script calls it
+
+
+def queue() -> str:
+    """Why things are slow, if others are using the workers too."""
+    load = scheduler().load
+    workers = load.remote or load.workers
+    if len(gate.tabs) < 2 or load.runs <= workers:
+        return ""
+    return _("Taking turns: {runs} runs share {workers} workers.", runs=load.runs, workers=workers)
 
 
 def computed(
     doing: str, function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler
 ) -> T:
     """`function(*args)`, from a worker. The result is shared, so it must not be changed."""
-    wait_for(lambda: by().job(function, *args).done(), doing)
-    return by().job(function, *args).result()
+    wait_for(lambda: job(function, *args, by=by).done(), doing)
+    return job(function, *args, by=by).result()
 
 
 def awaited(function: Callable[..., T], *args: Hashable) -> T:
     """Like `computed`, outside a page's script: for a download, say."""
-    while not (job := scheduler().job(function, *args)).done():
+    while not (asked := scheduler().job(function, *args)).done():
         time.sleep(0.02)
-    return job.result()
+    return asked.result()
 
 
 def in_parts(doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int) -> list[T]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from ui.language import _, language
-from ui.memory import is_locked, recall, remember
+from ui.memory import is_locked, recall, remember, reopen
 from ui.scene import scene
 
 MAX_TYPED = 500
@@ -20,7 +20,7 @@ Tabs = dict[Tab, Callable[[], None]]
 _editions = count()
 
 
-def bind(label: str, name: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:
+def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: str = "") -> dict[str, Any]:
     """The arguments for a widget that shows `value` and passes a change to `save`.
 
     When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
@@ -32,10 +32,15 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None]) -> dict
 
     def on_change() -> None:
         if st.session_state[f"{name}.key"] == key:
+            if label and (lab := scene().lab) and lab.owns(name):
+                reopen(touched=True)
             save(st.session_state[key])
 
     if label:
-        scene().controls[name] = label
+        scene().controls[name] = (
+            label,
+            shown or (_("on") if value is True else _("off") if value is False else str(value)),
+        )
     return {"key": key, "on_change": on_change} | ({"disabled": True} if is_locked(name) else {})
 
 
@@ -76,7 +81,7 @@ def switch(label: str, name: str, options: Mapping[str, str], default: str = "",
     """A choice among a few values, each with an untranslated label. The first is the default."""
     labels = {value: _(text) for value, text in options.items()}
     value = recall(name, default or next(iter(options)), options.__contains__)
-    arguments |= _kept(label, name, value)
+    arguments |= _kept(label, name, value, labels[value])
     return st.segmented_control(
         label, labels, default=value, format_func=labels.__getitem__, required=True, **arguments
     )
@@ -86,14 +91,14 @@ def radio(label: str, name: str, options: Mapping[str, str], **arguments: Any) -
     """Like `switch`, for labels too long to stand side by side."""
     labels = {value: _(text) for value, text in options.items()}
     value = recall(name, next(iter(labels)), labels.__contains__)
-    arguments |= _kept(label, name, value)
+    arguments |= _kept(label, name, value, labels[value])
     return st.radio(label, labels, list(labels).index(value), labels.__getitem__, **arguments)
 
 
 def pills(label: str, name: str, labels: Mapping[str, str], default: list[str]) -> list[str]:
     """Any number of the values."""
     value = recall(name, default, lambda chosen: all(one in list(labels) for one in chosen))
-    arguments = _kept(label, name, value)
+    arguments = _kept(label, name, value, ", ".join(labels[one] for one in value))
     return st.pills(
         label, labels, selection_mode="multi", default=value, format_func=labels.__getitem__, **arguments
     )
@@ -102,7 +107,7 @@ def pills(label: str, name: str, labels: Mapping[str, str], default: list[str]) 
 def pick(label: str, name: str, labels: Mapping[str, str], default: str) -> str:
     """From a list, which shows its labels as typed."""
     value = recall(name, default, labels.__contains__)
-    select(label, labels, value, **_kept(label, name, value))
+    select(label, labels, value, **_kept(label, name, value, labels[value]))
     return value
 
 
@@ -137,8 +142,10 @@ def are_weights(rows: list[Any], width: int) -> bool:
     )
 
 
-def _kept(label: str, name: str, value: Any) -> dict[str, Any]:
-    return bind(label, name, value, lambda new: remember(name, list(new) if isinstance(new, tuple) else new))
+def _kept(label: str, name: str, value: Any, shown: str = "") -> dict[str, Any]:
+    return bind(
+        label, name, value, lambda new: remember(name, list(new) if isinstance(new, tuple) else new), shown
+    )
 
 
 def _are(allowed: Callable[[Any], bool], value: Any) -> bool:

@@ -11,8 +11,8 @@ from ui.controls import Choices
 from ui.figures import notice
 from ui.language import _
 from ui.scene import note
-from ui.server import load, scheduler
-from ui.waiting import computed
+from ui.server import load
+from ui.waiting import computed, job
 from ui.widgets import text_box
 
 
@@ -21,7 +21,7 @@ def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool 
     with st.sidebar:
         choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
     if trains:  # this process can load torch while a worker reads
-        scheduler().job(prepare, source, how)
+        job(prepare, source, how)
         load("torch")
     dataset = computed(_("Reading the text…"), prepare, source, how)
     facts = _(

@@ -45,6 +45,9 @@ class KernelSpec(TorchSpec):
     def examples_in(self, source: Source) -> int:
         return self.points
 
+    def more_data(self, source: Source) -> dict[str, Any]:
+        return {"points": 50} if self.points < 50 else {}
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         points = self.sample()
         return {

@@ -1,7 +1,7 @@
 """A text, prepared for pretraining: sentences of ids, with whole documents held out."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -13,6 +13,7 @@ from engine.data.loading import load_text
 from engine.data.speeches import HELD_OUT, sentences, speeches
 from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
 from engine.text.corpus import encode_text
@@ -102,7 +103,7 @@ def joined(tokens: list[str]) -> str:
     return regex.sub(r" (?=[;:!?])| (-) ", r"\1", for_reading(tokens, "words"))
 
 
-@lru_cache(maxsize=2)
+@keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
     documents, heldout, share = _documents(source, how)
     text = "".join(

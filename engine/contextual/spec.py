@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from engine.contextual.dataset import Dataset, Preparing, prepare
-from engine.messages import N_
+from engine.messages import N_, InputError
 from engine.nn.spec import Clip, Dropout, Heads, Layers, LearningRate, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import round_steps
@@ -28,6 +28,7 @@ RECIPES: dict[str, tuple[dict[str, Any], float]] = {
     ),
 }  # fmt: skip
 SHARES = {"bert": 1, "gpt": 0.6, "elmo": 0.6}  # of the budget: these two learn from every token, and sooner
+MOST_COST = 0.45
 PASSES = {"bert": 60, "gpt": 6, "elmo": 6}  # over a short text; more would only overfit
 
 
@@ -84,6 +85,11 @@ class PretrainSpec(Preparing, TorchSpec):
             values["heads"] = 1
         spec = cls(**values)
         check_heads(spec.width, spec.heads)
+        if spec.cost(len(dataset.vocabulary)) > MOST_COST:
+            raise InputError(
+                "One step would take too long. Use a smaller batch, model or vocabulary, or shorter "
+                "sentences."
+            )
         passes = PASSES[model] * len(dataset.ids) / (2 * spec.max_tokens * spec.batch)
         steps = min(SHARES[model] * budget / spec.cost(len(dataset.vocabulary)), max(passes, 60))
         return cls(**{"steps": round_steps(steps)} | values)

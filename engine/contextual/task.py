@@ -36,7 +36,7 @@ class PretrainTask(TorchTask):
         pairs = draw_pairs(self.dataset, spec.batch, spec.max_tokens, rng, heldout=False)
         outputs, answers, verdicts = masked(model, pairs, pairs.fates != LEFT)
         return self._word_loss(outputs, answers) + cross_entropy(
-            verdicts, torch.from_numpy(pairs.is_next).long()
+            verdicts, torch.as_tensor(pairs.is_next).long()
         )
 
     def evaluate(self) -> Metrics:
@@ -52,7 +52,9 @@ class PretrainTask(TorchTask):
             pairs = exam.pairs(self.dataset, spec.max_tokens, heldout=heldout)
             parts = [masked(model, part, part.fates == MASKED) for part in pairs.split(100)]
             outputs, answers, verdicts = map(torch.cat, zip(*parts, strict=True))
-            metrics["next_sentence_accuracy"] = float(np.mean(verdicts.argmax(1).numpy() == pairs.is_next))
+            metrics["next_sentence_accuracy"] = float(
+                np.mean(verdicts.argmax(1).numpy(force=True) == pairs.is_next)
+            )
         else:
             outputs, answers = neighbours(
                 model, spec.model, exam.passages(self.dataset, spec.max_tokens, heldout=heldout)
@@ -61,7 +63,7 @@ class PretrainTask(TorchTask):
         for h, y in zip(outputs.split(CHUNK), answers.split(CHUNK), strict=True):
             logits = model.logits(h)
             loss += cross_entropy(logits, y, reduction="sum")
-            right += int(np.count_nonzero(logits.numpy().argmax(1) == y.numpy()))
+            right += int(np.count_nonzero(logits.numpy(force=True).argmax(1) == y.numpy(force=True)))
         model.train()
         count = max(len(answers), 1)
         return metrics | {
@@ -79,19 +81,19 @@ def masked(model: Bert, pairs: Pairs, scored: np.ndarray) -> tuple[Tensor, Tenso
     """The outputs [token, width] at the `scored` places, their answers, and the logits of "is next"."""
     count = int(scored.sum(1).max())
     places = np.argsort(~scored, axis=1, kind="stable")[:, :count]
-    only = torch.from_numpy(np.pad(places, ((0, 0), (1, 0))))  # <cls> first
-    top = model(torch.from_numpy(pairs.ids), torch.from_numpy(pairs.segments), only=only).layers[-1]
+    only = torch.as_tensor(np.pad(places, ((0, 0), (1, 0))))  # <cls> first
+    top = model(torch.as_tensor(pairs.ids), torch.as_tensor(pairs.segments), only=only).layers[-1]
     outputs = _rows(top[:, 1:], np.take_along_axis(scored, places, 1))
-    return outputs, torch.from_numpy(pairs.answers[scored] - FIRST_WORD), model.is_next(top[:, 0])
+    return outputs, torch.as_tensor(pairs.answers[scored] - FIRST_WORD), model.is_next(top[:, 0])
 
 
 def neighbours(model: Model, kind: str, ids: Ids) -> tuple[Tensor, Tensor]:
     """The outputs that predict each word from one side, and their answers."""
-    tensor, is_word = torch.from_numpy(ids), ids >= FIRST_WORD
+    tensor, is_word = torch.as_tensor(ids), ids >= FIRST_WORD
     sides = guessing(kind, model(tensor, torch.zeros_like(tensor)).layers[-1])
-    answers = torch.from_numpy(ids[is_word] - FIRST_WORD)
+    answers = torch.as_tensor(ids[is_word] - FIRST_WORD)
     return torch.cat([_rows(side, is_word) for side in sides.values()]), answers.repeat(len(sides))
 
 
 def _rows(x: Tensor, wanted: np.ndarray) -> Tensor:
-    return x.flatten(0, 1).index_select(0, torch.from_numpy(np.flatnonzero(wanted)))
+    return x.flatten(0, 1).index_select(0, torch.as_tensor(np.flatnonzero(wanted)))

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from pathlib import Path
 from typing import Annotated
@@ -43,7 +44,7 @@ class Decoding(Settings):
 
 def read_bytes(path: Path, *, megabytes: int) -> bytes:
     """The file's content, unpacked if it is gzip. No more than the limit is ever held in memory."""
-    limit = megabytes * MEGABYTE
+    limit = (megabytes := allowed(megabytes)) * MEGABYTE
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -57,6 +58,11 @@ def read_bytes(path: Path, *, megabytes: int) -> bytes:
     if len(content) > limit:
         raise too_large(megabytes)
     return content
+
+
+def allowed(megabytes: int) -> int:
+    """A reader's own limit, or the lower one that a classroom sets."""
+    return min(megabytes, int(os.environ.get("SEQLAB_MEGABYTES") or megabytes))
 
 
 def too_large(megabytes: int) -> InputError:

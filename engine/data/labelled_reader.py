@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
+from unicodedata import normalize
 
 from engine.data.labelled import Labelled, LabelReading, Row
 from engine.data.layout import Rows, distinct_names
@@ -12,6 +13,7 @@ from engine.data.sentence_cells import (
     CODE,
     HEADER_ROWS,
     SENTENCE_END,
+    Table,
     check_widths,
     find_column,
     read_rows,
@@ -31,6 +33,7 @@ TEXT_NAMES = (
     "text sentence review comment tweet message content body premise hypothesis question answer phrase "
     "title document 文本 句子 评论 内容 前提 假设"
 )
+PAIR_NAMES = [{"premise", "hypothesis"}, {"question", "answer"}, {"question", "sentence"}, {"前提", "假设"}]
 MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null"}
 FOOTER = re.compile(
     r"(?i)(?:(?:grand )?totals?|sum|count|合计|总计)\W*$|"
@@ -50,20 +53,12 @@ def read_labelled(path: Path, reading: LabelReading) -> Labelled:
     if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
         table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
 
-    width = Counter(map(len, table.values())).most_common(1)[0][0]
     header = _header(table, reading.header)
-    titles = table.get(header, [])
-    body = {number: row for number, row in table.items() if number > header and row != titles}
-    if separator != "\t":
-        check_widths(body, width := max(width, len(titles)), separator)
-    names = distinct_names([""] * (width - len(titles)) + titles, width)
-    cells = [row + [""] * (len(names) - len(row)) for row in body.values()]
-    while cells and any(map(FOOTER.match, cells[-1][:2])) and not any(map(SENTENCE_END.search, cells[-1])):
-        cells.pop()
-    if not cells:
-        raise InputError("The file has no rows of data.")
-    sample = cells[:: len(cells) // SAMPLE_ROWS + 1]
-    label, texts = _choose(reading, names, [[row[n] for row in sample] for n in range(len(names))])
+    names, cells = _body(table, header, separator)
+    label, texts = _choose(reading, names, cells)
+    if not header and reading.header == "auto" and _starts_with_a_name([row[label] for row in cells]):
+        names, cells = _body(table, header := min(table), separator)
+        label, texts = _choose(reading, names, cells)
 
     spellings = _spellings([row[label] for row in cells])
     if len(distinct := set(spellings.values())) > MAX_LABELS:
@@ -87,13 +82,18 @@ def read_labelled(path: Path, reading: LabelReading) -> Labelled:
     return Labelled(rows, Layout(tuple(names), tuple(names[n] for n in (label, *texts)), tuple(notes)))
 
 
-def _header(table: dict[int, list[str]], choice: str) -> int:
+def _header(table: Table, choice: str) -> int:
     """The number of the row that names the columns, or 0. Any row above it is a title."""
     numbers = list(table)[:SAMPLE_ROWS]
     if choice != "auto":
         return numbers[0] * (choice == "names")
     for place, number in enumerate(numbers[:HEADER_ROWS]):
         row, below = table[number], [table[n] for n in numbers[place + 1 :] if table[n] != table[number]]
+        if (
+            len(table) == 1
+            and sum(_rank(cell, f"{LABEL_NAMES} {TEXT_NAMES}") is not None for cell in row) > 1
+        ):
+            return number
         if not below or any(SENTENCE_END.search(cell) or _length(cell) > 6 for cell in row):
             continue
         if any(
@@ -117,28 +117,67 @@ def _over_numbers(row: list[str], below: Rows) -> bool:
     )
 
 
-def _choose(reading: LabelReading, names: list[str], columns: list[list[str]]) -> tuple[int, list[int]]:
-    """The labels' column and the texts'. A second text must be made of sentences too."""
+def _body(table: Table, header: int, separator: str) -> tuple[list[str], Rows]:
+    """The columns' names, and the rows under them."""
+    titles = table.get(header, [])
+    body = {number: row for number, row in table.items() if number > header and row != titles}
+    width = Counter(map(len, body.values() or [titles])).most_common(1)[0][0]
+    if titles and len({row[0] for row in body.values() if CODE.fullmatch(row[0])}) == len(body):
+        titles = [""] * (width - len(titles)) + titles  # R writes no name over the row numbers
+    if separator != "\t":
+        check_widths(body, width := len(titles) or width, separator)
+    names = distinct_names(titles + [""] * (width - len(titles)), max(width, len(titles)))
+    cells = [row + [""] * (len(names) - len(row)) for row in body.values()]
+    while cells and any(map(FOOTER.match, cells[-1][:2])) and not any(map(SENTENCE_END.search, cells[-1])):
+        cells.pop()
+    if not cells:
+        raise InputError("The file has no rows of data.")
+    return names, cells
+
+
+def _starts_with_a_name(labels: list[str]) -> bool:
+    """A first label that is a word, and is the only one never to occur again."""
+    counts = Counter(labels[1:])
+    return labels[0] not in counts and not CODE.fullmatch(labels[0]) and min(counts.values(), default=0) > 1
+
+
+def _choose(reading: LabelReading, names: list[str], rows: Rows) -> tuple[int, list[int]]:
+    """The labels' column, and the texts'. A column with a text's name comes before a longer one."""
+    sample = rows[:: len(rows) // SAMPLE_ROWS + 1]
+    columns = [[row[n] for row in sample] for n in range(len(names))]
     label, first = find_column(reading.label_column, names), find_column(reading.text_column, names)
     second = None if reading.second_column == NO_COLUMN else find_column(reading.second_column, names)
     lengths = [fmean(0 if CODE.fullmatch(cell) else _length(cell) for cell in cells) for cells in columns]
+    ranked = sorted(
+        (n for n in range(len(names)) if lengths[n]), key=lambda n: (not _names_text(names[n]), -lengths[n])
+    )
     if label is None:
-        longest = first if first is not None else lengths.index(max(lengths))
-        label = _label_column(
-            names, {n: cells for n, cells in enumerate(columns) if n not in (longest, second)}
-        )
-    others = sorted(set(range(len(names))) - {label, first, second}, key=lambda n: -lengths[n])
+        taken = (first if first is not None else next(iter(ranked), None), second)
+        label = _label_column(names, {n: cells for n, cells in enumerate(columns) if n not in taken})
+    others = [n for n in ranked if n not in (label, first, second)]
     if first is None or first == label:
-        if not others or not lengths[others[0]]:
+        if not others:
             raise no_labels()
         first = others.pop(0)
-    if not reading.second_column and others:
-        cells, is_named = columns[others[0]], _rank(names[others[0]], TEXT_NAMES) is not None
-        if lengths[others[0]] >= (2 if is_named else 4) and 4 * len({*cells}) > len(cells) > 10 * cells.count(
-            ""
-        ):
-            return label, [first, others[0]] if reading.text_column else sorted([first, others[0]])
-    return label, [first] if second in (None, first, label) else [first, int(second or 0)]
+    if reading.second_column:
+        return label, [first] if second in (None, first, label) else [first, int(second or 0)]
+    partner = [n for n in others if _are_a_pair(names[first], names[n], columns[n])][:1]
+    return label, [first, *partner] if reading.text_column else sorted([first, *partner])
+
+
+def _names_text(name: str) -> bool:
+    return bool(words := words_of(name) - {"a", "b"}) and words <= {*TEXT_NAMES.split()}
+
+
+def _are_a_pair(one: str, other: str, cells: list[str]) -> bool:
+    """By their names, such as `sentence1` and `sentence2`, or else by the second's holding sentences."""
+    if one.isdigit() and other.isdigit():
+        return (
+            2 * sum(bool(SENTENCE_END.search(cell)) and _length(cell) > 2 for cell in set(cells))
+            > len(cells) / 2
+        )
+    stems = {re.sub(r"[\W_]*(?:\d|(?<![a-z])[ab])$", "", name.lower()) for name in (one, other)}
+    return len(stems) == 1 or stems in PAIR_NAMES
 
 
 def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
@@ -146,6 +185,8 @@ def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
     kinds = {n: len(set(_spellings(cells).values())) for n, cells in columns.items()}
     if not any(kinds.values()):
         raise no_labels()
+    filled = {n: sum(cell.casefold() not in MISSING for cell in cells) for n, cells in columns.items()}
+    columns = {n: cells for n, cells in columns.items() if 2 * filled[n] > max(filled.values())}
     few = [n for n, cells in columns.items() if 2 <= kinds[n] <= min(MAX_LABELS, max(2, len(cells) - 1))]
     ranks = {n: rank for n in few or columns if (rank := _rank(names[n], LABEL_NAMES)) is not None}
     if ranks or not few:
@@ -162,11 +203,16 @@ def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
 
 def _spellings(cells: list[str]) -> dict[str, str]:
     """Each label's commonest spelling. A spreadsheet may turn `spam` into `Spam`, and `1` into `1.0`."""
-    commonest: dict[str, str] = {}
+    commonest, codes = dict[str, str](), {cell for cell in cells if cell}
+    are_codes = all(len(cell) == 2 and cell.isupper() for cell in codes) or codes <= {
+        *"+-0"
+    }  # then NA is one too
     return {
-        cell: commonest.setdefault(re.sub(r"(?<=\d)[.,]0+$", "", cell.casefold()), cell)
+        cell: commonest.setdefault(
+            re.sub(r"(?<=\d)[.,]0+$|(?<=\w)\.$", "", normalize("NFKC", cell).casefold()), cell
+        )
         for cell, _ in Counter(cells).most_common()
-        if cell.casefold() not in MISSING or (cell == "-" and "+" in cells)
+        if cell.casefold() not in MISSING or (cell and are_codes and codes != {cell})
     }
 
 

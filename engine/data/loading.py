@@ -4,7 +4,6 @@ import json
 import re
 import zipfile
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -16,12 +15,13 @@ from engine.data.labelled import Labelled, LabelReading
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.data.speeches import labelled_speeches, speeches
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 
 SHORT_PAIRS = 31_500
 
 
-@lru_cache(maxsize=8)
+@keep_prepared
 def load_series(source: Source, reading: Reading) -> Series:
     if source.id in PROCESSES:
         return PROCESSES[source.id].series()

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from engine.data.decoding import MEGABYTE, too_large
+from engine.data.decoding import MEGABYTE, allowed, too_large
 from engine.messages import InputError
 
 MAX_MEGABYTES = 200
@@ -30,8 +30,8 @@ def unpack(content: bytes) -> tuple[bytes, bytes | None]:
                 for e in archive.infolist()
                 if not e.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", e.filename)
             ]
-            if sum(entry.file_size for entry in entries) > MAX_MEGABYTES * MEGABYTE:
-                raise too_large(MAX_MEGABYTES)
+            if sum(entry.file_size for entry in entries) > allowed(MAX_MEGABYTES) * MEGABYTE:
+                raise too_large(allowed(MAX_MEGABYTES))
             if len(entries) in (1, 2):
                 *labels, vectors = sorted(
                     (archive.read(entry) for entry in entries),

@@ -33,9 +33,12 @@ def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tu
             _split_rows(text, no_table),
             Message("Encoding: {encoding}.", encoding=encoding),
         )
-    filled = {
-        n: row for n, cells in enumerate(rows, 1) if not _is_blank(row := [cell.strip() for cell in cells])
-    }
+    filled: Table = {}
+    for number, cells in enumerate(rows, 1):
+        row = [cell.strip() for cell in cells]
+        is_hashtag = bool(filled) and separator == "\t" and len(row) > 1 and row[0].startswith("# ")
+        if is_hashtag or not _is_blank(row):
+            filled[number] = row
     return filled, separator, note
 
 

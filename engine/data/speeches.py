@@ -46,21 +46,23 @@ def speeches() -> list[Speech]:
 @cache
 def labelled_speeches(name: str) -> Labelled:
     """Each label is equally common. Sentences with digits are left out, since a date gives the era away."""
-    rng, parts = Random(0), {}
+    rng, parts, seen = Random(0), {}, set[str]()
     for is_heldout, count in EXAMPLES.items():
         chosen = [
             (speech.year, usable)
             for speech in speeches()
-            if speech.is_heldout == is_heldout and len(usable := _usable(speech.text)) >= 4
+            if speech.is_heldout == is_heldout and len(usable := _usable(speech.text, seen)) >= 4
         ]
         rows = _eras(chosen, count, rng) if name == "era" else _same_speech(chosen, count, rng)
         parts[is_heldout] = rng.sample(rows, len(rows))
+        seen |= {sentence for _, usable in chosen for sentence in usable}
     return Labelled(parts[False] + parts[True], Layout(), heldout_from=len(parts[False]))
 
 
-def _usable(text: str) -> list[str]:
+def _usable(text: str, seen: set[str]) -> list[str]:
+    """Some sentences recur from year to year. One that training has `seen` is never held out."""
     plain = (one for one in sentences(text) if 6 <= one.count(" ") < 26 and not regex.search(r"[\d\[]", one))
-    return list(dict.fromkeys(plain))
+    return [one for one in dict.fromkeys(plain) if one not in seen]
 
 
 def _eras(chosen: list[tuple[int, list[str]]], count: int, rng: Random) -> list[Row]:

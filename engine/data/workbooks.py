@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from engine.data.decoding import MEGABYTE, too_large
+from engine.data.decoding import MEGABYTE, allowed, too_large
 from engine.messages import InputError, Message
 
 MAX_MEGABYTES = 200
@@ -24,8 +24,8 @@ def read_sheet(content: bytes, wanted: str) -> tuple[Iterator[list[str]], Messag
     try:
         if content.startswith(b"PK"):
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            if unpacked > MAX_MEGABYTES * MEGABYTE:
-                raise too_large(MAX_MEGABYTES)
+            if unpacked > allowed(MAX_MEGABYTES) * MEGABYTE:
+                raise too_large(allowed(MAX_MEGABYTES))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = workbook.sheet_names
         if wanted and wanted not in names:

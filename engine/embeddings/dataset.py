@@ -1,7 +1,7 @@
 """A text, prepared for word vectors: rare words are dropped, and a few stretches are held out."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +11,7 @@ from engine.data.loading import load_text
 from engine.embeddings.space import Words
 from engine.embeddings.weighting import Counts
 from engine.messages import N_, InputError
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
 from engine.text.corpus import encode_text
@@ -45,7 +46,7 @@ class Dataset:
         return np.bincount(self.blocks.ravel(), minlength=len(self.words)).clip(1)
 
 
-@lru_cache(maxsize=2)
+@keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
     corpus = encode_text(load_text(source, how.encoding)[0], how)
     tokens = corpus.vocabulary.at_least(how.min_count).tokens[1 : how.vocabulary + 1]

@@ -1,5 +1,6 @@
 """The settings of word2vec, fastText and GloVe."""
 
+import math
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, Self
@@ -7,7 +8,7 @@ from typing import Annotated, Any, Self
 from engine.embeddings.dataset import Dataset, Preparing, prepare
 from engine.messages import N_, InputError
 from engine.runs.source import Source
-from engine.runs.spec import Spec
+from engine.runs.spec import MAX_STEPS, Spec
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 
@@ -19,6 +20,7 @@ OBJECTIVES = {
 }
 SOFTMAX_WORDS = 1000
 MAX_WEIGHTS = 32_000_000
+STEP_TOKENS = 3_000_000  # the most that one step may read, which takes about a second
 SMALL_TEXT = 500_000
 # What a token costs, beside skip-gram with negative sampling.
 EFFORT = {"cbow": 0.7, "fasttext": 2.0, "glove": 0.5, "hierarchical": 3.0, "softmax": 16.0}
@@ -156,6 +158,15 @@ class VectorSpec(Preparing, Spec):
                 weights=weights,
                 limit=MAX_WEIGHTS,
             )
+        load = effort * spec.dimensions * spec.window * (1 + spec.negatives) / 2000  # 1 for the defaults
+        if (fewest := math.ceil(load * spec.epochs * tokens / STEP_TOKENS)) > spec.steps:
+            if "steps" in choices or fewest > MAX_STEPS:
+                raise InputError(
+                    "One step would take too long. Use at least {steps:,} steps, or fewer epochs or "
+                    "dimensions.",
+                    steps=fewest,
+                )
+            spec = spec.but(steps=fewest)
         if spec.model == "fasttext" and spec.shortest > spec.longest:
             raise InputError("The shortest n-gram cannot be longer than the longest.")
         return spec

@@ -75,9 +75,9 @@ def predict(model: Autoregression, problem: Problem, origins: Indices, horizon: 
     outputs = model.roll_out(z, horizon) if recursive else outputs[:, :horizon]
     # A rollout that overflows is infinitely wrong. Left as NaN it would pass for a gap, and go unscored.
     with np.errstate(invalid="ignore", over="ignore"):
-        forecasts = problem.restore(origins, outputs.double().numpy(), stepwise=recursive)
+        forecasts = problem.restore(origins, outputs.double().numpy(force=True), stepwise=recursive)
     return np.where(np.isnan(forecasts), np.inf, forecasts)
 
 
 def _tensor(array: np.ndarray) -> Tensor:
-    return torch.from_numpy(array.astype(np.float32))
+    return torch.as_tensor(array.astype(np.float32))

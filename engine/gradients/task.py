@@ -62,7 +62,7 @@ class RecallTask(TorchTask):
 
 def sequences(lag: int, count: int, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
     """One-hot sequences [count, 1 + lag, symbol], and their keys. Keys and noise use different symbols."""
-    symbols = torch.from_numpy(rng.integers(KEYS, size=(count, 1 + lag)))
+    symbols = torch.as_tensor(rng.integers(KEYS, size=(count, 1 + lag)))
     symbols[:, 1:] += KEYS
     return one_hot(symbols, 2 * KEYS).float(), symbols[:, 0]
 

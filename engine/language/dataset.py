@@ -1,7 +1,7 @@
 """A text, split for language modelling. Every model of it is scored on the same tokens."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.data.loading import load_text
 from engine.data.unsuitable import is_suitable
 from engine.messages import N_, InputError
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
 from engine.text.corpus import Ids, encode_text
@@ -127,7 +128,7 @@ class Dataset:
         return self.joint.join([*tokens[:middle], "_", *tokens[middle + 1 :]])
 
 
-@lru_cache(maxsize=2)
+@keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
     text, _ = load_text(source, how.encoding)
     share = min(1.0, MAX_CHARACTERS[how.unit] / len(text))

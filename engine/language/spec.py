@@ -32,6 +32,7 @@ RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
         0, 0,
     ),
 }  # fmt: skip
+MOST_COST, MOST_STEP_COST = 4e6, 5e9  # multiplications for a token, and for a step
 LARGE_VOCABULARY = {"tied": True, "embedding": 64, "hidden": 96}
 
 
@@ -129,6 +130,12 @@ class LanguageSpec(Preparing, TorchSpec):
         if spec.model == "transformer":
             check_heads(spec.hidden, spec.heads)
         tokens = spec.batch * spec.span
+        if spec.cost(size) > MOST_COST or tokens * spec.cost(size) > MOST_STEP_COST:
+            raise InputError(
+                "This model is too large to train live, or its batch is. Use fewer units, layers, time "
+                "steps or "
+                "tokens in the vocabulary, or a smaller batch."
+            )
         steps = min(
             budget / (tokens * spec.cost(size)), max(passes * dataset.train_end / tokens, 60), MAX_STEPS
         )

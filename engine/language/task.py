@@ -37,7 +37,7 @@ class LanguageTask(TorchTask):
         """
         spec, train = self.spec, self.dataset.train
         starts = np.arange(spec.batch) * len(train) // spec.batch + index * spec.span
-        ids = torch.from_numpy(train[(starts[:, None] + np.arange(spec.span + 1)) % len(train)]).long()
+        ids = torch.as_tensor(train[(starts[:, None] + np.arange(spec.span + 1)) % len(train)]).long()
         carried = self.kept.get("state")
         outputs, state = self.model(ids[:, :-1], None if carried is None else carried.clone())
         if carried is not None:
@@ -58,11 +58,9 @@ class LanguageTask(TorchTask):
 def perplexity(model: LanguageModel, dataset: Dataset, places: Places) -> float:
     """exp(−(1/n)·Σ ln P) over the tokens at `places` [stream, time]."""
     read = places[:, :1] + np.arange(-WARM_UP - 1, places.shape[1])
-    ids = torch.from_numpy(dataset.ids[np.clip(read, 0, len(dataset.ids) - 1)]).long()
+    ids = torch.as_tensor(dataset.ids[np.clip(read, 0, len(dataset.ids) - 1)]).long()
     outputs, _ = model(ids[:, :-1])
-    targets = ids[:, WARM_UP + 1 :].masked_fill(
-        torch.from_numpy(places < 0), -100
-    )  # cross_entropy skips −100
+    targets = ids[:, WARM_UP + 1 :].masked_fill(torch.as_tensor(places < 0), -100)  # cross_entropy skips −100
     total = sum(
         cross_entropy(model.logits(h).flatten(0, 1), y.flatten(), reduction="sum").double()
         for h, y in zip(outputs[:, WARM_UP:].split(CHUNK, 1), targets.split(CHUNK, 1), strict=True)

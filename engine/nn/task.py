@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -10,8 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
+from engine.messages import InputError
 from engine.nn.optimiser import Optimiser, clip, schedule
 from engine.nn.spec import TorchSpec
+from engine.runs.spec import device
 from engine.runs.task import Metrics, State
 
 T = TypeVar("T")
@@ -33,7 +35,7 @@ class TorchTask(ABC):
 
     def step(self, index: int) -> float:
         spec, rng = self.spec, np.random.default_rng([self.spec.seed, index])
-        torch.default_generator.manual_seed(spec.seed * 100_003 + index)  # for dropout
+        _seed(spec.seed * 100_003 + index)  # for dropout
         loss = self.loss(index, rng)
         g = parameters_to_vector(torch.autograd.grad(loss, self.parameters))
         rate = spec.learning_rate * (schedule(index, spec.steps) if spec.decay_rate else 1)
@@ -44,7 +46,7 @@ class TorchTask(ABC):
         return clip(g, self.spec.clip) if self.spec.clip else g
 
     def state(self) -> State:
-        return {name: tensor.detach().numpy().copy() for name, tensor in self._tensors().items()}
+        return {name: tensor.numpy(force=True).copy() for name, tensor in self._tensors().items()}
 
     def load(self, state: State) -> None:
         _copy_into(self._tensors(), state)
@@ -72,13 +74,30 @@ def seeded(seed: int, build: Callable[[], T]) -> Iterator[T]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
+        with torch.random.fork_rng(devices=[]), _on_device():
+            _seed(seed)
             yield build()
     finally:
         torch.set_num_threads(threads)
 
 
+def _on_device() -> AbstractContextManager[object]:
+    """Within it, new tensors are made on the device. On the CPU it is skipped, since it slows every call."""
+    if device() == "cpu":
+        return nullcontext()
+    try:
+        torch.zeros(1, device=device())
+    except (RuntimeError, AssertionError):
+        raise InputError(
+            "SEQLAB_DEVICE is {device}, which torch cannot use on this computer.", device=device()
+        ) from None
+    return torch.device(device())
+
+
+def _seed(seed: int) -> None:
+    (torch.default_generator.manual_seed if device() == "cpu" else torch.manual_seed)(seed)
+
+
 def _copy_into(tensors: dict[str, Tensor], state: State) -> None:
     for name, tensor in tensors.items():
-        tensor.detach().numpy()[...] = state[name]
+        tensor.detach().copy_(torch.as_tensor(state[name]))

@@ -38,7 +38,10 @@ class Keys(NamedTuple):
 @lru_cache(maxsize=256)
 def positional_encoding(length: int, width: int) -> Tensor:
     """p[i, 2j] = sin(i·ω_j) and p[i, 2j+1] = cos(i·ω_j), with ω_j = 10000^(−2j/d)."""
-    with torch.inference_mode(False):  # the cached tensor may later take part in training
+    with (
+        torch.inference_mode(False),
+        torch.device("cpu"),
+    ):  # the cached tensor may later take part in training
         angles = torch.arange(length)[:, None] * 10000 ** (-torch.arange(0, width, 2) / width)
         return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)[:, :width]
 
@@ -102,7 +105,7 @@ class Stack(nn.Module):
         start = memory["keys 0"].shape[2] if "keys 0" in memory else 0
         x = embedded * math.sqrt(d)
         if self.shape.positions:
-            x = x + positional_encoding(start + time, d)[start:]
+            x = x + positional_encoding(start + time, d)[start:].to(x.device)
         if self.shape.causal and time > 1:  # in evaluation too, unlike the book's
             mask = causal_mask(time, start + time)
 

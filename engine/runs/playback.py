@@ -21,14 +21,17 @@ class Playback:
         """The step up to which this viewer wants the run trained."""
         return positions[-1] if self.playing else positions[min(self.position, len(positions) - 1)]
 
-    def tick(self, run: Run, *, hold: bool = False) -> None:
-        """Unless told to `hold`, move on once a frame has passed and the next position is ready."""
+    def tick(self, run: Run, *, hold: bool = False, most: int = 1) -> None:
+        """Unless told to `hold`, move on once a frame has passed and the next position is ready.
+
+        A page that polls slowly may move several positions, up to `most`.
+        """
         finished, last = run.finished, len(run.points) - 1
         now = time.monotonic()
         if not self.moved and last >= 0:
             self.moved = now
         if self.playing and not hold and self.position < last and now - self.moved > 0.8 * FRAME_SECONDS:
-            self.position, self.moved = self.position + 1, now
+            self.position, self.moved = min(self.position + most, last), now
         if finished and self.position >= last:
             self.position, self.playing = last, False
 

@@ -5,119 +5,121 @@ time it polls, so leaving or pausing needs no message: the request lapses.
 """
 
 import logging
-import pickle
 import threading
 import time
-from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, islice
 from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from engine.files import unusable
 from engine.messages import InputError, PassingError
 from engine.runs.imports import preload
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
-from engine.runs.trainer import Slice, advance, slice_seconds
+from engine.runs.turns import Turns
+from engine.runs.work import Job, Training, Viewer, Work
 from engine.runs.workers import local_worker, worker_count
 
-LEASE_SECONDS = 3.0
 MAX_CRASHES = 3
+RUNS_EACH = 40  # unfinished runs that one visitor may want at once; the transfer view asks for 31
 REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever comes back to them
-REMEMBERED_BYTES = 400_000_000
+REMEMBERED_BYTES = 300_000_000
+ANYONE = Viewer()
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Work(ABC):
-    def __init__(self) -> None:
-        self.leases: dict[str, tuple[float, int]] = {}  # viewer → (expiry, the step wanted)
-        self.busy = False
-        self.served = 0.0
-        self.crashes = 0
-        self.size = 0  # the bytes that it holds in this process
-        self.error: InputError | None = None
+class Remote(Protocol):
+    """Workers on other machines. They take slices only, since jobs may read this machine's store."""
 
-    def wanted(self) -> int:
-        """The furthest step that anyone still wants, or −1."""
-        now = time.monotonic()
-        self.leases = {viewer: lease for viewer, lease in self.leases.items() if lease[0] > now}
-        return max((step for _, step in self.leases.values()), default=-1)
+    @property
+    def workers(self) -> Mapping[str, Executor]:
+        """By address. They come and go."""
 
-    @abstractmethod
-    def next_call(self) -> Callable[[], Any] | None:
-        """What a worker should do next, if anything."""
-
-    @abstractmethod
-    def accept(self, result: Any) -> None: ...
+    def close(self) -> None: ...
 
 
-class Job(Work, Generic[T]):
-    """A function call that is too slow for the server's own process."""
-
-    def __init__(self, call: Callable[[], T]) -> None:
-        super().__init__()
-        self.call = call
-        self.future: Future[T] = Future()
-
-    def next_call(self) -> Callable[[], T] | None:
-        return self.call if self.wanted() >= 0 and not self.future.done() else None
-
-    def accept(self, result: T) -> None:
-        arrays: list[pickle.PickleBuffer] = []  # counted without being copied
-        self.size = len(pickle.dumps(result, 5, buffer_callback=arrays.append)) + sum(
-            a.raw().nbytes for a in arrays
-        )
-        self.future.set_result(result)
+@dataclass(frozen=True)
+class Activity:
+    run: Run
+    visitors: int
+    is_stopped: bool
 
 
-class Training(Work):
-    def __init__(self, run: Run) -> None:
-        super().__init__()
-        self.run, self.size = run, run.head.size if run.head else 0
-
-    def next_call(self) -> Callable[[], Slice] | None:
-        run, wanted = self.run, self.wanted()
-        if run.finished or wanted <= run.step:
-            return None
-        budget = slice_seconds(run.head)
-        return partial(advance, run.spec, run.source, run.head, wanted - max(run.step, 0), budget=budget)
-
-    def accept(self, result: Slice) -> None:
-        self.run.record(result)
-        self.size = result.head.size
+@dataclass(frozen=True)
+class Load:
+    workers: int
+    remote: int
+    runs: int  # that someone is waiting for
+    jobs: int
 
 
 class Scheduler:
-    def __init__(self, new_worker: Callable[[], Executor] = local_worker, workers: int | None = None) -> None:
-        self._new_worker = new_worker
-        self._workers = [new_worker() for _ in range(workers or worker_count())]
-        self._idle = set(range(len(self._workers)))
+    def __init__(
+        self,
+        new_worker: Callable[[], Executor] = local_worker,
+        workers: int | None = None,
+        remote: Remote | None = None,
+    ) -> None:
+        self._new_worker, self._remote = new_worker, remote
+        self._local = {f"local {number}": new_worker() for number in range(workers or worker_count())}
+        self._busy: set[str] = set()
         self._work: OrderedDict[Hashable, Work] = OrderedDict()
+        self._stopped: dict[Hashable, Run] = {}
+        self._turns = Turns()
         self._warmed: set[tuple[tuple[str, ...], int | None]] = set()
         self._lock = threading.Lock()
         self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
+        self.load = Load(len(self._local), 0, 0, 0)
         self._thread.start()
 
-    def train(self, spec: Spec, source: Source, *, viewer: str, until: int) -> Run:
+    def train(self, spec: Spec, source: Source, *, viewer: Viewer, until: int) -> Run:
         """The run so far. It is trained up to step `until` for as long as `viewer` keeps asking."""
         key = (spec.key(), source.owner)
+        if key in self._stopped and not viewer.is_teacher:
+            raise InputError("The teacher has stopped this run. Change a setting to start another.")
         with self._lock:
             known = self._work.get(key)
             if isinstance(known, Training) and not known.run.is_on_disk:
-                del self._work[key]  # evicted, expired or cleared by hand
+                del self._work[key]  # evicted, expired, damaged or cleared by hand
+            if known is None and self._runs_of(viewer.visitor) >= RUNS_EACH:
+                raise PassingError(
+                    "You have {limit} runs in training. Close a tab, or pause one.", limit=RUNS_EACH
+                )
         return self._ask(key, lambda: Training(Run(spec, source)), viewer, until).run
 
-    def job(self, function: Callable[..., T], *args: Hashable) -> Future[T]:
+    def job(self, function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> Future[T]:
         """`function(*args)`, computed once by a worker. Ask again while waiting, or it may never start."""
-        return self._ask((function, args), lambda: Job(partial(function, *args)), "", 0).future
+        return self._ask((function, args), lambda: Job(partial(function, *args)), viewer, 0).future
+
+    def activities(self) -> list[Activity]:
+        """The runs in training, and those that have been stopped."""
+        with self._lock:
+            active = [
+                Activity(work.run, len({viewer.visitor for viewer in viewers}), is_stopped=False)
+                for key, work in self._work.items()
+                if isinstance(work, Training) and key not in self._stopped and (viewers := work.viewers)
+            ]
+            return active + [Activity(run, 0, is_stopped=True) for run in self._stopped.values()]
+
+    def stop(self, run: Run, *, stopped: bool = True) -> None:
+        """Refuse a run to everyone but the teacher, or allow it again. What it has learned is kept."""
+        key = (run.spec.key(), run.source.owner)
+        with self._lock:
+            self._stopped.pop(key, None)
+            if stopped:
+                self._stopped[key] = run
+                if work := self._work.get(key):
+                    work.leases.clear()
 
     def retry(self) -> None:
         """Forget every failure, so that the next request tries afresh."""
@@ -128,7 +130,7 @@ class Scheduler:
         """Start workers and have them import `modules`, ahead of the work that will need them."""
 
         def start() -> None:
-            for worker in self._workers[:workers]:
+            for worker in list(self._local.values())[:workers]:
                 with suppress(BrokenExecutor):  # its next piece of work will replace it
                     worker.submit(preload, *modules)
 
@@ -139,17 +141,24 @@ class Scheduler:
     def close(self) -> None:
         self._events.put(None)
         self._thread.join()
-        for worker in self._workers:
+        for worker in self._local.values():
             worker.shutdown(wait=False)
+        if self._remote:
+            self._remote.close()
 
-    def _ask(self, key: Hashable, create: Callable[[], Work], viewer: str, until: int) -> Any:
+    def _runs_of(self, visitor: str) -> int:
+        runs = (work for work in self._work.values() if isinstance(work, Training))
+        return sum(any(viewer.visitor == visitor for viewer in work.viewers) for work in runs)
+
+    def _ask(self, key: Hashable, create: Callable[[], Work], viewer: Viewer, until: int) -> Any:
         with self._lock:
             work = self._work[key] = self._work.get(key) or create()
             self._work.move_to_end(key)
-            work.leases[viewer] = (time.monotonic() + LEASE_SECONDS, until)
+            work.renew(viewer, until)
         if work.error:
             raise work.error.with_traceback(None)
-        self._events.put(lambda: None)
+        if not work.busy and work.falls_short_of(until) and self._events.empty():
+            self._events.put(lambda: None)
         return work
 
     def _serve(self) -> None:
@@ -157,35 +166,52 @@ class Scheduler:
         while (event := self._events.get()) is not None:
             try:
                 event()
+                with self._lock:
+                    self._dispatch()
+                    self._forget()
             except Exception:
                 log.exception("The scheduler could not handle an event.")
-            with self._lock:
-                self._dispatch()
 
     def _dispatch(self) -> None:
-        for work in sorted(self._work.values(), key=lambda work: work.served):
-            if self._idle and not work.busy and not work.error and (call := work.next_call()):
-                slot = min(self._idle)  # the first worker is the likeliest to have the data ready
-                self._idle.remove(slot)
-                work.busy, work.served = True, time.monotonic()
-                self._submit(slot, work, call)
-        unwanted = [key for key, work in self._work.items() if not work.busy and work.wanted() < 0]
+        for work in self._work.values():
+            if work.leases:
+                work.lapse()
+        wanted = [work for work in self._work.values() if work.leases and not work.error and work.viewers]
+        remote, runs = (
+            self._remote.workers if self._remote else {},
+            sum(isinstance(w, Training) for w in wanted),
+        )
+        self.load = Load(len(self._local), len(remote), runs, len(wanted) - runs)
+        if self._busy >= {*self._local, *remote}:
+            return
+        for work in sorted((work for work in wanted if not work.busy), key=self._turns.rank):
+            travels = remote and isinstance(work, Training) and work.run.spec.travels
+            workers = remote if travels else self._local
+            if idle := [name for name in workers if name not in self._busy]:
+                name = work.worker if work.worker in idle else idle[0]
+                self._submit(name, workers[name], work)
+
+    def _forget(self) -> None:
+        unwanted = [key for key, work in self._work.items() if not work.busy and not work.leases]
         sizes = accumulate(self._work[key].size for key in reversed(unwanted))
         room = sum(size <= REMEMBERED_BYTES for size in islice(sizes, REMEMBERED))
         for key in unwanted[: len(unwanted) - room]:
             del self._work[key]
 
-    def _submit(self, slot: int, work: Work, call: Callable[[], Any]) -> None:
+    def _submit(self, name: str, worker: Executor, work: Work) -> None:
+        self._busy.add(name)
+        work.worker, work.busy, work.served = name, True, time.monotonic()
         future: Future[Any] = Future()
         try:
-            future = self._workers[slot].submit(call)
+            future = worker.submit(work.next_call())
         except (RuntimeError, OSError) as error:  # broken, shut down, or unable to start a process
             future.set_exception(BrokenExecutor(error))
-        future.add_done_callback(lambda done: self._events.put(partial(self._collect, slot, work, done)))
+        collect = partial(self._collect, name, work, {viewer.visitor for viewer in work.viewers})
+        future.add_done_callback(lambda done: self._events.put(partial(collect, done)))
 
-    def _collect(self, slot: int, work: Work, future: Future[Any]) -> None:
-        self._idle.add(slot)
-        work.busy = False
+    def _collect(self, name: str, work: Work, visitors: set[str], future: Future[Any]) -> None:
+        self._busy.remove(name)
+        self._turns.charge(visitors, time.monotonic() - work.served)
         try:
             work.accept(future.result())
             work.crashes = 0
@@ -195,16 +221,22 @@ class Scheduler:
                 work.error = PassingError(
                     "The worker process keeps stopping. The computer may be out of memory."
                 )
-            self._workers[slot].shutdown(wait=False)
-            self._workers[slot] = self._new_worker()
+            if name in self._local:
+                self._local[name].shutdown(wait=False)
+                self._local[name] = self._new_worker()
         except InputError as error:
             work.error = error
         except OSError as error:
-            work.error = PassingError("SeqLab cannot use its cache folder: {cause}.", cause=str(error))
+            work.error = unusable(error)
         except Exception:
             log.exception("A worker failed.")
             work.error = PassingError("Something went wrong inside SeqLab. The terminal shows the details.")
+        finally:
+            work.busy = False
         if isinstance(work, Training) and work.run.finished:
             with self._lock:
-                in_use = {other.run.folder for other in self._work.values() if isinstance(other, Training)}
+                runs = (
+                    other for other in self._work.values() if isinstance(other, Training) and other.leases
+                )
+                in_use = {other.run.folder for other in runs}
             evict(keep=in_use)

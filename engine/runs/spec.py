@@ -1,6 +1,7 @@
 """A run's spec: everything that decides its result."""
 
 import hashlib
+import os
 import sys
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -15,7 +16,6 @@ from engine.runs.source import Source
 from engine.runs.task import Metrics, Task
 from engine.settings import About, Settings
 
-DEVICE = "cpu"
 INTERVALS = 24
 MAX_STEPS = 20_000
 PRESETS = {"quick": N_("Quick"), "default": N_("Standard"), "long": N_("Long"), "book": N_("The book's")}
@@ -25,6 +25,7 @@ class Spec(Settings):
     """The fields that every task has. A topic package adds its own, and says how to build its task."""
 
     task: ClassVar[str]
+    travels: ClassVar[bool] = True  # its slices need nothing from this machine but the data
 
     data: Annotated[str, About(N_("Data"), N_("A catalogue name, or the hash of a file's content."))] = ""
     preset: Annotated[
@@ -54,6 +55,14 @@ class Spec(Settings):
         """How many values, tokens or pairs it trains on. A generated stream has no end."""
         return sys.maxsize
 
+    def more_data(self, source: Source) -> dict[str, Any]:
+        """The changes that would let it train on more of its data."""
+        return {name: 0 for name, value in self if name in ("first_tokens", "first_pairs") and value}
+
+    def noise_in(self, source: Source) -> float:
+        """A difference in the held-out score that chance alone could make, if it is large."""
+        return 0.0
+
     def check(self, source: Source) -> None:
         """Refuse a spec that was not made by `resolve`, and would not have been: one from a link, say."""
         self.resolve(source, self.model_dump())
@@ -65,7 +74,7 @@ class Spec(Settings):
 
     def key(self) -> str:
         """Two runs with one key have one result, so a changed engine never finds an old run."""
-        identity = f"{self.task} {self.model_dump_json()} {engine_digest()} {DEVICE}"
+        identity = f"{self.task} {self.model_dump_json()} {engine_digest()} {device()}"
         return hashlib.sha256(identity.encode()).hexdigest()[:24]
 
     def positions(self) -> tuple[int, ...]:
@@ -75,6 +84,11 @@ class Spec(Settings):
         """
         n = min(self.intervals, self.steps)
         return tuple(i + round((self.steps - n) * (i / n) ** 2) for i in range(n + 1))
+
+
+def device() -> str:
+    """Where torch tasks train."""
+    return os.environ.get("SEQLAB_DEVICE") or "cpu"
 
 
 def round_steps(steps: float) -> int:

@@ -11,7 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, ConfigDict
 
 from engine.files import cache_folder, write_atomically
-from engine.messages import Message
+from engine.messages import Message, PassingError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Metrics, State
@@ -58,6 +58,7 @@ class Run:
         self.folder = home / "runs" / ".".join([*(name[:24] for name in source.ids), spec.key()])
         self.history = History()
         self.head: Checkpoint | None = None
+        self._is_damaged = False
         if not fresh:
             self._restore()
 
@@ -72,6 +73,11 @@ class Run:
 
     @property
     def finished(self) -> bool:
+        """Nothing more will be added to it."""
+        return self.is_complete
+
+    @property
+    def is_complete(self) -> bool:
         return self.step == self.spec.steps or self.history.diverged_at is not None
 
     @property
@@ -89,7 +95,7 @@ class Run:
 
     @property
     def is_on_disk(self) -> bool:
-        return not self.points or self._file(0).exists()
+        return not self._is_damaged and (not self.points or self._file(0).exists())
 
     @property
     def failure(self) -> Message | None:
@@ -118,7 +124,7 @@ class Run:
             write_atomically(self._file(checkpoint.step), safetensors.numpy.save(checkpoint.state))
             points.append(Point(step=checkpoint.step, seconds=checkpoint.seconds, metrics=metrics))
         history = History(points=(*self.points, *points), diverged_at=piece.diverged_at)
-        if history != self.history:
+        if history != self.history and not self._is_behind_disk(history):
             write_atomically(self.folder / "history.json", history.model_dump_json().encode())
         self.history, self.head = history, piece.head
 
@@ -132,7 +138,20 @@ class Run:
         return self
 
     def _state(self, step: int) -> State:
-        return safetensors.numpy.load(self._file(step).read_bytes())
+        try:
+            return safetensors.numpy.load(self._file(step).read_bytes())
+        except (OSError, safetensors.SafetensorError):
+            self._is_damaged = True  # so the scheduler opens it afresh, and it goes on from what is whole
+            raise PassingError(
+                "A checkpoint of this run was lost or damaged, and has to be trained again."
+            ) from None
+
+    def _is_behind_disk(self, history: History) -> bool:
+        """Another server, on the same store, may have got further with the same run."""
+        with suppress(OSError, ValueError):
+            stored = History.model_validate_json((self.folder / "history.json").read_bytes())
+            return len(stored.points) > len(history.points)
+        return False
 
     def _file(self, step: int) -> Path:
         return self.folder / f"step-{step}.safetensors"

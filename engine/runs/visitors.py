@@ -6,15 +6,18 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from engine.files import cache_folder, write_atomically
+from engine.files import cache_folder, unusable, write_atomically
+from engine.messages import InputError
 from engine.runs.source import Source
 
 LIFETIME_DAYS = 7
+UPLOADS_EACH, BYTES_EACH, BYTES_IN_ALL = 30, 1_000_000_000, 5_000_000_000
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,29 @@ class Visitor:
 
     def upload(self, kind: str, name: str, content: bytes) -> Source:
         """Keep a file. Its content names it on disk, so its own name is only ever a label."""
-        self.touch()
         path = self.folder / kind / hashlib.sha256(content).hexdigest()
-        write_atomically(path, content)
-        write_atomically(path.with_suffix(".name"), name.encode(errors="replace"))
+        try:
+            self.touch()
+            self._check_room(len(content))
+            write_atomically(path, content)
+            write_atomically(path.with_suffix(".name"), name.encode(errors="replace"))
+        except OSError as error:
+            raise unusable(error) from None
         return Source(path.name, name, path, self.id)
+
+    def _check_room(self, size: int) -> None:
+        own, everyones = (
+            _sizes(folder.glob(pattern))
+            for folder, pattern in ((self.folder, "*/*.name"), (self.folder.parent, "*/*/*.name"))
+        )
+        if len(own) >= UPLOADS_EACH or sum(own) + size > BYTES_EACH:
+            raise InputError(
+                "You may keep {count} files, of {size:,} MB in all. Delete one first.",
+                count=UPLOADS_EACH,
+                size=BYTES_EACH // 1_000_000,
+            )
+        if sum(everyones) + size > BYTES_IN_ALL:
+            raise InputError("The server has no room for more uploads.")
 
     def uploads(self, kind: str) -> list[Source]:
         """The files of one kind (such as `text`), newest first."""
@@ -73,6 +94,10 @@ class Visitor:
             path.unlink(missing_ok=True)
         for run in self.folder.glob(f"runs/*{source.id[:24]}.*"):
             shutil.rmtree(run, ignore_errors=True)
+
+
+def _sizes(labels: Iterable[Path]) -> list[int]:
+    return [path.stat().st_size for label in labels if (path := label.with_suffix("")).exists()]
 
 
 def expire_visitors() -> None:

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import chain
 from random import Random
 from typing import Annotated
@@ -18,6 +18,7 @@ from engine.data.loading import load_pairs
 from engine.data.pairs import Layout, PairReading, Sentence
 from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
 from engine.text.sentences import CHINESE_CHARACTER, for_reading, for_scoring, gist, split_sentence
@@ -174,7 +175,7 @@ class Dataset:
         return words
 
 
-@lru_cache(maxsize=2)
+@keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
     aligned = source.id in GENERATORS and how.unit == suited_settings(source).get("unit", "words")
     if aligned:

@@ -41,7 +41,7 @@ class Recurrent(Translator):
             h, last = self.encoder(e)
         else:
             h, last = self.encoder(
-                pack_padded_sequence(e, mask.sum(1), batch_first=True, enforce_sorted=False)
+                pack_padded_sequence(e, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
             )
             h, _ = pad_packed_sequence(h, batch_first=True, total_length=source.shape[1])
         s, cell = (torch.cat([state[-2], state[-1]], -1)[:, : self.width] for state in last)

@@ -40,7 +40,7 @@ class TranslationTask(TorchTask):
         outputs, answers = predictions(self.model, dataset.source.ids[rows], dataset.target.ids[rows])
         among = None
         if size > LARGE_VOCABULARY:
-            rivals = torch.from_numpy(rng.integers(size, size=RIVALS))
+            rivals = torch.as_tensor(rng.integers(size, size=RIVALS))
             among, places = torch.cat([answers, rivals]).unique(return_inverse=True)
             answers = places[: len(answers)]
         return cross_entropy(self.model.logits(outputs, among), answers, label_smoothing=self.spec.smoothing)
@@ -54,7 +54,8 @@ class TranslationTask(TorchTask):
         metrics["heldout_loss"] = mean_loss(model, sources[:LOSS_PAIRS], targets[:LOSS_PAIRS])
         if dataset.is_aligned and self.spec.model != "seq2seq":
             metrics |= alignment(
-                dataset.heldout, looked_at(model(trim(sources), trim(targets))[1]).argmax(-1).numpy()
+                dataset.heldout,
+                looked_at(model(trim(sources), trim(targets))[1]).argmax(-1).numpy(force=True),
             )
         metrics |= Scorer.of(dataset)(dataset.target.spell(translate(model, dataset, sources)))
         model.train()
@@ -72,7 +73,7 @@ def batches(dataset: Dataset, size: int, seed: int, epoch: int) -> list[Ids]:
 
 def trim(ids: Ids) -> Tensor:
     """Without the columns that hold only padding."""
-    return torch.from_numpy(ids[:, : np.count_nonzero((ids != PAD).any(0))]).long()
+    return torch.as_tensor(ids[:, : np.count_nonzero((ids != PAD).any(0))]).long()
 
 
 def predictions(model: Translator, source: Ids, target: Ids) -> tuple[Tensor, Tensor]:
@@ -97,7 +98,7 @@ def translate(model: Translator, dataset: Dataset, sources: Ids) -> Ids:
     written = np.empty((len(sources), steps), np.int64)
     for start in range(0, len(order), CHUNK // steps):
         rows = order[start : start + CHUNK // steps]
-        written[rows] = model.greedy(trim(sources[rows]), steps).numpy()
+        written[rows] = model.greedy(trim(sources[rows]), steps).numpy(force=True)
     return written
 
 

@@ -44,7 +44,7 @@ class Translator(nn.Module, ABC):
 
     def likeliest(self, outputs: Tensor) -> Tensor:
         """Never <unk>, <pad> or <bos>. NumPy's argmax is several times faster than torch's."""
-        return EOS + torch.from_numpy(self.logits(outputs).numpy()[:, EOS:].argmax(1))
+        return EOS + torch.as_tensor(self.logits(outputs).numpy(force=True)[:, EOS:].argmax(1))
 
     def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Seen]:
         """Teacher forcing: the decoder reads <bos> and then the true target, one token behind."""
@@ -81,7 +81,7 @@ class Translator(nn.Module, ABC):
                 memory = _rows(start, torch.zeros(len(prefixes), dtype=torch.long))
             outputs, memory, _ = self.decode(tokens, memory)
             last = {prefix: row for row, prefix in enumerate(prefixes)}
-            log_p = self.logits(outputs[:, -1]).log_softmax(-1).double().numpy()
+            log_p = self.logits(outputs[:, -1]).log_softmax(-1).double().numpy(force=True)
             log_p[:, :EOS] = -np.inf
             return log_p
 

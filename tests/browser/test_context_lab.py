@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import MARKUP, figures, open_tab, picture, trained, type_in
 from tests.hub import hub, save_model
-from tools.browser import choose, drawn_lines, serve
+from tools.browser import choose, drawn_lines, serve, upload
 
 
 def mode(page, name):
@@ -47,10 +47,7 @@ def test_transfer_on_a_chinese_file_and_text(visit, server):
     sentences = [f"第{n}部电影{['很好看', '太差了'][n % 2]}。" for n in range(120)]
     rows = "".join(f"{text}\t{['好评', MARKUP][n % 2]}\n" for n, text in enumerate(sentences))
     for kind, content in (("text", "".join(sentences)), ("labelled", rows)):
-        page.locator(f"[class*=st-key-add-{kind}] button").first.click()
-        page.locator(f"[class*=st-key-file-{kind}] input").first.set_input_files(
-            {"name": f"{kind}.txt", "mimeType": "text/plain", "buffer": content.encode("gb18030")}
-        )
+        upload(page, f"{kind}.txt", content.encode("gb18030"), kind=kind)
         expect(page.locator(f".st-key-delete-{kind}")).to_be_visible()
     expect(page.get_by_text("有 90 个样本时")).to_be_visible(timeout=90_000)
     expect(figures(page).first).to_have_text("100.0%")

@@ -113,3 +113,41 @@ def test_public_samples_have_their_published_counts(need, name, labels):
         labels,
         1 + ("snli" in name),
     )
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "columns"),
+    [
+        (
+            "gold_label|sentence1_parse|sentence1|sentence2",
+            "{l}|( ( A ) ( long ) ( tree {n} ) )|One {n}.|Two {n}.",
+            ("gold_label", "sentence1", "sentence2"),
+        ),
+        ("text|label|date", "Nice one {n}|{l}|Mon Apr 0{n} 22:19:45 PDT 2009", ("label", "text")),
+        ("product_name|review|label", "The Big Red Kettle Mark {n}|Fine {n}.|{l}", ("label", "review")),
+        ("text|selected_text|sentiment", "I like it {n} so much.|like it {n} so|{l}", ("sentiment", "text")),
+        (
+            "Timestamp|What did you think?|Did you like it?",
+            "2020-01-0{n}|It was so so {n}.|{l}",
+            ("Did you like it?", "What did you think?"),
+        ),
+        ("utterance|intention", "go {n}|{l}", ("intention", "utterance")),
+        ("sentiment_gold|sentiment|text", "|{l}|It was {n}.", ("sentiment", "text")),
+    ],
+)
+def test_columns_are_chosen_by_their_names(saved, header, row, columns):
+    rows = [row.format(n=n, l=["EU", "NA"][n % 2]) for n in range(8)]
+    found = read_labelled(saved("\n".join([header, *rows]).replace("|", "\t")))
+    assert (found.layout.chosen, found.summary()["labels"]) == (columns, {"EU": 4, "NA": 4})
+
+
+def test_look_alike_labels_are_one_and_a_hashtag_is_a_text(saved):
+    found = read_labelled(
+        saved("Good one.\tcafé\n# so good\tcafe\u0301\nBad one.\tno\nWorse.\tｎｏ\nMeh.\tno.\n")
+    )
+    assert found.summary()["labels"] == {"café": 2, "no": 3}
+
+
+def test_unquoted_commas_in_most_rows_are_refused_too(saved):
+    with pytest.raises(InputError, match="Row 2 has more cells"):
+        read_labelled(saved("label,text\n1,Good, really.\n0,Bad, really.\n1,Fine.\n0,No, no.\n"))

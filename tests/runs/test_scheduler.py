@@ -12,11 +12,12 @@ import pytest
 from engine import InputError
 from engine.data.catalogue import find
 from engine.forecasting.spec import ForecastSpec
-from engine.runs import scheduler as scheduling
+from engine.runs import work
 from engine.runs.playback import Playback
 from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
 from engine.runs.trainer import advance
+from engine.runs.work import Viewer
 
 SINE = Source("sine")
 
@@ -38,7 +39,7 @@ def solo(spec):
 
 
 def finish(scheduler, spec, viewer="a"):
-    ask = partial(scheduler.train, spec, SINE, viewer=viewer, until=spec.steps)
+    ask = partial(scheduler.train, spec, SINE, viewer=Viewer(viewer), until=spec.steps)
     eventually(lambda: ask().finished)
     return ask()
 
@@ -63,7 +64,7 @@ def scheduler(slices, monkeypatch):
         slices.append((spec.seed, start.step if start else 0))
         return advance(spec, source, start, min(steps, 10))
 
-    monkeypatch.setattr(scheduling, "advance", noted)
+    monkeypatch.setattr(work, "advance", noted)
     scheduler = Scheduler(partial(ThreadPoolExecutor, 1), workers=1)
     yield scheduler
     scheduler.close()
@@ -72,7 +73,7 @@ def scheduler(slices, monkeypatch):
 def test_a_killed_worker_changes_nothing(processes):
     worker = processes.job(os.getpid).result(60)
     spec = sine(model="gru", window=4, steps=600)
-    ask = partial(processes.train, spec, SINE, viewer="a", until=spec.steps)
+    ask = partial(processes.train, spec, SINE, viewer=Viewer("a"), until=spec.steps)
     eventually(lambda: ask().step > 0)
     psutil.Process(worker).kill()
     assert not ask().finished
@@ -102,14 +103,15 @@ def test_workers_die_with_the_server():
 
 
 def test_viewers_of_one_spec_share_one_training(scheduler, slices):
-    scheduler.train(sine(), SINE, viewer="paused", until=3)
+    scheduler.train(sine(), SINE, viewer=Viewer("paused"), until=3)
     assert finish(scheduler, sine(), "a") is finish(scheduler, sine(), "b")
     assert len(slices) == len(set(slices))
 
 
 def test_runs_take_turns(scheduler, slices):
     specs = [sine(seed=seed, steps=300) for seed in (0, 1)]
-    eventually(lambda: all([scheduler.train(spec, SINE, viewer="a", until=300).finished for spec in specs]))  # noqa: C419
+    ask = partial(scheduler.train, source=SINE, viewer=Viewer("a"), until=300)
+    eventually(lambda: sum(ask(spec).finished for spec in specs) == 2)
     seeds = [seed for seed, _ in slices]
     shared = seeds[seeds.index(1) : len(seeds) - seeds[::-1].index(0)]
     assert len(shared) > 20
@@ -117,16 +119,16 @@ def test_runs_take_turns(scheduler, slices):
 
 
 def test_work_stops_when_one_visitor_pauses_and_the_other_leaves(scheduler, slices, monkeypatch):
-    monkeypatch.setattr(scheduling, "LEASE_SECONDS", 0.05)
+    brief = Viewer("b", patience=0.05)
     paused, left = sine(seed=0), sine(seed=1, steps=3000)
-    eventually(lambda: scheduler.train(left, SINE, viewer="b", until=3000).step > 0)
-    eventually(lambda: scheduler.train(paused, SINE, viewer="a", until=20).step == 20)
+    eventually(lambda: scheduler.train(left, SINE, viewer=brief, until=3000).step > 0)
+    eventually(lambda: scheduler.train(paused, SINE, viewer=Viewer("a"), until=20).step == 20)
     time.sleep(0.5)
     done = len(slices)
     time.sleep(0.3)
     assert len(slices) == done
-    assert scheduler.train(paused, SINE, viewer="a", until=20).step == 20
-    assert not scheduler.train(left, SINE, viewer="b", until=0).finished
+    assert scheduler.train(paused, SINE, viewer=Viewer("a"), until=20).step == 20
+    assert not scheduler.train(left, SINE, viewer=Viewer("b"), until=0).finished
     for spec in (paused, left):
         np.testing.assert_equal(finish(scheduler, spec).checkpoint().state, solo(spec))
 
@@ -147,15 +149,15 @@ def test_a_job_is_done_once_and_a_failed_one_can_be_retried(scheduler):
 
 
 def test_results_that_nobody_wants_are_forgotten_by_size(scheduler, monkeypatch):
-    monkeypatch.setattr("engine.runs.scheduler.LEASE_SECONDS", 0.5)
+    job = partial(scheduler.job, viewer=Viewer(patience=0.5))
     monkeypatch.setattr("engine.runs.scheduler.REMEMBERED_BYTES", 2_000_000)
     jobs = {}
     for size in (200_000, 150_000, 10):
-        eventually(lambda size=size: scheduler.job(np.zeros, size).done())
-        jobs[size] = scheduler.job(np.zeros, size)
+        eventually(lambda size=size: job(np.zeros, size).done())
+        jobs[size] = job(np.zeros, size)
     time.sleep(0.6)
     eventually(lambda: scheduler.job(abs, 1).done())
-    assert [scheduler.job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [
+    assert [job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [
         True,
         True,
         False,

@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -41,7 +43,7 @@ def write(tmp_path, monkeypatch):
         (tmp_path / language).mkdir(exist_ok=True)
         (tmp_path / language / "mine.yaml").write_text(text, encoding)
         every, mistakes = lessons()
-        return next((lesson for lesson in every if lesson.name == "mine"), None) or mistakes[0]
+        return mistakes[0] if mistakes else next(lesson for lesson in every if lesson.name == "mine")
 
     return write
 
@@ -118,10 +120,12 @@ def test_a_translation_goes_stale_when_the_original_changes(write):
     assert "en/mine.yaml”, line 4: the original has changed" in str(write(OWN.replace("满分", "零分")))
 
 
-def test_prepare_trains_a_labs_lesson_into_the_store(tmp_path, monkeypatch, capfd):
+def test_prepare_trains_a_labs_lesson_into_the_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SEQLAB_CACHE_DIR", str(tmp_path))
-    assert main(["prepare", "attention"]) == 0
-    assert capfd.readouterr().out.count("ready\n") == 3
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "engine", "prepare", "attention"], cwd=ROOT, text=True
+    )
+    assert printed.count("ready\n") == 3
     assert len(list(tmp_path.glob("runs/curve.*/step-60.safetensors"))) == 1
     assert main(["prepare", "nowhere"]) == 2
 

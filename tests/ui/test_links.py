@@ -14,6 +14,11 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.forecasting import spec as forecasting
+from engine.forecasting.spec import ForecastSpec
+from engine.runs.recording import packed
+from engine.runs.source import Source
+from engine.runs.store import Run
+from engine.runs.trainer import advance
 from ui.charts.base import BLUE, SOLID
 from ui.charts.curves import Axis, curves_chart
 from ui.charts.heatmaps import matrix
@@ -22,6 +27,7 @@ from ui.lessons.rehearsal import settled
 from ui.sharing import links
 from ui.sharing.files import Still, as_csv, as_png
 from ui.sharing.links import View
+from ui.sharing.run_files import _enter
 from ui.sharing.views import enter
 
 FIRST_LINKS = json.loads(Path(__file__).parents[1].joinpath("formats", "links-1.json").read_bytes())
@@ -158,3 +164,20 @@ def test_a_charts_numbers_are_the_true_ones_even_off_the_chart():
         ["'-run", "1.0", "1000000000.0"],
     ]
     assert as_png(Still.of(spec)).startswith(b"\x89PNG")
+
+
+def test_a_huge_setting_in_a_link_is_dropped():
+    assert show(View(lab="forecasting", specs={"forecasting": {"column": "x" * 2100}}, step=0)).rejected
+
+
+def test_a_locked_setting_does_not_follow_the_others():
+    view = View(lab="forecasting", specs={"forecasting": {"steps": 100}}, locks=["forecasting.steps"], step=0)
+    assert show(view).values["forecasting"] == {"steps": 100}
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_a_run_that_was_saved_in_mid_training_opens_with_no_verdict(step):
+    run = Run(ForecastSpec.resolve(Source("sine"), {"seed": 77 + step}), Source("sine"))
+    run.record(advance(run.spec, run.source, None, step))
+    scene = settled(BY_PATH["forecasting"], partial(_enter, "early", packed(run)))
+    assert (scene.refusal, scene.verdict, scene.frame.run.positions[-1]) == ("", "", step)

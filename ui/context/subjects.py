@@ -19,9 +19,9 @@ from ui.figures import visible
 from ui.language import _, verbatim
 from ui.memory import remember
 from ui.player import Frame
-from ui.server import load, scheduler
+from ui.server import load
 from ui.shelf import answered, title
-from ui.waiting import computed
+from ui.waiting import computed, job
 from ui.widgets import text_box
 
 MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
@@ -110,7 +110,7 @@ class Subject:
 
 
 def open_text(source: Source, how: Preparing) -> Dataset:
-    scheduler().job(prepare, source, how)  # this process can load torch while a worker reads
+    job(prepare, source, how)  # this process can load torch while a worker reads
     load("torch")
     return computed(_("Reading the text…"), prepare, source, how)
 

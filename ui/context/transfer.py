@@ -2,38 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from engine.contextual import diagnostics
 from engine.contextual.spec import MODELS
-from engine.contextual.transfer.baselines import baselines, probed
-from engine.contextual.transfer.examples import Example, Examples, prepare_examples
+from engine.contextual.transfer.baselines import baselines
+from engine.contextual.transfer.examples import Example, Examples, noise
 from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation, has_tatoeba
 from engine.data.labelled import LabelReading
-from engine.data.labelled_reader import NO_COLUMN
-from engine.data.unsuitable import is_gentle
-from engine.embeddings.maps import Packed
-from engine.embeddings.space import Vectors
-from engine.messages import N_, InputError
+from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, bar_chart, curves_chart, level, step_axis
 from ui.components import chart
-from ui.context.subjects import Subject
+from ui.context.labelled import show_examples
 from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import headlines, notice, table
-from ui.language import _, plainly, say
+from ui.figures import headlines, notice
+from ui.language import _, plainly
 from ui.player import Frame, Stage
 from ui.scene import note
-from ui.waiting import computed, in_parts
 from ui.widgets import pills
 
 LOOKS = {
@@ -46,36 +37,8 @@ LOOKS = {
     "plain": (MODEL_COLOURS["elmo"], DOTTED),
 }
 BASELINES = {"bag-of-words": (N_("Bag of words"), base.TEAL), "majority": (N_("Commonest label"), GREY)}
-PROBED_HELDOUT, PROBED_SIZES = 300, 3  # a large model reads some twenty sentences a second
 
 Scores = dict[int, float]  # by the number of examples
-
-
-def open_examples(choices: Choices) -> tuple[Source, Examples]:
-    """Fill the top of the sidebar."""
-    source, reading = pick_data(choices, "labelled", "era"), LabelReading.among(choices.values)
-    panel = st.expander(_("How the file is read"), expanded=True) if source.path else st.empty()
-    try:
-        examples = computed(_("Reading the examples…"), prepare_examples, source, reading)
-    except InputError:
-        if source.path:
-            with panel:
-                choices.controls(reading, *LabelReading.model_fields)
-        raise
-    if source.path:
-        with panel:
-            columns, chosen = (
-                {name: name for name in examples.layout.columns},
-                [*examples.layout.chosen, NO_COLUMN],
-            )
-            choices.control("label_column", chosen[0], options=columns)
-            choices.control("text_column", chosen[1], options=columns)
-            if len(columns) > 2:
-                choices.control("second_column", chosen[2], options={NO_COLUMN: _("Nothing")} | columns)
-            st.caption("  \n".join(map(say, examples.layout.notes)))
-            with st.popover(_("Change"), icon=":material/edit:", size="small"):
-                choices.controls(reading, "header", "encoding", "sheet")
-    return source, examples
 
 
 @dataclass(frozen=True)
@@ -198,60 +161,6 @@ class Contest:
         )
 
 
-def probe(subject: Subject, source: Source, examples: Examples, reading: LabelReading) -> None:
-    """A published model, frozen, under logistic regression. Fine-tuning one would take a laptop an hour."""
-    sizes, heldout = examples.sizes[:PROBED_SIZES], examples.heldout[:PROBED_HELDOUT]
-    picture, train = st.empty(), examples.sample(sizes[-1], 0)
-    exam, known = _vectors(subject, heldout), list[Vectors]()
-    for count, (start, end) in enumerate(pairwise([0, *sizes]), 1):  # each size is shown as it is reached
-        known.append(_vectors(subject, train[start:end]))
-        vectors = Packed.of(np.concatenate([*known, exam]))
-        found = computed(
-            _("Fitting the classifiers…"), probed, source, reading, tuple(sizes[:count]), vectors
-        )
-        with picture.container():
-            _show_probe(subject, sizes, heldout, *found)
-    show_examples(examples, source)
-
-
-def _vectors(subject: Subject, examples: list[Example]) -> Vectors:
-    """Texts of like length are read together, so that little is padding."""
-    order = np.argsort([sum(map(len, example.tokens)) for example in examples], kind="stable")
-    texts = tuple(examples[n].texts for n in order)
-    parts = in_parts(_("Reading each example…"), partial(subject.ask, diagnostics.text_vectors), texts, 8)
-    return np.concatenate(parts)[np.argsort(order)]
-
-
-def _show_probe(
-    subject: Subject,
-    sizes: list[int],
-    heldout: list[Example],
-    scores: Scores,
-    known: Mapping[int, Mapping[str, Metrics]],
-) -> None:
-    size = max(scores)
-    last = {name: metrics["heldout_accuracy"] for name, metrics in known[size].items()}
-    name = _("{model}, frozen", model=subject.title)
-    headlines(
-        [
-            (
-                plainly(name),
-                f"{scores[size]:.1%}",
-                _("Commonest label: {share:.0%}", share=last["majority"]),
-            ),
-            (_("Bag of words"), f"{last['bag-of-words']:.1%}", _("On the same examples")),
-            (_("Labelled examples"), f"{size:,}", _("Held out: {count:,}", count=len(heldout))),
-        ]
-    )
-    curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
-    with st.container(border=True, gap="xsmall"):
-        chart(size_chart(sizes, curves, known), height=310)
-        how = _(
-            "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
-        )
-        notice(f"{verdict(heldout, size, curves, known)} {how}")
-
-
 def size_chart(
     sizes: list[int],
     curves: Mapping[Style, Scores],
@@ -284,7 +193,6 @@ def verdict(
     known: Mapping[int, Mapping[str, Metrics]],
 ) -> str:
     """With the difference that chance alone could make."""
-    noise = 100 / len(heldout) ** 0.5
     best, bag = (
         max(curves, key=lambda style: curves[style][size]),
         known[size]["bag-of-words"]["heldout_accuracy"],
@@ -307,13 +215,4 @@ def verdict(
                 model=_(MODELS[with_it]),
                 change=100 * (one[size] - other[size]),
             )
-    return told + " " + _("A gap under {noise:.0f} points may be chance.", noise=noise)
-
-
-def show_examples(examples: Examples, source: Source) -> None:
-    shown = [one for one in examples.heldout[:40] if source.path or is_gentle(" ".join(one.texts))][:6]
-    table(
-        [_("Label"), _("Text"), *[_("Second text")] * examples.are_pairs],
-        [[examples.labels[one.label], *one.texts] for one in shown],
-    )
-    notice(_("Some held-out examples. There are **{count}** labels.", count=len(examples.labels)))
+    return told + " " + _("A gap under {noise:.0f} points may be chance.", noise=100 * noise(len(heldout)))

@@ -75,4 +75,4 @@ def finished_sections() -> list[Section]:
 
 def _path(lesson: Lesson, number: int) -> Path:
     name = hashlib.sha256(lesson.name.encode(errors="replace")).hexdigest()[:8]
-    return visitor().folder / "answers" / f"{lesson.lab}.{name}.{lesson.steps[number].digest}.json"
+    return visitor().folder / "answers" / f"{lesson.lab}.{name}.{lesson.steps[number].identity}.json"

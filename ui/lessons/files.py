@@ -57,10 +57,15 @@ class Step(Words):
 
     @property
     def digest(self) -> str:
-        """Of its words. A translation and an answer each name the wording that they belong to."""
+        """Of all its words, for a translation to name."""
         return hashlib.sha256(
             "\n".join([self.question, *self.choices, self.explanation]).encode()
         ).hexdigest()[:8]
+
+    @property
+    def identity(self) -> str:
+        """A student's answer outlives a change to the explanation."""
+        return hashlib.sha256("\n".join([self.question, *self.choices]).encode()).hexdigest()[:8]
 
 
 class Original(Strict):
@@ -147,7 +152,7 @@ class Lesson:
     def _reporting(self, number: int, field: str, facts: Mapping[str, Fact]) -> Iterator[None]:
         try:
             yield
-        except (InvalidExpression, KeyError, ValueError, TypeError, ArithmeticError) as error:
+        except (InvalidExpression, LookupError, ValueError, TypeError, ArithmeticError) as error:
             cause = Message(
                 "{cause}; this view has the numbers {names}", cause=str(error), names=", ".join(facts)
             )
@@ -169,11 +174,15 @@ def lessons() -> tuple[list[Lesson], list[InputError]]:
                 found.setdefault(path.stem, {})[language] = path, path.stat().st_mtime_ns
         groups |= found  # a teacher's lesson replaces one of the same name
     results = [_lesson(name, tuple(files.items())) for name, files in groups.items()]
-    return [r for r in results if isinstance(r, Lesson)], [r for r in results if isinstance(r, InputError)]
+    return [lesson for lesson, _ in results if lesson], [mistake for _, mistake in results if mistake]
 
 
 @lru_cache(maxsize=256)
-def _lesson(name: str, paths: tuple[tuple[str, tuple[Path, int]], ...]) -> Lesson | InputError:
+def _lesson(
+    name: str, paths: tuple[tuple[str, tuple[Path, int]], ...]
+) -> tuple[Lesson | None, InputError | None]:
+    """A mistake in the translation leaves the original in use."""
+    lesson = None
     try:
         files = {language: _read(path) for language, (path, _changed) in paths}
         own = next(
@@ -189,8 +198,8 @@ def _lesson(name: str, paths: tuple[tuple[str, tuple[Path, int]], ...]) -> Lesso
             _check_translation(other, translation, original)
             lesson.titles[language], lesson.words[language] = translation.title, list(translation.steps)
     except InputError as error:
-        return error
-    return lesson
+        return lesson, error
+    return lesson, None
 
 
 def _read(path: Path) -> File:

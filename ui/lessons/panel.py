@@ -72,7 +72,7 @@ class Panel:
 
     @property
     def _name(self) -> str:
-        return f"{self.lesson.name}.{self.lesson.steps[self.number].digest}"
+        return f"{self.lesson.name}.{self.lesson.steps[self.number].identity}"
 
     @property
     def _prediction(self) -> int | None:

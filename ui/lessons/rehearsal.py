@@ -15,6 +15,7 @@ from ui.labs import BY_PATH, LABS, Lab
 from ui.lessons.experiments import check_setup, set_up
 from ui.lessons.files import Lesson, lessons
 from ui.scene import Scene
+from ui.server import running
 
 PATIENCE = 1800  # seconds for one step
 
@@ -73,6 +74,8 @@ def prepare(paths: list[str]) -> int:
                 )
             except InputError as error:
                 failures.append(str(error))
+    for started in running():
+        started.close()
     for failure in failures:
         print(f"seqlab: {failure}", file=sys.stderr)
     return REFUSED if failures else 0

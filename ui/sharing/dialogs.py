@@ -1,34 +1,38 @@
 """The dialogs that take a view out of the app: as a link, as files, and as a hand-in."""
 
-import re
 from datetime import date
 from functools import partial
 from urllib.parse import urljoin
 
-import segno
 import streamlit as st
 import yaml
 
 from engine.runs.recording import packed
+from ui.classroom.room import room
 from ui.language import _, language, plainly
 from ui.lessons.answers import finished_sections
+from ui.memory import is_teacher
 from ui.scene import Figure, scene
 from ui.sharing import hand_in, links
 from ui.sharing.files import Still, as_csv, as_png, as_svg
 from ui.sharing.notebook import script
+from ui.sharing.qr import show_qr
 from ui.sharing.snapshots import snapshot
 from ui.sharing.views import current
 from ui.waiting import awaited
 from ui.widgets import text_box
 
-QR_CHARACTERS = 1500  # beyond this, a phone cannot read it from a wall
-
 
 def share() -> None:
     view, shown = current(), scene()
-    controls = {key: label for key, label in shown.controls.items() if shown.lab and shown.lab.owns(key)}
-    if shown.frame:
-        controls[f"{shown.run_store}.seed"] = _("Seed")
+    controls = {
+        key: label for key, (label, _reading) in shown.controls.items() if shown.lab and shown.lab.owns(key)
+    }
+    if shown.frame:  # those under Advanced too
+        spec = shown.frame.run.spec
+        controls |= {
+            f"{shown.run_store}.{name}": _(spec.about(name).label) for name in shown.specs[shown.run_store]
+        }
     by_label: dict[str, list[str]] = {}
     for key, label in controls.items():
         by_label.setdefault(label, []).append(key)
@@ -37,7 +41,8 @@ def share() -> None:
         locked = st.multiselect(_("Lock these controls"), by_label, placeholder=_("None"), key="share.locks")
         view.locks = [key for label in locked for key in by_label[label]]
         view.present = st.toggle(_("Open in presenter mode"), key="share.present")
-        link = links.address(urljoin(st.context.url or "http://127.0.0.1:8501/", "."), view)
+        link = links.address(held.url if (held := room()) else urljoin(st.context.url or "", "."), view)
+        link += f"&code={held.code}" if held and is_teacher() else ""  # it lets the class in too
         st.code(link, language=None, wrap_lines=True, height=130)
         told = [
             _(
@@ -52,15 +57,11 @@ def share() -> None:
                     files=", ".join(map(plainly, view.files.values())),
                 )
             )
-        if re.match(r"https?://(127\.|localhost)", link):
+        if not held:
             told.append(_("This address works on any computer that runs SeqLab on the same port."))
         st.caption(" ".join(told))
     with right:
-        if len(link) > QR_CHARACTERS:
-            st.info(_("This link is too long for a QR code."))
-        else:
-            code = segno.make(link, error="L", micro=False).svg_data_uri(light="white", omitsize=True)
-            st.html(f'<img alt="{_("The link as a QR code")}" style="width:100%" src="{code}">')
+        show_qr(link)
     with st.expander(_("For writing a lesson")):
         st.caption(_("This view as a step's setup, and the numbers that its claim and explanation can name."))
         step = {

@@ -22,6 +22,7 @@ PAPER = (
 )
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SCAFFOLDING = {"frame", "targets", "exponents", "marks", "areas"}  # data sets that only place things
+MAIN_DATA = {"lines", "dots", "points", "bars", "truth"}
 UNSHOWN = {"y", "y2", "row", "opacity"}  # columns that have been clipped to the chart, or only style it
 
 
@@ -97,6 +98,8 @@ def _chart_rows(spec: Spec) -> Iterator[dict[str, Any]]:
                 row["x"] = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=row["x"])).isoformat()[
                     :19
                 ]
+            if name not in MAIN_DATA:
+                row["name"] = f"{row.get('name', '')} ({name})".strip()
             yield {"name": name} | {
                 column: None if cell != cell else cell
                 for column, cell in row.items()

@@ -6,14 +6,17 @@ from engine.runs.store import Run
 def script(run: Run) -> str:
     """It names every setting, so a later change of the defaults cannot change it."""
     source, settings = run.source, run.spec.model_dump(exclude={"data"})
-    if source.base:
-        settings["text"] = source.base.name or source.base.id
+    settings.pop("text", None)
+    named = {"data": source} | ({"text": source.base} if source.base else {})
     lines = [
         "import engine",
         "",
         "run = engine.train(",
         f"    {run.spec.task!r},",
-        f"    data={source.name or source.id!r}," + "  # the path of your file" * bool(source.path),
+        *(
+            f"    {name}={one.name or one.id!r}," + "  # put your file's path here" * bool(one.path)
+            for name, one in named.items()
+        ),
         *(f"    {name}={value!r}," for name, value in settings.items()),
         ")",
         "for point in run.points:",

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.messages import InputError, PassingError
+from engine.messages import InputError
 from ui.labs import BY_PATH
 from ui.language import _
 from ui.memory import visitor
@@ -37,10 +37,9 @@ def _enter(name: str, content: bytes) -> str:
     from engine.runs.recording import read_manifest
     from ui.sharing.links import View
 
-    try:
-        source = visitor().upload("run", name, content)
-    except OSError as error:
-        raise PassingError("SeqLab cannot use its cache folder: {cause}.", cause=str(error)) from None
+    for old in visitor().uploads("run")[KEPT - 1 :]:
+        visitor().remove("run", old)
+    source = visitor().upload("run", name, content)
     try:
         assert source.path
         manifest = read_manifest(source.path)
@@ -57,7 +56,5 @@ def _enter(name: str, content: bytes) -> str:
     except InputError:
         visitor().remove("run", source)
         raise
-    for old in visitor().uploads("run")[KEPT:]:
-        visitor().remove("run", old)
     enter(view, "file", recording=source.id)
     return view.lab

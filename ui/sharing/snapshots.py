@@ -1,6 +1,5 @@
 """The scene, frozen for a hand-in."""
 
-from engine.data.catalogue import CATALOGUE
 from ui.controls import spelled
 from ui.language import _
 from ui.scene import scene
@@ -9,16 +8,8 @@ from ui.sharing.hand_in import Picture, Snapshot
 
 
 def snapshot() -> Snapshot:
-    shown, settings = scene(), dict[str, str]()
-    for key, label in shown.controls.items():
-        store, _dot, field = key.rpartition(".")
-        value = shown.specs.get(store, {}).get(field, shown.values.get(key))
-        if isinstance(value, str):
-            value = shown.files.get(value) or (
-                _(CATALOGUE[value].title) if field == "source" and value in CATALOGUE else value
-            )
-        if value not in (None, "") and label not in settings:
-            settings[label] = str(value)
+    shown = scene()
+    settings = {label: reading for label, reading in shown.controls.values() if reading}
     if shown.frame:
         spec = shown.frame.run.spec
         fields = (field for field, value in spec if field not in ("data", "text") and value != "")

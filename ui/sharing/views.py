@@ -14,6 +14,8 @@ from ui.scene import scene
 if TYPE_CHECKING:
     from ui.sharing.links import View
 
+REMEMBERED = 5  # states that the visitor has worked on, in each lab
+
 
 def current() -> "View":
     from ui.sharing.links import View  # most visits share nothing
@@ -28,15 +30,16 @@ def current() -> "View":
 def enter(view: "View", origin: str, *, recording: str = "") -> None:
     """`origin` is "link", "lesson" or "file". A `recording` is the hash of an uploaded run."""
     lab = BY_PATH[view.lab]
-    own = choices().get(f"opened.{lab.path}", {}).get("own", _values(lab))
+    before = choices().get(f"opened.{lab.path}", {"touched": True})
+    earlier = [*before.get("earlier", []), *[_values(lab)] * before.get("touched", False)][-REMEMBERED:]
     asked = view.model_dump(include={"specs", "step", "files", "locks"})
-    details = asked | {
+    details = {
         "origin": origin,
-        "own": own,
+        "earlier": earlier,
         "keys": [*view.values, *view.specs],
         "recording": recording,
     }
-    _replace(lab, view.values, details)
+    _replace(lab, view.values, asked | details)
     present(view.present)
 
 
@@ -60,6 +63,7 @@ def say_origin() -> None:
             "link": _("Opened from a link."),
             "lesson": _("Set up by the lesson."),
             "file": _("Opened from a run file."),
+            "own": _("You had other settings before these."),
         }
         with st.sidebar.container(gap=None):
             st.caption(
@@ -69,8 +73,8 @@ def say_origin() -> None:
                 _("Back to my own settings"),
                 icon=":material/undo:",
                 type="tertiary",
-                on_click=_replace,
-                args=(lab, details["own"], None),
+                on_click=_go_back,
+                args=(lab, details["earlier"]),
             )
 
 
@@ -89,6 +93,11 @@ def say_refused() -> None:
             ),
             icon=":material/link_off:",
         )
+
+
+def _go_back(lab: Lab, earlier: list[dict[str, Any]]) -> None:
+    *older, last = earlier or [{}]
+    _replace(lab, last, {"origin": "own", "earlier": older, "locks": [], "touched": True} if older else None)
 
 
 def _values(lab: Lab) -> dict[str, Any]:

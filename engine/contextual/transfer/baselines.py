@@ -70,6 +70,6 @@ def _bags(examples: list[Example], training: int) -> Any:
     bags = [weights.transform(side) for side in sides]
     if len(sides) == 2:
         common = TfidfVectorizer(analyzer=lambda tokens: [t for t in tokens if _has_meaning(t)] or [""])
-        a, b = map(common.fit(sides[0] + sides[1]).transform, sides)
+        a, b = map(common.fit(sides[0][:training] + sides[1][:training]).transform, sides)
         bags = [0.3 * bag for bag in bags] + [5 * np.sqrt(np.asarray(a.multiply(b).sum(1)))]
     return hstack(bags, format="csr")

@@ -4,7 +4,6 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -14,6 +13,7 @@ from engine.data.labelled import LabelReading, Row
 from engine.data.loading import load_labelled
 from engine.data.pairs import Layout
 from engine.messages import InputError
+from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.text.sentences import gist
 from engine.text.vocabulary import Vocabulary
@@ -64,7 +64,7 @@ class Examples:
         return 1 - sum(known) / max(len(known), 1)
 
 
-@lru_cache(maxsize=2)
+@keep_prepared
 def prepare_examples(source: Source, reading: LabelReading) -> Examples:
     found = load_labelled(source, reading)
     if found.heldout_from is None:
@@ -80,6 +80,11 @@ def prepare_examples(source: Source, reading: LabelReading) -> Examples:
         return [Example(labels.index(label), texts, tuple(map(split, texts))) for label, texts in shortened]
 
     return Examples(labels, tokenised(pool), tokenised(heldout[:HELDOUT]), found.layout)
+
+
+def noise(count: int) -> float:
+    """Two standard errors of an accuracy near one half, measured on so many examples."""
+    return 1 / count**0.5
 
 
 def extended(vocabulary: Vocabulary, examples: Iterable[Example], max_tokens: int) -> Vocabulary:

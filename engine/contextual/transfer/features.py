@@ -54,7 +54,7 @@ def _language_models(spec: Spec, source: Source) -> tuple[Vocabulary, Features]:
         load_weights(model, pretrained(spec, source))
 
     def read(ids: Tensor) -> Tensor:
-        return torch.stack(model(*map(torch.from_numpy, pack(ids.numpy()))).layers)[:, :, 1:-1]
+        return torch.stack(model(*map(torch.as_tensor, pack(ids.numpy(force=True)))).layers)[:, :, 1:-1]
 
     return vocabulary, read
 

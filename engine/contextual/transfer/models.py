@@ -39,7 +39,7 @@ class FineTuned(Classifier):
         self.body, self.output = body.requires_grad_().train(), nn.Linear(body.width, labels)
 
     def forward(self, texts: list[Ids]) -> Tensor:
-        ids, segments = map(torch.from_numpy, pack(*texts))
+        ids, segments = map(torch.as_tensor, pack(*texts))
         return self.output(self.body(ids, segments, only=self.body.summary_place(ids)).layers[-1][:, 0])
 
 
@@ -66,7 +66,7 @@ class TaskModel(Classifier):
         return torch.ones(1) if self.s is None else (PACE * self.s).softmax(0)
 
     def forward(self, texts: list[Ids]) -> Tensor:
-        u, *other = (self._pooled(torch.from_numpy(ids[:, : (ids != PAD).sum(1).max()])) for ids in texts)
+        u, *other = (self._pooled(torch.as_tensor(ids[:, : (ids != PAD).sum(1).max()])) for ids in texts)
         return self.output(torch.cat([u, *(part for v in other for part in (v, u * v, (u - v).abs()))], -1))
 
     def _pooled(self, ids: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, Self
 
 from engine.contextual.spec import PretrainSpec
-from engine.contextual.transfer.examples import MOST_EXAMPLES, Examples, prepare_examples
+from engine.contextual.transfer.examples import MOST_EXAMPLES, Examples, noise, prepare_examples
 from engine.data.catalogue import CATALOGUE
 from engine.data.labelled import LabelReading
 from engine.messages import N_
@@ -40,6 +40,7 @@ METHODS = {
 
 class FineTuneSpec(LabelReading, TorchSpec):
     task = "fine-tune"
+    travels = False  # it starts from a run in the store
 
     model: Annotated[
         str,
@@ -100,6 +101,12 @@ class FineTuneSpec(LabelReading, TorchSpec):
 
     def examples_in(self, source: Source) -> int:
         return self.examples
+
+    def more_data(self, source: Source) -> dict[str, Any]:
+        return {"examples": 512} if self.examples < min(512, len(open_examples(source, self).pool)) else {}
+
+    def noise_in(self, source: Source) -> float:
+        return noise(len(open_examples(source, self).heldout))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.contextual.transfer.baselines import baselines

@@ -1,0 +1,84 @@
+"""The teacher's page: how to join, the load on this computer, and the runs in training."""
+
+from contextlib import suppress
+
+import psutil
+import streamlit as st
+
+from engine.data.catalogue import CATALOGUE
+from engine.runs.scheduler import Activity
+from ui import gate
+from ui.classroom.room import room
+from ui.controls import spelled
+from ui.figures import passage, show_headlines
+from ui.language import _
+from ui.server import scheduler
+from ui.sharing.qr import show_qr
+
+SHOWN = 40
+
+
+def main() -> None:
+    held = room()
+    assert held
+    left, right = st.columns([2, 1], vertical_alignment="center")
+    with left:
+        st.subheader(_("Open this address"), anchor=False)
+        passage(held.url, size=2.6)
+        st.subheader(_("and type this code"), anchor=False)
+        passage(held.spaced_code, size=4)
+    with right:
+        show_qr(held.join_link)
+    watch()
+
+
+@st.fragment(run_every=2)
+def watch() -> None:
+    load, activities, memory = scheduler().load, scheduler().activities(), 0
+    for process in [psutil.Process(), *psutil.Process().children()]:
+        with suppress(psutil.Error):
+            memory += process.memory_info().rss
+    workers = _("{local} workers here, {remote} on a cluster", local=load.workers, remote=load.remote)
+    show_headlines(
+        [
+            (_("Visitors"), f"{len(gate.tabs):,}", _("{count:,} open tabs", count=gate.tabs.total())),
+            (_("Runs in training"), f"{sum(not one.is_stopped for one in activities):,}", workers),
+            (_("Processor"), f"{psutil.cpu_percent():.0f}%", _("{count} cores", count=psutil.cpu_count())),
+            (
+                _("Memory"),
+                f"{memory / 1e9:.1f} GB",
+                _("{size:.1f} GB more is free", size=psutil.virtual_memory().available / 1e9),
+            ),
+        ]
+    )
+    for activity in sorted(activities, key=lambda one: (one.is_stopped, one.run.folder))[:SHOWN]:
+        show(activity)
+    if not activities:
+        st.caption(_("Nothing is training now."))
+
+
+def show(activity: Activity) -> None:
+    """An upload is not named: it is its owner's alone."""
+    run, spec = activity.run, activity.run.spec
+    data = _("a student's own data") if run.source.owner else _(CATALOGUE[run.source.id].title)
+    model = [spelled(spec, "model", value) for field, value in spec if field == "model"]
+    name, progress, button = st.columns([5, 4, 2], vertical_alignment="center")
+    name.text(" · ".join([spec.task, *model, spelled(spec, "preset", spec.preset), data]))
+    told = _(
+        "Step {step:,} of {steps:,} · {count} watching",
+        step=max(run.step, 0),
+        steps=spec.steps,
+        count=activity.visitors,
+    )
+    progress.progress(max(run.step, 0) / spec.steps, told)
+    button.button(
+        _("Allow again") if activity.is_stopped else _("Stop"),
+        key=f"stop.{activity.is_stopped}.{hash(run.folder)}",
+        size="small",
+        on_click=scheduler().stop,
+        args=(run,),
+        kwargs={"stopped": not activity.is_stopped},
+    )
+
+
+main()

@@ -1,0 +1,1 @@
+"""Serving a whole room: who may come in, and the teacher's view of the load."""

@@ -1,0 +1,32 @@
+"""How often a page polls. The server has one core to share, so the more pages poll, the slower each does."""
+
+import secrets
+import time
+
+import streamlit as st
+
+from engine.runs.playback import FRAME_SECONDS
+from engine.runs.work import Viewer
+from ui.memory import is_teacher, visitor
+
+QUICK_PAGES = 3  # that many can poll at the full rate
+SLOWEST = 4.0  # seconds
+
+_polling: dict[str, float] = {}  # a tab → until when it counts as polling
+
+
+def viewer() -> Viewer:
+    tab = st.session_state.setdefault("tab", secrets.token_hex(8))
+    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST * (len(_polling) > QUICK_PAGES))
+
+
+def interval(*, polls: bool) -> float:
+    """The seconds to this tab's next frame: a power of two times the shortest, so that it seldom changes."""
+    now, (tab, _visitor, is_first, _patience) = time.monotonic(), viewer()
+    for other, until in list(_polling.items()):
+        if until < now or other == tab:
+            _polling.pop(other, None)
+    seconds = min(FRAME_SECONDS * 2 ** (len(_polling) // QUICK_PAGES).bit_length(), SLOWEST)
+    if polls:
+        _polling[tab] = now + 2 * seconds + 1
+    return FRAME_SECONDS if is_first else seconds

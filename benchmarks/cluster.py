@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from benchmarks.timing import Rows
 from engine.cluster import Cluster
@@ -49,7 +49,7 @@ class Instant(Executor):
 
     def submit(self, call: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         Instant.slices += 1
-        head = getattr(call, "args", ())[2]
+        head = cast(partial[Slice], call).args[2]
         reached, future = Checkpoint(head.step + 1 if head else 0, 0, self.state), Future[Any]()
         future.set_result(Slice(reached, [(reached, self.metrics)] * (reached.step % 2 == 0)))
         return future

@@ -13,10 +13,11 @@ from gensim.models import FastText, Word2Vec
 
 from benchmarks.timing import Rows, peak_memory
 from engine.api import read_text, train
-from engine.embeddings import dataset, tables
+from engine.embeddings import tables
 from engine.embeddings.dataset import BLOCK, Dataset, Preparing, prepare
 from engine.embeddings.scores import Exam
 from engine.embeddings.weighting import glove_weight
+from engine.runs.keeping import forget_prepared
 from engine.runs.source import Source
 from engine.runs.store import Run
 from engine.runs.task import Metrics
@@ -52,7 +53,7 @@ def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[floa
 
 def with_seqlab(data: str, choices: dict[str, Any]) -> tuple[float, float, Run]:
     """From the raw text, the time also holds all the evaluations and checkpoints."""
-    dataset.forget_prepared()
+    forget_prepared()
     began, run = perf_counter(), train("word-vectors", data, fresh=True, **EQUAL | choices)
     return run.points[-1].seconds, perf_counter() - began, run
 

@@ -112,10 +112,10 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     known = known or background(spec, run.source)
     baseline = known.baselines[exam.baseline][exam.score]
     scores = Message(
-        "Its held-out {score} is {last:.3g}, against {baseline:.3g} for {name}.",
+        "Its held-out {score} is {last}, against {baseline} for {name}.",
         score=Message(SCORES[exam.score]),
-        last=last,
-        baseline=baseline,
+        last=_shown(exam.score, last),
+        baseline=_shown(exam.score, baseline),
         name=Message(BASELINES[exam.baseline]),
     )
     exam = exam._replace(margin=max(exam.margin, known.noise))
@@ -144,7 +144,9 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     if is_ahead:
         return Verdict("healthy", scores)
     if not _is_better(exam, last, first, ratio=0.9):
-        evidence = Message("It started at {first:.3g}. {scores}", first=first, scores=scores)
+        evidence = Message(
+            "{scores} Before any training it was {first}.", first=_shown(exam.score, first), scores=scores
+        )
         return Verdict("not-learning", evidence, *_restart(spec))
     return Verdict("no-better", scores, *_longer(spec))
 
@@ -161,6 +163,12 @@ def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Po
     return best if best.step and worse and sign * (then[exam.train] - now[exam.train]) > 0 else None
 
 
+def _shown(metric: str, value: float) -> Message:
+    return (
+        Message("{value:.0%}", value=value) if "accuracy" in metric else Message("{value:.3g}", value=value)
+    )
+
+
 def _is_better(exam: Exam, score: float, other: float, *, ratio: float = 1.0) -> bool:
     return score > other + exam.margin if exam.margin else score < ratio * other
 
@@ -168,13 +176,13 @@ def _is_better(exam: Exam, score: float, other: float, *, ratio: float = 1.0) ->
 def _overfitting(exam: Exam, best: Point, last: Point) -> Message:
     heldout = exam.train.replace("train", "heldout")
     return Message(
-        "Its held-out {score} was best at step {step:,}, at {best:.3g}, and is now {now:.3g}. On the "
-        "training part it has gone on to {train:.3g}.",
+        "Its held-out {score} was best at step {step:,}, at {best}, and is now {now}. On the "
+        "training part it has gone on to {train}.",
         score=Message(SCORES[heldout]),
         step=best.step,
-        best=best.metrics[heldout],
-        now=last.metrics[heldout],
-        train=last.metrics[exam.train],
+        best=_shown(heldout, best.metrics[heldout]),
+        now=_shown(heldout, last.metrics[heldout]),
+        train=_shown(heldout, last.metrics[exam.train]),
     )
 
 
@@ -185,7 +193,9 @@ def _steadier(spec: Spec) -> Changes:
 
 def _restart(spec: Spec) -> tuple[Message, Changes]:
     if spec.task == "recall":
-        advice = Message("The gradient may not reach the key. Give it open gates, and the whole way back.")
+        advice = Message(
+            "The gradient may not reach the key. That takes a GRU or an LSTM, a gate bias, and no truncation."
+        )
         return advice, _changed(
             spec, model="lstm", gate_bias=4.0, truncation="full", learning_rate=None, steps=None
         )

@@ -20,7 +20,7 @@ from ui.player import Frame, Stage, play
 from ui.searching import Searches, by_width
 from ui.translating import Bench, open_bench, remarks
 from ui.waiting import computed
-from ui.widgets import are_weights, lazy_tabs, radio, slider, text_box
+from ui.widgets import are_weights, lazy_tabs, lockable, radio, slider, text_box
 from ui.writing import open_text, typed
 
 MODELS = {
@@ -83,7 +83,12 @@ def edit_table() -> list[list[object]]:
         _("Prefix"), max_chars=30, width=70, validate="^[ABCabc ]*$"
     )
     edited = st.data_editor(
-        st.session_state["beam.start"], key=key, column_config=columns, num_rows="dynamic", hide_index=True
+        st.session_state["beam.start"],
+        key=key,
+        column_config=columns,
+        num_rows="dynamic",
+        hide_index=True,
+        **lockable(_("P(next | prefix)"), "beam.table"),
     )
     rows = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
     remember("beam.table", rows)
@@ -219,7 +224,7 @@ def on_language_model(how: Searching) -> None:
 
 
 def on_gpt(how: Searching) -> None:
-    from engine.contextual.published.jobs import searched  # the other models do without these
+    from engine.contextual.published.jobs import PART, searched  # the other models do without these
     from ui.context.subjects import remarks
     from ui.shelf import answered, is_ready, pick_model
 
@@ -241,10 +246,19 @@ def on_gpt(how: Searching) -> None:
     def find(width: int) -> Search:
         return answered(model, searched, prefix, steps, how.but(width=width)).found
 
-    searches = Searches(beam.problem, how, "".join, find, beam.greedy)
+    searches = Searches(
+        beam.problem,
+        how,
+        lambda tokens: prefix.rstrip()[-60:] + "".join(tokens).replace(PART, ""),
+        find,
+        beam.greedy,
+    )
     with top:
         searches.headlines()
-    searches.tree(width=970, remark=remarks(beam.input))
+    parts = _("{mark} is a token that holds only part of a character.", mark=PART) * (
+        PART in beam.spellings.values()
+    )
+    searches.tree(width=970, remark=f"{remarks(beam.input)} {parts}")
     lazy_tabs("beam.tab", searches.tabs())
 
 

@@ -1,5 +1,6 @@
 """BLEU: type a translation and its references, and see the score worked out."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,9 +9,10 @@ from engine.messages import N_
 from engine.text.sentences import scored_tokens
 from engine.translation.bleu import Working, work_out
 from engine.translation.scores import score_lines
-from ui.charts.base import BLUE, GREEN, SOLID
+from ui.charts.base import BLUE, GREEN, GREY, ORANGE, SOLID
+from ui.charts.chips import chip_rows
 from ui.charts.curves import Axis, curves_chart
-from ui.components import chart
+from ui.components import chart, offer
 from ui.figures import chips, headlines, notice, table
 from ui.language import _
 from ui.memory import remember
@@ -39,6 +41,7 @@ CORPUS = (
     "day .",
 )
 TONES = {"matched": "good", "clipped": "alarm", "missed": "faint"}
+COLOURS = {"matched": GREEN, "clipped": ORANGE, "missed": GREY}
 WEIGHTINGS = {"standard": N_("Standard: weights 1/N"), "book": N_("The book's: weights 1/2ⁿ")}
 
 
@@ -109,6 +112,13 @@ def matches(working: Working) -> None:
                 st.markdown(f"$p_{order.n}$ = **{order.clipped.total()} / {order.counts.total()}**", width=95)
                 grams, fates = zip(*working.matches(order.n), strict=True)
                 chips(map("\N{NO-BREAK SPACE}".join, grams), tones=[TONES[fate] for fate in fates])
+        rows = {
+            f"p{order.n} = {order.clipped.total()} / {order.counts.total()}": [
+                (" ".join(gram), fate) for gram, fate in working.matches(order.n)
+            ]
+            for order in working.orders
+        }
+        offer(_("Matched n-grams"), partial(chip_rows, rows, COLOURS))
         told = [
             _(
                 ":green[**Matched**], :orange[**clipped**] because no reference has it that often, or "

@@ -191,6 +191,13 @@ def transfer() -> None:
             cut=examples.cut_share(PretrainSpec().max_tokens),
         )
     )
+    if (unknown := examples.unknown_share(dataset.vocabulary)) > 0.4:
+        st.caption(
+            _(
+                "The pretraining text lacks **{share:.0%}** of this task's tokens, so expect little from it.",
+                share=unknown,
+            )
+        )
     if start := computed(_("Reading the text…"), foundation, spec, source):
         train_first(*start, _("Pretraining for {methods}…", methods=_(METHODS[spec.model].label)))
     play(choices, spec, source, None, Contest(source, examples, choices, spec, methods).draw)

@@ -23,7 +23,7 @@ from ui.language import _, language
 from ui.memory import draws, edition, recall, remember
 from ui.scene import note
 from ui.waiting import computed
-from ui.widgets import are_weights, lazy_tabs, pick, slider, stops, switch
+from ui.widgets import are_weights, lazy_tabs, lockable, pick, slider, stops, switch
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
 FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]
@@ -108,7 +108,12 @@ def from_table() -> Chain:
             name: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=56) for name in names
         }
         weights = (
-            st.data_editor(st.session_state["markov.table"], key=key, column_config=columns)
+            st.data_editor(
+                st.session_state["markov.table"],
+                key=key,
+                column_config=columns,
+                **lockable(_("Your table"), f"markov.weights.{count}"),
+            )
             .fillna(0)
             .to_numpy()
         )

@@ -10,9 +10,10 @@ from engine.text.merging import Learned, Merging, learn_text
 from engine.text.subwords import character_ngrams, fnv1a
 from engine.text.tokens import clean
 from ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
+from ui.charts.chips import chip_rows
 from ui.charts.curves import Axis, curves_chart, level
 from ui.charts.vectors import ranking_bars
-from ui.components import chart, picture
+from ui.components import chart, offer, picture
 from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import chips, headlines, notice, passage, visible
@@ -132,6 +133,8 @@ def spans(learned: Learned, merges: int, name: str) -> str:
     note(tokens=len(tokens), pieces=" | ".join(token.strip() for token in tokens))
     unknown = learned.tokeniser.unknown(tokens)
     show_tokens(tokens, unknown)
+    marked = [(visible(token), "unknown" if token in unknown else "known") for token in tokens]
+    offer(_("A text to cut"), partial(chip_rows, {"": marked}, {"known": BLUE, "unknown": ORANGE}))
     told = _(
         "**{tokens}** tokens for {characters} characters. A word's last token includes the space after it, "
         "which the book writes as _.",

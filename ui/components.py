@@ -11,7 +11,8 @@ from ui.charts.svg import Drawing
 from ui.language import ASSETS, _
 from ui.scene import Figure, is_presenting, scene
 
-SLIDE_HEIGHT = 440
+SLIDE_HEIGHT = 420
+SLIDE_STYLE = "max-height:calc(100vh - 350px)"
 
 
 def component(name: str, **arguments: Any) -> None:
@@ -30,9 +31,17 @@ def chart(spec: Spec, *, height: int, **arguments: Any) -> None:
 
 
 def picture(
-    key: str, name: str, drawing: Drawing, on_pick: Callable[[str], None] = lambda part: None
+    key: str,
+    name: str,
+    drawing: Drawing,
+    on_pick: Callable[[str], None] = lambda part: None,
+    *,
+    title: str = "",
 ) -> None:
-    """Show a drawing from `ui.charts`, in the page's theme. `name` is what a screen reader says."""
+    """Show a drawing from `ui.charts`, in the page's theme. `name` is what a screen reader says.
+
+    A `title` stands for it away from the page, where nothing else says what it shows.
+    """
 
     def on_pick_change() -> None:
         if isinstance(part := st.session_state[key].get("pick"), str):
@@ -46,8 +55,19 @@ def picture(
             on_pick_change=on_pick_change,
         )
 
-    if put(Figure(name, lambda: drawing, partial(show, "max-height:calc(100vh - 330px)"))):
+    if put(Figure(title or name, lambda: drawing, partial(show, SLIDE_STYLE))):
         show(f"max-width:{drawing.width:.0f}px;min-width:{drawing.least * drawing.width:.0f}px")
+
+
+def offer(name: str, drawing: Callable[[], Drawing]) -> None:
+    """A figure for something that the page itself shows as text."""
+    put(
+        Figure(
+            name,
+            drawing,
+            lambda: component("picture", data={"name": name, "svg": drawing().svg(style=SLIDE_STYLE)}),
+        )
+    )
 
 
 def put(figure: Figure) -> bool:

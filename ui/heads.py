@@ -74,7 +74,13 @@ class Heads:
             else matrix(head.weights, head.rows, head.columns, size=size, outlined=[self.cell], pickable=True)
         )
         with card:
-            picture("head", _("One head"), svg, lambda part: remember(f"{self.lab}.cell", part))
+            picture(
+                "head",
+                _("One head"),
+                svg,
+                lambda part: remember(f"{self.lab}.cell", part),
+                title=self.title(self.name),
+            )
 
     def one_cell(self) -> None:
         head, (i, j) = self.head, self.cell

@@ -40,10 +40,11 @@ def fill(slide: DeltaGenerator) -> None:
     with slide:
         st.html(STYLE)
         show_headlines(shown.headlines)
-        with st.container():
+        with st.container(gap=None):
             if shown.refusal:
                 st.error(shown.refusal)
             if shown.figures:
+                st.text(shown.figures[number].name, width="stretch", text_alignment="center")
                 shown.figures[number].enlarge()
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(key="caption", width="stretch"):

@@ -132,6 +132,12 @@ def lazy_tabs(name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
                 draw()
 
 
+def lockable(label: str, name: str) -> dict[str, Any]:
+    """The arguments for an editor that keeps its own state."""
+    scene().controls[name] = label, ""
+    return {"disabled": is_locked(name)}
+
+
 def are_weights(rows: list[Any], width: int) -> bool:
     """Whether these are the rows of a table of weights, as its editor would allow them."""
     return all(

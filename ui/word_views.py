@@ -64,6 +64,7 @@ class Explorer:
                 _("Nearest neighbours"),
                 ranking_bars(ranking),
                 lambda part: remember(self.store, names.get(part, self.word)),
+                title=_("The nearest neighbours of {word}", word=self.word),
             )
             if self.space.words.find(self.word) is None:
                 notice(

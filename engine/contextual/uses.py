@@ -54,7 +54,8 @@ def uses(dataset: Dataset, word: str, most: int) -> Uses:
             labels.append(joined(left[-1:] + own + right[:1]))
     if len(found) < LEAST_USES:
         raise InputError(
-            "A map needs {least} uses of {word}, and the text has {count} to show.",
+            "A map needs {least} uses of {word}, and the text has {count} to show. Type a word that it has, "
+            "or choose another text.",
             least=LEAST_USES,
             word=word,
             count=len(found),

@@ -34,8 +34,8 @@ def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tu
             Message("Encoding: {encoding}.", encoding=encoding),
         )
     filled: Table = {}
-    for number, cells in enumerate(rows, 1):
-        row = [cell.strip() for cell in cells]
+    for number, raw in enumerate(rows, 1):
+        row = [cell.strip() for cell in raw]
         is_hashtag = bool(filled) and separator == "\t" and len(row) > 1 and row[0].startswith("# ")
         if is_hashtag or not _is_blank(row):
             filled[number] = row

@@ -43,8 +43,8 @@ def test_a_lesson_from_the_home_page_to_the_hand_in(visit, server, browser, tmp_
     expect(page.get_by_text("Unknown, and read as")).to_be_visible()
     open_tool(page, "Write a hand-in")
     type_in(page, "Your name", f"学生 {MARKUP}")
-    type_in(page, "What you found", "</td><script>document.title = 'x'</script>")
-    page.wait_for_timeout(1000)
+    page.get_by_role("textbox", name="What you found").fill("</td><script>document.title = 'x'</script>")
+    page.get_by_role("button", name="Make the file").click()  # straight from the box
     file = download(page, "Download the hand-in", tmp_path)
 
     reader, asked = new_page(browser), []

@@ -110,6 +110,18 @@ def test_beam_search_scores_equal_a_whole_pass(model):
         assert node.total == pytest.approx(float(log_p[len(prompt) - 1 :].sum()), abs=1e-3)
 
 
+def test_a_search_spells_whole_characters(model):
+    if model.kind != "gpt":
+        pytest.skip("only GPT writes")
+    found = jobs.searched(model, "我们今天", 6, Searching())
+    written = (
+        "".join(found.problem.spell(found.found.best.tokens)).replace(jobs.PART, "").removesuffix("<eos>")
+    )
+    assert written == directly(model)[0].decode(found.found.best.tokens, skip_special_tokens=True).replace(
+        "\ufffd", ""
+    )
+
+
 def test_the_word_table_holds_the_models_own_rows(folder):
     model = Published("bert", "bert", str(folder / "bert"))
     (tokeniser, network), space = directly(model), jobs.word_table(model)[0]

@@ -26,10 +26,8 @@ class Drawing:
     numbers: Callable[[], Rows]  # what it shows, for a spreadsheet
     least: float = 0.6  # it shrinks to fit, down to this share of its size; beyond that it scrolls
 
-    def svg(self, *first: str, **attributes: object) -> str:
-        return tag(
-            "svg", *first, *self.parts, viewBox=f"0 0 {self.width:.0f} {self.height:.0f}", **attributes
-        )
+    def svg(self, **attributes: object) -> str:
+        return tag("svg", *self.parts, viewBox=f"0 0 {self.width:.0f} {self.height:.0f}", **attributes)
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:

@@ -53,11 +53,11 @@ def tabs(subject: Subject, examples: Examples) -> Tabs:
             ("bert-input", N_("BERT's input")): summed,
             ("masking", N_("Masking")): masking,
             ("next-sentence", N_("Next sentence")): next_sentence,
-            ("heads", N_("Heads")): heads,
+            ("heads", N_("Attention heads")): heads,
         },
         "gpt": {
             ("continue-text", N_("Continue a text")): continuing,
-            ("heads", N_("Heads")): heads,
+            ("heads", N_("Attention heads")): heads,
             ("gpt-input", N_("GPT's input")): summed,
         },
         "elmo": {("continue-text", N_("Continue a text")): continuing},

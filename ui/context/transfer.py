@@ -198,9 +198,8 @@ def verdict(
         known[size]["bag-of-words"]["heldout_accuracy"],
     )
     told = _(
-        "With {size:,} examples, the best network is {method} at **{accuracy:.1%}**, and the bag of words "
-        "has "
-        "**{bag:.1%}**.",
+        "With {size:,} examples, the bag of words scores **{bag:.1%}**, against **{accuracy:.1%}** at best "
+        "({method}).",
         size=size,
         method=plainly(best[0]),
         accuracy=curves[best][size],
@@ -215,4 +214,8 @@ def verdict(
                 model=_(MODELS[with_it]),
                 change=100 * (one[size] - other[size]),
             )
-    return told + " " + _("A gap under {noise:.0f} points may be chance.", noise=100 * noise(len(heldout)))
+    return (
+        told
+        + " "
+        + _("Any difference under {noise:.0f} points may be chance.", noise=100 * noise(len(heldout)))
+    )

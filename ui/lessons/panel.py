@@ -11,9 +11,12 @@ from ui.lessons import experiments
 from ui.lessons.answers import Answer, answer_to, judgement, keep
 from ui.lessons.files import Lesson, lessons
 from ui.memory import recall, remember
-from ui.scene import scene
+from ui.scene import is_presenting, scene
 from ui.sharing.snapshots import snapshot
 from ui.widgets import bind, pick
+
+# The lab as it stands may already show the answer.
+VEIL = "<style>div:has(> .st-key-above) ~ div {filter: blur(9px); opacity: 0.6}</style>"
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Panel:
                     st.latex(formula)
             else:
                 st.markdown(f":gray[{_('Predict first. One click then sets up the experiment.')}]")
+                if not is_presenting():
+                    st.html(VEIL)
 
     @property
     def _name(self) -> str:

@@ -11,7 +11,7 @@ from engine.runs.recording import packed
 from ui.classroom.room import room
 from ui.language import _, language, plainly
 from ui.lessons.answers import finished_sections
-from ui.memory import is_teacher
+from ui.memory import is_teacher, recall
 from ui.scene import Figure, scene
 from ui.sharing import hand_in, links
 from ui.sharing.files import Still, as_csv, as_png, as_svg
@@ -20,7 +20,7 @@ from ui.sharing.qr import show_qr
 from ui.sharing.snapshots import snapshot
 from ui.sharing.views import current
 from ui.waiting import awaited
-from ui.widgets import text_box
+from ui.widgets import text_box, toggle
 
 
 def share() -> None:
@@ -103,15 +103,26 @@ def export() -> None:
 
 
 def write_hand_in() -> None:
+    """In two steps: a download starts at the click, before a text box that is still in use has reported."""
     lab, sections = scene().lab, finished_sections()
-    name = text_box(_("Your name"), "student.name", "", max_chars=100)
-    notes = text_box(_("What you found"), "student.notes", "", max_chars=10_000, height=130)
-    st.caption(
-        _("It holds the {count} lesson steps that you have run, with your predictions.", count=len(sections))
-    )
-    if lab and st.toggle(_("Add the view on screen"), True):
+    if not st.session_state.get("hand-in.make"):
+        text_box(_("Your name"), "student.name", "", max_chars=100)
+        text_box(_("What you found"), "student.notes", "", max_chars=10_000, height=130)
+        st.caption(
+            _(
+                "It holds the {count} lesson steps that you have run, with your predictions.",
+                count=len(sections),
+            )
+        )
+        if lab:
+            toggle(_("Add the view on screen"), "student.view", True)
+        st.button(_("Make the file"), key="hand-in.make", type="primary")
+        return
+    if lab and recall("student.view", True):
         sections.append(hand_in.Section(_("{lab}: my own experiment", lab=_(lab.title)), snapshot()))
+    name, notes = (recall(f"student.{key}", "", bool) for key in ("name", "notes"))
     about = [(_("Your name"), name), (_("Date"), date.today().isoformat()), (_("What you found"), notes)]
+    st.text("\n".join([name, *(section.title for section in sections)]))
     written = partial(
         hand_in.page,
         _("SeqLab hand-in"),
@@ -127,7 +138,7 @@ def write_hand_in() -> None:
 def _figure_file(figure: Figure, kind: str) -> str | bytes:
     if kind == "csv":
         return as_csv(figure.content())
-    still = Still.of(figure.content())
+    still = Still.of(figure.content(), figure.name)
     return awaited(as_svg, still) if kind == "svg" else awaited(as_png, still)
 
 

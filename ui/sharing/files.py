@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ui.charts.base import Spec, axis_titles
-from ui.charts.svg import Drawing, Rows, tag
+from ui.charts.svg import Drawing, Rows, label, tag
 
 INK, FAINT, GROUND = "#1B2533", "#566173", "#F2F5F9"
 FONT = "'Source Sans 3','Noto Sans','Liberation Sans',Arial,"
@@ -20,6 +20,7 @@ PAPER = (
     f".faint,.pruned text{{fill:{FAINT}}}text.white{{fill:#fff}}"
     f".bold{{font-weight:700}}.ground{{fill:{GROUND}}}"
 )
+MARGIN = 14
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SCAFFOLDING = {"frame", "targets", "exponents", "marks", "areas"}  # data sets that only place things
 MAIN_DATA = {"lines", "dots", "points", "bars", "truth"}
@@ -33,11 +34,26 @@ class Still:
     content: str
 
     @classmethod
-    def of(cls, figure: Spec | Drawing) -> "Still":
+    def of(cls, figure: Spec | Drawing, title: str = "") -> "Still":
+        """A drawing has no axes to say what it is, so it gets the `title`."""
         if isinstance(figure, Drawing):
-            paper = tag("style", PAPER), tag("rect", width="100%", height="100%", fill="white")
-            size = {"width": round(figure.width), "height": round(figure.height), "font_size": 14}
-            return cls(figure.svg(*paper, xmlns="http://www.w3.org/2000/svg", **size))
+            width, height = round(figure.width) + 2 * MARGIN, round(figure.height) + 4 * MARGIN
+            parts = [
+                tag("style", PAPER),
+                tag("rect", width=width, height=height, fill="white"),
+                label(title, width / 2, 1.5 * MARGIN, room=figure.width, class_="bold"),
+                tag("g", *figure.parts, transform=f"translate({MARGIN} {3 * MARGIN})"),
+            ]
+            return cls(
+                tag(
+                    "svg",
+                    *parts,
+                    xmlns="http://www.w3.org/2000/svg",
+                    width=width,
+                    height=height,
+                    font_size=14,
+                )
+            )
         datasets = {
             name: [_finite(row) for row in table.to_pylist()] for name, table in figure["datasets"].items()
         }

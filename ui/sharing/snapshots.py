@@ -22,6 +22,7 @@ def snapshot() -> Snapshot:
         headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],
         verdict=shown.verdict,
         pictures=[
-            Picture(name=f.name, caption=f.caption, still=Still.of(f.content())) for f in shown.figures
+            Picture(name=f.name, caption=f.caption, still=Still.of(f.content(), f.name))
+            for f in shown.figures
         ],
     )

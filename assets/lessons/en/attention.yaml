@@ -18,7 +18,7 @@ steps:
       you ask about is the query, each point's x is a key, and its y is a value.
     formula: f(x) = \sum_i \operatorname{softmax}_i\!\Big(-\frac{(x - x_i)^2}{2h^2}\Big)\, y_i
 
-  - question: Now the width h is learned, starting from 1. Training will make it…
+  - question: Now the width h is learned, starting from a wide kernel. Training will make it…
     choices:
       - wider
       - narrower, but not zero

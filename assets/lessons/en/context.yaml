@@ -2,7 +2,9 @@ format: 1
 lab: context
 title: One word, many vectors
 steps:
-  - question: BERT is shown sentences with some words hidden. After 15 seconds, it will guess a hidden word…
+  - question: >-
+      BERT is shown sentences with some words hidden. After a few seconds of training, it will guess a hidden
+      word…
     choices:
       - no more often than always saying *the*
       - over twice as often

@@ -17,8 +17,7 @@ steps:
       letters. Press *Play*, and watch spaces come first, then short words.
     formula: H_t = \tanh(X_t W_{xh} + H_{t-1} W_{hh} + b)
 
-  - question: >-
-      After some 20 seconds of training, how does the LSTM compare with a bigram, which sees one letter?
+  - question: After its short training, how does the LSTM compare with a bigram, which sees one letter?
     choices:
       - Worse
       - About the same

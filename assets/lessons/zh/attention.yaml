@@ -8,8 +8,8 @@ steps:
       - 让误差减少一半以上
     explanation: 误差从 {baseline_average:.2f} 降到 **{error:.2f}**。这已经是注意力了：要问的 x 是查询，每个点的 x 是键，它的 y 是值。
 
-  - translates: "27e1f7af"
-    question: 现在让宽度 h 从 1 开始学习。训练会使它……
+  - translates: "de315b61"
+    question: 现在让宽度 h 从一个很宽的核开始学习。训练会使它……
     choices:
       - 变宽
       - 变窄，但不到零

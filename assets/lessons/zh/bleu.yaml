@@ -2,20 +2,20 @@ format: 1
 title: 计数能评判什么
 steps:
   - translates: "af958b08"
-    question: 参考译文是 *the cat is on the mat*。*the the the the the the* 的每个词都出现在其中。它的一元精确率是……
+    question: 参考译文是 *the cat is on the mat*。*the the the the the the* 的每个词都出现在其中。它的一元语法精确度是……
     choices:
       - 6/6
       - 2/6
       - 1/6
-    explanation: 是 **{p1:.2f}**。参考译文里 *the* 只有两个，所以六个里只有两个算数。这叫作截断计数。
+    explanation: 是 **{p1:.2f}**。参考译文里 *the* 只有两个，所以六个里只有两个算数。这叫作裁剪。
 
   - translates: "e616e68c"
-    question: '*the cat* 里没有任何错误，每个 n 元组都匹配。它的 BLEU 是……'
+    question: '*the cat* 里没有任何错误，每个 n 元语法都匹配。它的 BLEU 是……'
     choices:
       - '1'
       - 大约 0.5
       - 不到 0.2
-    explanation: 是 **{standard:.3f}**。只看精确率会奖励少说话，所以过短的译文要打折扣，这里乘的是 {penalty:.3f}。
+    explanation: 是 **{standard:.3f}**。只看精确度会奖励少说话，所以过短的译文要打折扣，这里乘的是 {penalty:.3f}。
 
   - translates: "612e44b3"
     question: 一个译文多了一个词 *not*，意思完全相反。它的 BLEU 会……

@@ -1,11 +1,11 @@
 format: 1
 title: 一个词，多个向量
 steps:
-  - translates: "cdaf4422"
-    question: 给 BERT 看一些遮住了部分词的句子。15 秒之后，它猜中被遮住的词的次数……
+  - translates: "31ee0f05"
+    question: 给 BERT 看一些遮住了部分词的句子。训练片刻之后，它猜中被遮住的词的次数……
     choices:
       - 不比总是猜 *the* 更多
-      - 是它的两倍以上
+      - 是总猜 *the* 的两倍以上
       - 几乎每次都对
     explanation: 它猜对 **{masked_accuracy:.0%}**，困惑度为 {heldout_perplexity:.0f}，只用词频则是 {baseline_unigram:.0f}。文本本身就是标签，所以数据取之不尽。在下方的标签页里，{length:.0f} 个词元中选中了 {chosen:.0f} 个。
 

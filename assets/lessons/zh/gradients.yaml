@@ -2,7 +2,7 @@ format: 1
 title: 沿时间往回走
 steps:
   - translates: "349b4a41"
-    question: 先给出一个键，再给 64 步噪声。在还没训练的普通 RNN 中，有多少梯度能传回到键？
+    question: 先给出一个关键符号，再给 64 步噪声。在还没训练的普通 RNN 中，有多少梯度能传回到关键符号？
     choices:
       - 大部分
       - 大约百分之一
@@ -10,12 +10,12 @@ steps:
     explanation: 梯度被乘上了 **{rnn_gradient:.0e}**，那是 64 个小于 1 的因子之积。LSTM 中是 {lstm_gradient:.2g}，因为遗忘门接近 1，因子也就接近 1。
 
   - translates: "2c7da358"
-    question: 现在三个模型一起训练。哪些能学会说出那个键？
+    question: 现在三个模型一起训练。哪些能学会说出那个关键符号？
     choices:
       - 三个都能
       - GRU 和 LSTM
       - 都不能
-    explanation: GRU 答对 **{gru:.0%}**，LSTM 答对 **{lstm:.0%}**；RNN 只有 {rnn:.0%}，而瞎猜是八分之一。它并非存不下这个键，只是没有梯度告诉它该这样做。
+    explanation: GRU 答对 **{gru:.0%}**，LSTM 答对 **{lstm:.0%}**；RNN 只有 {rnn:.0%}，而瞎猜是八分之一。它并非存不下这个关键符号，只是没有梯度告诉它该这样做。
 
   - translates: "0d9b710a"
     question: 刚才门一开始就几乎全开。如果像通常那样从半开起步，LSTM 会……

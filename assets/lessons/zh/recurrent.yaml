@@ -9,8 +9,8 @@ steps:
       - 接近 1
     explanation: 困惑度是 **{heldout_perplexity:.1f}**，相当于在这么多个等可能的字母中做选择。点击“播放”，先会看到空格出现，然后是短词。
 
-  - translates: "c3be2c6a"
-    question: 训练 20 秒左右之后，LSTM 与只看一个字母的二元语法相比如何？
+  - translates: "c3532455"
+    question: 短暂训练之后，LSTM 与只看一个字母的二元语法相比如何？
     choices:
       - 更差
       - 差不多

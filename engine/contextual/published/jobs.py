@@ -21,6 +21,7 @@ from engine.text.search import Decoder, Problem, Search, Searching, Tokens, sear
 if TYPE_CHECKING:
     from engine.contextual.published.reader import PublishedReader
 
+PART = "⋯"  # a token that is only some of a character's bytes
 MOST_WORDS = 30_000
 WHOLE_WORD = regex.compile(r"\p{L}{2,}|\p{Han}")
 
@@ -59,17 +60,17 @@ class Searched:
     input: Input
     found: Search
     greedy: Search  # not timed: it reuses what the other has worked out
-    spellings: dict[int, str]  # of the tokens that they met
+    spellings: dict[Tokens, str]  # of each node's last token: the characters that it completes
     size: int
     steps: int
     end: int
 
     @property
     def problem(self) -> Problem:
-        prompt = tuple(piece.id for piece in self.input.pieces)
-        return Problem(
-            lambda ids: [self.spellings[id] for id in ids], self.size, self.steps, self.end, prompt
-        )
+        def spell(ids: Tokens) -> list[str]:
+            return [self.spellings[ids[:end]] for end in range(1, len(ids) + 1)]
+
+        return Problem(spell, self.size, self.steps, self.end)
 
 
 def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searched:
@@ -87,11 +88,12 @@ def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searc
     prompt, size, end = tuple(piece.id for piece in typed.pieces), len(reader.tokeniser), reader.blank.id
     decoder = Decoder(reader.spell, size, steps, end, prompt, next_tokens=next_tokens)
     found, greedy = (search(decoder, width, how.alpha) for width in (how.width, 1))
-    met = list({token for node in found.nodes + greedy.nodes for token in node.tokens})
-    spellings = {
-        id: text if is_suitable(text) else "▪" for id, text in zip(met, reader.spell(met), strict=True)
-    }
-    spellings |= {piece.id: piece.text for piece in typed.pieces}
+    spellings = {}
+    for node in found.nodes + greedy.nodes:
+        text = reader.join(node.tokens).removeprefix(reader.join(node.tokens[:-1]))
+        spellings[node.tokens] = (
+            "<eos>" if node.tokens[-1] == end else (text or PART) if is_suitable(text) else "▪"
+        )
     return Searched(typed, found, replace(greedy, seconds=np.nan), spellings, size, steps, end)
 
 

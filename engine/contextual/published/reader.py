@@ -119,7 +119,9 @@ class PublishedReader(Reader):
         return [_spell(self.tokeniser, id) for id in ids]
 
     def join(self, ids: Sequence[int]) -> str:
-        return self.tokeniser.decode(list(ids), skip_special_tokens=True).replace("\ufffd", "")
+        return self.tokeniser.decode(
+            list(ids), skip_special_tokens=True, clean_up_tokenization_spaces=False
+        ).replace("\ufffd", "")
 
     def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> Pass:
         more = {"use_cache": False} if self.kind == "gpt" else {"token_type_ids": segments}

@@ -50,6 +50,10 @@ class Published:
 
 GOOGLE, HUGGING_FACE = N_("By Google. Apache 2.0."), N_("By Hugging Face. Apache 2.0.")
 LISTED = {
+    "bert-base": Published(
+        N_("BERT base"), "bert", "google-bert/bert-base-uncased",
+        "86b5e0934494bd15c9632b12f734a8a67f723594", WORDPIECE, (0.23, 440), GOOGLE,
+    ),
     "distilbert": Published(
         N_("DistilBERT"), "bert", "distilbert/distilbert-base-uncased",
         "12040accade4e8a0f71eabdb258fecc2e7e948be", WORDPIECE, (0.23, 268), HUGGING_FACE,
@@ -57,10 +61,6 @@ LISTED = {
     "tiny-bert": Published(
         N_("Tiny BERT"), "bert", "google/bert_uncased_L-2_H-128_A-2",
         "30b0a37ccaaa32f332884b96992754e246e48c5f", WORDPIECE[:2], (0.23, 17.7), GOOGLE,
-    ),
-    "bert-base": Published(
-        N_("BERT base"), "bert", "google-bert/bert-base-uncased",
-        "86b5e0934494bd15c9632b12f734a8a67f723594", WORDPIECE, (0.23, 440), GOOGLE,
     ),
     "multilingual-bert": Published(
         N_("Multilingual BERT"), "bert", "google-bert/bert-base-multilingual-cased",

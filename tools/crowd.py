@@ -36,6 +36,7 @@ class Tab:
     socket: ClientConnection
     page: str
     query: str
+    page_hash: str = ""
     widgets: dict[str, tuple[Any, str]] = field(default_factory=dict)  # by label, with their fragment
     states: dict[str, WidgetState] = field(default_factory=dict)
     run_bar: dict[str, Any] = field(default_factory=dict)
@@ -76,6 +77,7 @@ class Tab:
             fragment,
             is_poll,
         )
+        state.page_script_hash = self.page_hash
         state.widget_states.widgets.extend(self.states.values())
         await self.socket.send(message.SerializeToString())
 
@@ -86,11 +88,13 @@ class Tab:
             match message.WhichOneof("type"):
                 case "delta":
                     self._see(message.delta)
-                case "new_session" if not message.new_session.fragment_ids_this_run:
+                case "new_session" if not message.metadata.run.fragment_ids:
                     self.stop_polling()
                 case "auto_rerun":
                     self.stop_polling()
                     self.timer = asyncio.create_task(self._poll(message.auto_rerun))
+                case "navigation":
+                    self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self.query = message.page_info_changed.query_string
                 case "script_finished":
@@ -122,18 +126,21 @@ class Tab:
 @asynccontextmanager
 async def open_tab(link: str, cookies: str) -> AsyncIterator[Tab]:
     parts = urlsplit(link)
-    async with connect(
-        f"ws://{parts.netloc}/_stcore/stream",
-        subprotocols=[Subprotocol("streamlit")],
-        additional_headers={"Cookie": cookies},
-        max_size=None,
-        compression=None,
-        proxy=None,
-        open_timeout=60,
-        ping_interval=None,
-    ) as socket:
+    async with (
+        connect(
+            f"ws://{parts.netloc}/_stcore/stream",
+            subprotocols=[Subprotocol("streamlit")],
+            additional_headers={"Cookie": cookies},
+            max_size=None,
+            compression=None,
+            proxy=None,
+            open_timeout=60,
+            ping_interval=None,
+        ) as socket,
+        asyncio.TaskGroup() as tasks,
+    ):
         tab = Tab(socket, parts.path.strip("/"), parts.query)
-        listening = asyncio.create_task(tab.listen())
+        listening = tasks.create_task(tab.listen())
         await tab.rerun()
         try:
             yield tab

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ui.charts.base import Spec, axis_titles, enlarged, series_names
 from ui.charts.svg import Drawing
+from ui.drawing import hurry
 from ui.language import ASSETS, _
 from ui.scene import Figure, is_presenting, scene
 
@@ -45,6 +46,7 @@ def picture(
 
     def on_pick_change() -> None:
         if isinstance(part := st.session_state[key].get("pick"), str):
+            hurry()
             on_pick(part)
 
     def show(style: str) -> None:

@@ -7,6 +7,7 @@ from itertools import groupby
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ui.drawing import turn
 from ui.labs import BY_PATH, LABS, Lab
 from ui.language import ASSETS, _, language
 from ui.memory import is_teacher, recall
@@ -51,7 +52,8 @@ def open_page() -> None:
     with above, refusals():
         follow_link(lab)
     if lab:
-        _draw_lab(lab, page, above)
+        with turn():
+            _draw_lab(lab, page, above)
     else:
         with refusals():
             page.run()

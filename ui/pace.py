@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.runs.playback import FRAME_SECONDS
 from engine.runs.work import Viewer
+from ui import gate
 from ui.memory import is_teacher, visitor
 
 QUICK_PAGES = 3  # that many can poll at the full rate
@@ -26,7 +27,8 @@ def interval(*, polls: bool) -> float:
     for other, until in list(_polling.items()):
         if until < now or other == tab:
             _polling.pop(other, None)
-    seconds = min(FRAME_SECONDS * 2 ** (len(_polling) // QUICK_PAGES).bit_length(), SLOWEST)
+    others = min(len(_polling), max(gate.tabs.total() - 1, 0))  # a tab that has closed says nothing
+    seconds = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
     if polls:
-        _polling[tab] = now + 2 * seconds + 1
+        _polling[tab] = now + 3 * SLOWEST
     return FRAME_SECONDS if is_first else seconds

@@ -15,6 +15,7 @@ from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Point, Run
 from ui.controls import Choices
+from ui.drawing import giving_way, turn
 from ui.language import _
 from ui.memory import edition, opened, recall, reopen, store, visitor
 from ui.pace import interval, viewer
@@ -147,6 +148,7 @@ def play(
     every = interval(polls=polling)
 
     @st.fragment(run_every=every if polling else None)
+    @turn()
     def live() -> None:
         opening, pace.lab = pace.lab != choices.name and not is_held and every == FRAME_SECONDS, choices.name
         stage, moving, slide = Stage(source, playback, len(positions) - 1, opening), False, new_slide()
@@ -187,7 +189,8 @@ def train_first(spec: Spec, source: Source, doing: str) -> None:
     bar = st.empty()
     while not (run := _ask(spec, source, spec.steps)).finished:
         bar.progress(max(run.step, 0) / spec.steps, f"{doing} {queue()}")
-        time.sleep(FRAME_SECONDS)
+        with giving_way():
+            time.sleep(FRAME_SECONDS)
     bar.empty()
 
 

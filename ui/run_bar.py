@@ -15,6 +15,7 @@ from engine.runs.recording import Recording
 from engine.runs.store import Run
 from ui.components import component
 from ui.controls import Choices
+from ui.drawing import hurry
 from ui.language import _, say
 from ui.memory import is_locked
 from ui.pins import Pins
@@ -35,6 +36,7 @@ def run_bar(
     at_end, seed = playback.at_end(run), (run.spec.seed + 1) % 1_000_000
 
     def on_wish() -> None:
+        hurry()
         match st.session_state.run_bar.get("wish"):
             case {"position": int(position)} if position in range(len(steps)):
                 playback.seek(position)

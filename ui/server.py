@@ -15,6 +15,7 @@ import streamlit as st
 from engine.messages import InputError
 from engine.runs.imports import ONE_THREAD, preload
 from engine.runs.visitors import expire_visitors
+from ui.drawing import giving_way
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
@@ -63,7 +64,7 @@ def _start_model_scheduler() -> "Scheduler":
 def load(*modules: str) -> None:
     """Import big libraries. They look into each other, so no thread may see one half loaded."""
     if not _loaded.issuperset(modules):
-        with _importing:
+        with giving_way(), _importing:
             preload(*modules)
             _loaded.update(modules)
 

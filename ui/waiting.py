@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import streamlit as st
 
 from ui import gate
+from ui.drawing import giving_way
 from ui.language import _
 from ui.pace import viewer
 from ui.server import scheduler
@@ -30,7 +31,7 @@ def wait_for(ready: Callable[[], object], doing: str) -> None:
     if ready():
         return
     began = time.monotonic()
-    with st.spinner(f"{doing} {queue()}", show_time=True):
+    with st.spinner(f"{doing} {queue()}", show_time=True), giving_way():
         while not ready():
             time.sleep(min(0.005 + 0.05 * (time.monotonic() - began), 0.2))
             st.session_state.get("visitor")  # Streamlit interrupts a script only when the script calls it

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from ui.drawing import hurry
 from ui.language import _, language
 from ui.memory import is_locked, recall, remember, reopen
 from ui.scene import scene
@@ -34,6 +35,7 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: 
         if st.session_state[f"{name}.key"] == key:
             if label and (lab := scene().lab) and lab.owns(name):
                 reopen(touched=True)
+            hurry()
             save(st.session_state[key])
 
     if label:

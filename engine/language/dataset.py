@@ -1,7 +1,7 @@
 """A text, split for language modelling. Every model of it is scored on the same tokens."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -102,6 +102,7 @@ class Dataset:
     def spell(self, ids: list[int] | Ids) -> list[str]:
         return self.vocabulary.decode(ids)
 
+    @lru_cache(maxsize=16)  # noqa: B019  (bounded; a page asks again at every poll)
     def example(self, length: int) -> str:
         """A held-out passage of about `length` tokens, from the start of a word, with few unknown ones."""
         candidates = []

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
@@ -87,14 +88,23 @@ def copy_length(dataset: Dataset) -> int:
 
 
 def copied(dataset: Dataset, ids: list[int], length: int) -> list[bool]:
-    marks, text, drawn = np.zeros(len(ids), bool), _as_string(dataset), "".join(map(chr, ids))
-    for start in range(len(ids) - length + 1):
-        if drawn[start : start + length] in text:
-            marks[start : start + length] = True
+    known, drawn = _training_hashes(dataset, length), _hashes(np.array(ids), length)
+    marks = np.zeros(len(ids), bool)
+    for start in np.flatnonzero(known.take(np.searchsorted(known, drawn), mode="clip") == drawn):
+        marks[start : start + length] = True
     return marks.tolist()
 
 
-@lru_cache(maxsize=2)
-def _as_string(dataset: Dataset) -> str:
-    """The training ids as characters, for Python's fast substring search."""
-    return dataset.train.astype("<u4").tobytes().decode("utf-32-le")
+@lru_cache(maxsize=4)
+def _training_hashes(dataset: Dataset, length: int) -> NDArray[np.uint64]:
+    return np.sort(_hashes(dataset.train, length))
+
+
+def _hashes(ids: NDArray[np.integer], length: int) -> NDArray[np.uint64]:
+    """A polynomial in its ids, modulo 2⁶⁴, for each stretch of `length` tokens."""
+    count, wide = max(len(ids) - length + 1, 0), ids.astype(np.uint64)
+    hashes = np.zeros(count, np.uint64)
+    for offset in range(length):
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes += wide[offset : offset + count]
+    return hashes

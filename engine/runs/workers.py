@@ -28,7 +28,7 @@ def local_worker(growth: int = GROWTH) -> Executor:
 
 def _follow(server: int) -> None:
     """Give way to the server and the browser, and end when the server ends, however it ends."""
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(psutil.Process().nice(), 5)))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(psutil.Process().nice(), 10)))
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):

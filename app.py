@@ -4,8 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from ui import course
-from ui.gate import Gate
-from ui.server import lifespan
+from ui.serving.gate import Gate
+from ui.serving.server import lifespan
 
 
 def main() -> None:

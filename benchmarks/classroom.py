@@ -123,10 +123,8 @@ def crowd(server: Server, code: str, visitors: int, rounds: int, solo: dict[str,
         slowdowns.append(
             max(one.end for one in found if one.settings == found[0].settings) / solo[found[0].lab]
         )
-    answers, own = (
-        np.concatenate([one.answers for one in visits]),
-        [one for one in visits if "preset" in one.settings],
-    )
+    answers = np.concatenate([one.answers for one in visits])
+    own = [one for one in visits if "preset" in one.settings]
     firsts, ends = [one.first_point for one in own], [one.end for one in own]
     title, (middle, high) = f"{visitors} visitors", np.quantile(answers, [0.5, 0.95], method="higher")
     yield (

@@ -52,9 +52,7 @@ def measure(scratch: Path, text: Path) -> Rows:
 
     co2 = read_series("co2")
     runs = [Forecasts.of(train("forecast", "co2", seed=seed), -1, co2) for seed in SEEDS]
-    model, last = (
-        np.mean([run.errors.mse for run in runs], axis=0),
-        baseline_rmse(runs[0].problem, 0)["last-value"] ** 2,
-    )
+    model = np.mean([run.errors.mse for run in runs], axis=0)
+    last = baseline_rmse(runs[0].problem, 0)["last-value"] ** 2
     for k in (1, 12, 52):
         yield f"CO₂ held-out MSE at k = {k}", f"{model[k - 1]:.3f}; last value {last[k - 1]:.3f}"

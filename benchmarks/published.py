@@ -31,9 +31,9 @@ def measure(scratch: Path, text: Path) -> Rows:
                     "From both sides" if is_bert else "From the left",
                     [s.replace("car", "_") for s in SENTENCES],
                 ),
-                ("Heads", "Sentence A" if is_bert else "A sentence", "Every head", SENTENCES),
+                ("Attention heads", "Sentence A" if is_bert else "A sentence", "Every head", SENTENCES),
                 (
-                    "Heads",
+                    "Attention heads",
                     "Sentence A" if is_bert else "A sentence",
                     "Every head",
                     [f"{s} " * 50 for s in SENTENCES],

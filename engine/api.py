@@ -12,26 +12,13 @@ from engine.data.labelled import Labelled, LabelReading
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.data.vectors_reader import Imported, VectorReading
-from engine.doctor import examine
+from engine.doctor import examine as examine
 from engine.files import write_atomically
 from engine.messages import InputError
 from engine.runs import recording
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, evict
-
-__all__ = [
-    "InputError",
-    "examine",
-    "open_run",
-    "read_labelled",
-    "read_pairs",
-    "read_series",
-    "read_text",
-    "read_vectors",
-    "save_run",
-    "train",
-]
 
 
 @dataclass(frozen=True)

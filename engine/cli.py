@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
         self.exit(REFUSED, f"{self.prog}: {one_line(message)}\n")
 
 
-def main(arguments: list[str] | None = None) -> int:
+def build_parser() -> Parser:
     parser = Parser(prog="seqlab", description="With no command, the installed seqlab starts the app.")
     commands = parser.add_subparsers(required=True, dest="command")
     read = commands.add_parser("read", help="print, as JSON, how a file is understood")
@@ -54,6 +54,11 @@ def main(arguments: list[str] | None = None) -> int:
     for command in (read, train):
         command.add_argument("fields", nargs="*", default=[], metavar="field=value", help="a setting")
 
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = build_parser()
     options, later_fields = parser.parse_known_args(arguments)
     if later_fields and options.command not in ("read", "train"):
         parser.error(f"unexpected {later_fields[0]}")

@@ -18,7 +18,8 @@ from ui.components import chart, picture
 from ui.controls import REAL_STOPS, Choices
 from ui.figures import figure, headlines, notice
 from ui.language import _
-from ui.player import Frame, Stage, play
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
 from ui.widgets import Tabs, radio, slider, stops, switch, text_box
 
@@ -46,8 +47,7 @@ def main() -> None:
         query = slider(_("Query x"), "attention.query", 0.0, END, 1.5, step=0.1)
         choices.controls(spec, "points", "noise")
         st.caption(_("The points are generated: 2 sin x + x^0.8, plus noise."))
-        choices.advanced(spec, "preset", "steps", "learning_rate", "decay_rate", "optimiser", "seed")
-        choices.reset_button()
+    choices.finish(spec, "preset", "steps", "learning_rate", "decay_rate", "optimiser", "seed")
     play(choices, spec, source, None, partial(draw, spec, source, kernel, width, query))
 
 
@@ -60,11 +60,9 @@ def draw(
     frame: Frame,
     stage: Stage,
 ) -> None:
-    points, metrics = spec.sample(), frame.points[-1].metrics
-    width, errors = (
-        chosen or metrics["width"],
-        {name: scores["heldout_mse"] for name, scores in spec.baselines(source).items()},
-    )
+    points, metrics = spec.sample(), frame.metrics
+    width = chosen or metrics["width"]
+    errors = {name: scores["heldout_mse"] for name, scores in spec.baselines(source).items()}
     weights = points.weights(query, kernel, width)[0]
     note(error=points.error(kernel, width), keys=1 / (weights**2).sum())
     beside = (
@@ -124,7 +122,7 @@ def draw(
 
 
 def widths(points: Points, kernel: str, frame: Frame) -> None:
-    (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.points[-1].metrics
+    (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.metrics
     y = Axis(_("Mean squared error"), (0, math.ceil(2.4 * errors.max()) / 2))
     with left:
         x = step_axis(frame.run.spec.steps)
@@ -172,11 +170,10 @@ def masks() -> None:
     weights = masked(lengths)
     for n, (column, example) in enumerate(zip(st.columns(2), weights, strict=True), 1):
         with column, st.card(_("Example {number}", number=n)):
-            rows, columns = ([str(i + 1) for i in range(count)] for count in example.shape)
             picture(
                 f"mask-{n}",
                 _("Masked softmax"),
-                matrix(example, rows, columns, size=(440, 170), titles=(_("Query"), _("Key")), digits=2),
+                matrix(example, size=(440, 170), titles=(_("Query"), _("Key")), digits=2),
             )
     notice(
         _(
@@ -234,24 +231,16 @@ def scaling() -> None:
             ("qᵀk / √d", base.BLUE, SOLID): (DIMENSIONS, scaled.slope),
         }
         dots = {style: ([d], [slopes[at]]) for style, (_d, slopes) in curves.items()}
-        x, y = (
-            Axis(_("Features d"), (1, 1024), log=True),
-            Axis(_("The softmax's gradient"), (1e-5, 2), log=True),
-        )
+        x = Axis(_("Features d"), (1, 1024), log=True)
+        y = Axis(_("The softmax's gradient"), (1e-5, 2), log=True)
         chart(curves_chart(x, y, curves, dots=dots), height=330)
     with right:
         for n, ((title, *_look), found) in enumerate(zip(curves, (plain, scaled), strict=True)):
-            rows, columns = ([str(i + 1) for i in range(count)] for count in found.example[at].shape)
             picture(
                 f"scaling-{n}",
                 title,
                 matrix(
-                    found.example[at],
-                    rows,
-                    columns,
-                    size=(480, 155),
-                    titles=(_("Query"), f"softmax({title})"),
-                    digits=2,
+                    found.example[at], size=(480, 155), titles=(_("Query"), f"softmax({title})"), digits=2
                 ),
             )
     notice(

@@ -16,12 +16,13 @@ from ui.data_picker import pick_data
 from ui.figures import notice
 from ui.language import _, verbatim
 from ui.memory import edition, recall, remember
-from ui.player import Frame, Stage, play
-from ui.searching import Searches, by_width
-from ui.translating import Bench, open_bench, remarks
-from ui.waiting import computed
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
+from ui.serving.waiting import computed
+from ui.views.searching import Searches, by_width
+from ui.views.translating import Bench, open_bench, remarks
+from ui.views.writing import open_text, typed
 from ui.widgets import are_weights, lazy_tabs, lockable, radio, slider, text_box
-from ui.writing import open_text, typed
 
 MODELS = {
     "table": N_("The book's table"),
@@ -133,12 +134,7 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
     if asked:
         stage.playback.seek(frame.position)
         found = computed(
-            _("Searching held-out sentences…"),
-            find_disagreement,
-            frame.run.handle,
-            frame.position,
-            how,
-            text,
+            _("Searching held-out sentences…"), find_disagreement, frame.run.handle, frame.position, how, text
         )
         if found:
             remember(bench.sentence_name, found)
@@ -201,7 +197,7 @@ def on_language_model(how: Searching) -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         wanted = {"preset": "quick", "unit": "words", "cleaning": "lower"} | choices.values
         choices.controls(LanguageSpec(**wanted), "model", "preset")
-    dataset = open_text(choices, source, LanguageSpec.preparing(source, wanted), trains=True)
+    dataset = open_text(choices, source, LanguageSpec.preparing(source, wanted))
 
     def draw(frame: Frame, stage: Stage) -> None:
         from engine.language.diagnostics import Inspector  # the controls need not wait for torch
@@ -225,8 +221,8 @@ def on_language_model(how: Searching) -> None:
 
 def on_gpt(how: Searching) -> None:
     from engine.contextual.published.jobs import PART, searched  # the other models do without these
-    from ui.context.subjects import remarks
-    from ui.shelf import answered, is_ready, pick_model
+    from ui.views.context.subjects import remarks
+    from ui.views.shelf import answered, is_ready, pick_model
 
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.published.steps", 1, 15, 4)

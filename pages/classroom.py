@@ -7,12 +7,12 @@ import streamlit as st
 
 from engine.data.catalogue import CATALOGUE
 from engine.runs.scheduler import Activity
-from ui import gate
 from ui.classroom.room import room
 from ui.controls import spelled
 from ui.figures import passage, show_headlines
 from ui.language import _
-from ui.server import scheduler
+from ui.serving import gate
+from ui.serving.server import scheduler
 from ui.sharing.qr import show_qr
 
 SHOWN = 40

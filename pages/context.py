@@ -12,21 +12,23 @@ from engine.data.labelled import LabelReading
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from ui.charts.base import DASHED, GREY, PIN_COLOURS, SOLID, TEAL
+from ui.charts.base import DASHED, GREY, SOLID, TEAL, pin_style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.components import chart
-from ui.context.labelled import open_examples
-from ui.context.subjects import Examples, Subject, open_text
 from ui.controls import Choices
 from ui.data_picker import pick_data
-from ui.figures import figure, headlines, notice
+from ui.figures import figure, headlines, notice, panel
 from ui.language import _
-from ui.pins import Pins
-from ui.player import Frame, Stage, play, train_first
+from ui.reading import describe_data
 from ui.refusing import refusals
-from ui.server import load
-from ui.shelf import is_ready, pick_model
-from ui.waiting import computed
+from ui.running.pins import Pins
+from ui.running.player import play
+from ui.running.stage import Frame, Stage, train_first
+from ui.serving.server import load_engine
+from ui.serving.waiting import computed
+from ui.views.context.labelled import open_examples
+from ui.views.context.subjects import Examples, Subject, open_text
+from ui.views.shelf import is_ready, pick_model
 from ui.widgets import lazy_tabs, radio, switch, toggle
 
 MODES = {"word": N_("One word, two sentences"), "pretraining": N_("Pretraining"), "transfer": N_("Transfer")}
@@ -69,15 +71,13 @@ def trained_here(mode: str) -> None:
         dataset = open_text(source, draft.part(Preparing))
         spec = PretrainSpec.suited_to(dataset, source, wanted)
     facts = _(
-        "{sentences:,} sentences, a tenth of them held out. A vocabulary of {size:,} leaves {unknown:.0%} "
-        "of the "
-        "tokens unknown.",
+        "{sentences:,} sentences, a tenth of them held out. A vocabulary of {size:,} leaves {unknown:.0%} of "
+        "the tokens unknown.",
         sentences=len(dataset.documents),
         size=len(dataset.vocabulary),
         unknown=dataset.unknown_share,
     )
-    sampled = _("An even {share:.0%} of this long text is used.", share=dataset.share_used)
-    st.sidebar.caption(f"{facts} {sampled * (dataset.share_used < 1)}")
+    describe_data(facts, dataset.share_used)
     choices.finish(spec, *more)
     if mode == "word":
         rivals = [
@@ -92,7 +92,7 @@ def trained_here(mode: str) -> None:
 def one_word(
     source: Source, dataset: Dataset, rivals: list[PretrainSpec], frame: Frame, stage: Stage
 ) -> None:
-    from ui.context.same_word import every_use, same_word  # the controls need not wait for torch
+    from ui.views.context.same_word import every_use, same_word  # the controls need not wait for torch
 
     frames = [*filter(None, map(stage.follow, rivals)), frame]
     subjects = [Subject.trained(one, dataset) for one in frames]
@@ -108,15 +108,15 @@ def one_word(
 
 
 def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
-    from ui.context.pretraining import fill_blank, tabs
+    from ui.views.context.pretraining import fill_blank, tabs
 
     subject, examples = Subject.trained(frame, dataset), Examples.from_text(source, dataset)
     unigram = baselines(dataset, spec.model, spec.max_tokens)["unigram"]
-    scores(spec, frame.points[-1].metrics, unigram)
+    scores(spec, frame.metrics, unigram)
     left, right = st.columns(2)
-    with left, st.container(border=True, gap="xsmall", height="stretch"):
+    with left, panel():
         learning(spec, frame, stage, unigram)
-    with right, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+    with right, panel(), refusals():
         fill_blank(subject, examples)
     stage.tabs(f"context.{spec.model}.tab", tabs(subject, examples))
 
@@ -141,12 +141,10 @@ def scores(spec: PretrainSpec, metrics: Metrics, unigram: Metrics) -> None:
 
 
 def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -> None:
-    name, x = (
-        accuracy_name(spec.model),
-        step_axis(*(one.run.spec.steps for one in (frame, *stage.pinned.values()))),
-    )
+    name = accuracy_name(spec.model)
+    x = step_axis(*(one.run.spec.steps for one in (frame, *stage.pinned.values())))
     lines = {(_(MODELS[spec.model]), MODEL_COLOURS[spec.model], SOLID): frame.curve(name)}
-    lines |= {(label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()}
+    lines |= {pin_style(label): pin.curve(name) for label, pin in stage.pinned.items()}
     levels = {(_("Commonest word"), GREY, DASHED): level(x, unigram[name])}
     if spec.model == "bert":
         lines[_("Next sentence"), TEAL, SOLID] = frame.curve("next_sentence_accuracy")
@@ -156,19 +154,19 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
         _("Held-out accuracy"), (0, next(top for top in (0.3, 0.7, 1.01) if highest < top)), number=".0%"
     )
     chart(curves_chart(x, y, {**lines, **levels}), height=270)
-    times = frame.points[-1].metrics[name] / unigram[name] if unigram[name] else 0
+    times = frame.metrics[name] / unigram[name] if unigram[name] else 0
     told = _(
         "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
         times=times,
     )
-    is_guessing = frame.points[-1].metrics.get("next_sentence_accuracy", 1) < 0.55 and spec.preset != "long"
+    is_guessing = frame.metrics.get("next_sentence_accuracy", 1) < 0.55 and spec.preset != "long"
     slower = _("The next sentence gives one bit a pair to learn from, and needs the long recipe.")
     notice(f"{told} {slower * is_guessing}")
 
 
 def transfer() -> None:
-    load("torch")
-    from ui.context.transfer import Contest
+    load_engine()
+    from ui.views.context.transfer import Contest
 
     choices = Choices("context.transfer", FineTuneSpec)
     with st.sidebar:
@@ -208,8 +206,8 @@ def published(mode: str) -> None:
         model = pick_model(_("Model"), "context.published")
     if not is_ready(model):
         return
-    load("torch")
-    from ui.context import pretraining, probing, same_word
+    load_engine()
+    from ui.views.context import pretraining, probing, same_word
 
     subject, examples = Subject.published(model), Examples.for_model(model)
     if mode == "word":

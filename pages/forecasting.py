@@ -15,12 +15,14 @@ from ui.charts.errors import horizon_chart, learning_chart, strategy_chart
 from ui.charts.series import drift_chart, series_chart
 from ui.components import chart
 from ui.controls import Choices
-from ui.data_picker import open_series, pick_data
+from ui.data_picker import pick_data
 from ui.figures import against, figure, headlines, notice
 from ui.language import _
 from ui.memory import edition, recall, remember
-from ui.pins import Pins
-from ui.player import Frame, Stage, play
+from ui.reading import open_series
+from ui.running.pins import Pins
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
 from ui.widgets import switch
 
@@ -159,8 +161,7 @@ def error_by_horizon(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> 
 
 def learning_curve(spec: ForecastSpec, problem: Problem, frame: Frame, stage: Stage) -> None:
     baselines = baseline_rmse(problem, spec.season)
-    pinned = {label: pin.points for label, pin in stage.pinned.items()}
-    chart(learning_chart(frame.points, spec.steps, pinned, baselines), height=HEIGHT)
+    chart(learning_chart(frame, stage.pinned, baselines), height=HEIGHT)
     first, last = frame.points[0], frame.points[-1]
     notice(
         _(
@@ -176,9 +177,9 @@ def learning_curve(spec: ForecastSpec, problem: Problem, frame: Frame, stage: St
 
 def error_sources(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> None:
     """Trains the same model with the other strategy, as the control."""
-    twins = stage.alongside(spec.but(strategy="direct" if spec.strategy == "recursive" else "recursive"))
+    other = spec.but(strategy="direct" if spec.strategy == "recursive" else "recursive")
+    twins = stage.alongside(other, doing=_("Training the same model with the other strategy, as a control…"))
     if not twins:
-        st.info(_("Training the same model with the other strategy, as a control…"))
         return
     series, [twin] = forecasts.problem.series, twins
     pair = forecasts.errors, Forecasts.of(twin.run, twin.position, series).errors

@@ -10,14 +10,15 @@ from engine.messages import N_
 from engine.nn.spec import CELLS
 from engine.runs.source import Source
 from ui.charts import base
-from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
+from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.components import chart
 from ui.controls import Choices
 from ui.figures import figure, headlines, notice
 from ui.language import _
-from ui.pins import Pins
-from ui.player import Frame, Stage, play
+from ui.running.pins import Pins
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
 from ui.widgets import slider
 
@@ -51,8 +52,7 @@ def main() -> None:
         )
         choices.controls(spec, "lag", "gate_bias", "truncation", "reach", "model")
         st.caption(_("All three models train. Pin and the Truncation tab use this one."))
-        choices.advanced(spec, *ADVANCED)
-        choices.reset_button()
+    choices.finish(spec, *ADVANCED)
     play(choices, spec, SOURCE, Pins(choices.name, spec, same=[]), partial(draw, spec))
 
 
@@ -73,7 +73,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
     )
 
     styled = {(_(CELLS[model]), MODEL_COLOURS[model], SOLID): run for model, run in runs.items()}
-    styled |= {(label, base.PIN_COLOURS[label[0]], SOLID): pin for label, pin in stage.pinned.items()}
+    styled |= {pin_style(label): pin for label, pin in stage.pinned.items()}
     left, right = st.columns([11, 9])
     with left, st.card(_("The gradient on its way back")):
         norms = {style: Backward.of(run.run, run.position).norms for style, run in styled.items()}
@@ -111,18 +111,12 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
 
 
 def accuracy(frame: Frame) -> float:
-    return frame.points[-1].metrics["heldout_accuracy"]
+    return frame.metrics["heldout_accuracy"]
 
 
 def accuracy_chart(runs: dict[Style, Frame]) -> Spec:
     x = step_axis(*(run.run.spec.steps for run in runs.values()))
-    lines = {
-        style: (
-            [point.step for point in run.points],
-            [point.metrics["heldout_accuracy"] for point in run.points],
-        )
-        for style, run in runs.items()
-    }
+    lines = {style: run.curve("heldout_accuracy") for style, run in runs.items()}
     chance = {(_("Chance"), GREY, DASHED): level(x, 1 / KEYS)}
     return curves_chart(x, Axis(_("Accuracy"), (0, 1.03), number="%"), {**lines, **chance})
 
@@ -130,7 +124,6 @@ def accuracy_chart(runs: dict[Style, Frame]) -> Spec:
 def truncation(spec: RecallSpec, stage: Stage) -> None:
     specs = spec.truncation_trial()
     if not (frames := stage.alongside(*specs)):
-        st.info(_("Training the runs to compare…"))
         return
     runs = {trial.truncation: run for trial, run in zip(specs, frames, strict=True)}
     note(**{kind: accuracy(run) for kind, run in runs.items()}, trial_lag=specs[0].lag)
@@ -182,7 +175,6 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
 def clipping(spec: RecallSpec, stage: Stage) -> None:
     plain, clipped = spec.clipping_trial()
     if not (frames := stage.alongside(plain, clipped)):
-        st.info(_("Training the runs to compare…"))
         return
     off, on = frames
     note(unclipped=accuracy(off), clipped=accuracy(on))
@@ -191,10 +183,7 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
     left, right = st.columns([11, 9])
     with left:
         norms = {styles[1]: after, (_("Before clipping"), GREY, SOLID): before, styles[0]: wild}
-        axes = (
-            step_axis(plain.steps),
-            Axis(_("Gradient norm"), (0.01, 100), log=True),
-        )
+        axes = (step_axis(plain.steps), Axis(_("Gradient norm"), (0.01, 100), log=True))
         chart(
             curves_chart(*axes, {style: (range(1, len(n) + 1), n) for style, n in norms.items()}),
             height=HEIGHT,

@@ -4,6 +4,7 @@ from base64 import b64encode
 
 import streamlit as st
 
+from ui.figures import panel
 from ui.labs import LABS
 from ui.language import ASSETS, _
 from ui.memory import remember, visitor
@@ -34,7 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
     for number, lab in enumerate(LABS, 1):
-        with st.container(border=True, gap="xsmall", height="stretch"):
+        with panel():
             st.caption(
                 _(
                     "{number} · {section} · Dive into Deep Learning {book}",

@@ -22,7 +22,7 @@ from ui.figures import chips, figure, headlines, notice, visible
 from ui.language import _, language
 from ui.memory import draws, edition, recall, remember
 from ui.scene import note
-from ui.waiting import computed
+from ui.serving.waiting import computed
 from ui.widgets import are_weights, lazy_tabs, lockable, pick, slider, stops, switch
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]

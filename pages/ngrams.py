@@ -20,10 +20,10 @@ from ui.data_picker import pick_data
 from ui.figures import figure, headlines, notice, visible
 from ui.language import _, verbatim
 from ui.scene import note
-from ui.tokens import show_sample
-from ui.waiting import computed
+from ui.serving.waiting import computed
+from ui.views.tokens import show_sample
+from ui.views.writing import describe_sample, open_text, sampling_controls, typed
 from ui.widgets import lazy_tabs
-from ui.writing import describe_sample, open_text, sampling_controls, typed
 
 COLOURS = {"none": base.RED, "laplace": base.BROWN, "kneser-ney": base.TEAL}
 HEIGHT = 350

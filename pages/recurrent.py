@@ -13,7 +13,6 @@ from engine.language.sampling import Sampling
 from engine.language.spec import MODELS, LanguageSpec
 from engine.messages import N_
 from engine.runs.source import Source
-from ui import inside
 from ui.charts.curves import bar_chart
 from ui.charts.perplexity import perplexity_chart
 from ui.components import chart
@@ -21,12 +20,14 @@ from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import against, figure, headlines, notice, visible
 from ui.language import _
-from ui.pins import Pins
-from ui.player import Frame, Stage, play
+from ui.running.pins import Pins
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
-from ui.tokens import show_sample
+from ui.views import inside
+from ui.views.tokens import show_sample
+from ui.views.writing import describe_sample, open_text, sampling_controls, typed
 from ui.widgets import switch, toggle
-from ui.writing import describe_sample, open_text, sampling_controls, typed
 
 if TYPE_CHECKING:
     from engine.language.diagnostics import Inspector
@@ -61,7 +62,7 @@ def main() -> None:
         draft = LanguageSpec.draft(choices.values)
         choices.controls(draft, "model", "layers", "preset")
         race = toggle(_("Race all four models"), "recurrent.race", False)
-    dataset = open_text(choices, source, LanguageSpec.preparing(source, choices.values), trains=True)
+    dataset = open_text(choices, source, LanguageSpec.preparing(source, choices.values))
     fields = [*ADVANCED, "heads" if draft.model == "transformer" else "embedding"]
     with choices.mending(draft, *fields):
         lab = Lab(source, dataset, choices, LanguageSpec.suited_to(dataset, source, choices.values), race)
@@ -73,7 +74,7 @@ def main() -> None:
 def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
     scores = stage.meanwhile(counting.baselines, lab.source, lab.dataset.how) or {}
     baselines = {name: metrics["heldout_perplexity"] for name, metrics in scores.items()}
-    heldout, train = (frame.points[-1].metrics[f"{part}_perplexity"] for part in ("heldout", "train"))
+    heldout, train = (frame.metrics[f"{part}_perplexity"] for part in ("heldout", "train"))
 
     def beside(name: str, label: str) -> str:
         return f"{label}: {figure(baselines[name])}" if name in baselines else "…"
@@ -89,7 +90,7 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
             ),
             (
                 _("Passes over the text"),
-                figure(lab.spec.passes(lab.dataset, frame.points[-1].step)),
+                figure(lab.spec.passes(lab.dataset, frame.step)),
                 _("{count:,} weights", count=lab.inspect(frame).weights),
             ),
         ]
@@ -99,9 +100,7 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
         learning(lab, frame, stage, baselines)
     with right:
         writing(lab, frame)
-    tabs = {
-        ("surprise", N_("Surprise")): partial(inside.surprise, lab.source, lab.inspect(frame)),
-    }
+    tabs = {("surprise", N_("Surprise")): partial(inside.surprise, lab.source, lab.inspect(frame))}
     if lab.spec.model == "transformer":
         tabs[("attention", N_("Attention"))] = partial(inside.attention, lab.source, lab.inspect(frame))
     else:
@@ -122,7 +121,7 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
         clock = switch(_("Perplexity"), "recurrent.clock", CLOCKS, label_visibility="collapsed")
     rivals = {model: stage.follow(lab.rival(model)) for model in MODELS if lab.race and model != own}
     runs = {own: frame} | {model: rival for model, rival in rivals.items() if rival}
-    heldout = frame.points[-1].metrics["heldout_perplexity"]
+    heldout = frame.metrics["heldout_perplexity"]
     with card:
         chart(
             perplexity_chart(runs, stage.pinned, baselines, len(lab.dataset.vocabulary), clock), height=HEIGHT
@@ -140,8 +139,7 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
             notice(_("Training the runs to compare…"))
         elif lab.race:
             standing = sorted(
-                (run.points[-1].metrics["heldout_perplexity"], _(MODELS[model]))
-                for model, run in runs.items()
+                (run.metrics["heldout_perplexity"], _(MODELS[model])) for model, run in runs.items()
             )
             notice(
                 _(
@@ -187,14 +185,10 @@ def writing(lab: Lab, frame: Frame) -> None:
 def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
     specs = (lab.spec.two_way(lab.dataset, lab.source, way) for way in ("both", "blank"))
-    if not (frames := stage.alongside(*specs)):
-        st.info(_("Training two bidirectional models…"))
+    if not (frames := stage.alongside(*specs, doing=_("Training two bidirectional models…"))):
         return
-    note(
-        cheat=frames[0].points[-1].metrics["heldout_perplexity"],
-        filler=frames[1].points[-1].metrics["heldout_perplexity"],
-    )
     cheat, filler = frames
+    note(cheat=cheat.metrics["heldout_perplexity"], filler=filler.metrics["heldout_perplexity"])
     left, right = st.columns(2)
     with left, st.card(_("Predicting the next token, both ways")):
         show_sample(
@@ -206,7 +200,7 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
             _(
                 "Its held-out perplexity is **{score}**, because the backward pass has already read the "
                 "answer. When it writes, there is no answer to read.",
-                score=figure(cheat.points[-1].metrics["heldout_perplexity"]),
+                score=figure(cheat.metrics["heldout_perplexity"]),
             )
         )
     with right, st.card(_("Filling a blank, both ways")):
@@ -219,8 +213,8 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
             _(
                 "With the token itself hidden, both sides are fair evidence: a held-out perplexity of "
                 "**{score}**, against {forward} from the left alone.",
-                score=figure(filler.points[-1].metrics["heldout_perplexity"]),
-                forward=figure(frame.points[-1].metrics["heldout_perplexity"]),
+                score=figure(filler.metrics["heldout_perplexity"]),
+                forward=figure(frame.metrics["heldout_perplexity"]),
             )
         )
 

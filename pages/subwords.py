@@ -16,12 +16,12 @@ from ui.charts.vectors import ranking_bars
 from ui.components import chart, offer, picture
 from ui.controls import Choices
 from ui.data_picker import pick_data
-from ui.figures import chips, headlines, notice, passage, visible
+from ui.figures import chips, headlines, notice, panel, passage, visible
 from ui.language import _
 from ui.memory import recall, remember
 from ui.scene import note
-from ui.tokens import show_tokens
-from ui.waiting import computed
+from ui.serving.waiting import computed
+from ui.views.tokens import show_tokens
 from ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
 
 BUCKETS = 2_000_000
@@ -55,7 +55,7 @@ def main() -> None:
         unseen=learned.unseen,
     )
     left, right = st.columns([3, 2])
-    with left, st.container(border=True, gap="xsmall", height="stretch"):
+    with left, panel():
         text = spans(learned, merges, name)
     with right:
         last_merge(learned, merges)
@@ -246,7 +246,7 @@ def ngrams() -> None:
 
 def published(learned: Learned, merges: int, text: str) -> None:
     from engine.contextual.published.jobs import tokenised  # the other tabs do without these
-    from ui.shelf import answered, is_ready, pick_model
+    from ui.views.shelf import answered, is_ready, pick_model
 
     with st.container(width=300, gap="xsmall"):
         model = pick_model(_("Tokeniser"), "subwords.published")

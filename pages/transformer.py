@@ -7,19 +7,20 @@ import streamlit as st
 from engine.messages import N_
 from engine.nn.heads import HeadName
 from engine.translation.spec import CONTROLS
-from ui.charts.base import GREY
+from ui.charts.base import GREY, SOLID
 from ui.charts.curves import MODEL_COLOURS
 from ui.charts.heatmaps import KINDS
 from ui.charts.learning import learning_chart
 from ui.components import chart
 from ui.figures import figure, headlines, notice, passage, table
-from ui.heads import Heads
 from ui.language import _
 from ui.memory import recall, remember
-from ui.player import Frame, Stage, play
 from ui.refusing import refusals
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
-from ui.translating import Bench, open_bench, remarks, scores
+from ui.views.heads import Heads
+from ui.views.translating import Bench, open_bench, remarks, scores
 from ui.widgets import Tabs, bind, switch
 
 LESSONS = {
@@ -38,7 +39,7 @@ def main() -> None:
 
 
 def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
-    from ui import transformer_parts  # the controls need not wait for torch
+    from ui.views import transformer_parts  # the controls need not wait for torch
 
     store = f"transformer.off.{bench.spec.layers}.{bench.spec.heads}"
     names = [
@@ -100,9 +101,11 @@ def switch_off(store: str, off: frozenset[HeadName], name: HeadName) -> None:
 def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
     part = switch(_("Train another, without"), "transformer.control", CONTROLS)
     if not (frames := stage.alongside(bench.spec.but(without=part))):
-        st.info(_("Training the runs to compare…"))
         return
-    runs = {(_("Transformer"), MODEL_COLOURS["transformer"]): frame, (_("Control"), GREY): frames[0]}
+    runs = {
+        (_("Transformer"), MODEL_COLOURS["transformer"], SOLID): frame,
+        (_("Control"), GREY, SOLID): frames[0],
+    }
     for column, score in zip(st.columns(2), ("bleu", "loss"), strict=True):
         with column:
             chart(learning_chart(runs, {}, score), height=260)
@@ -111,7 +114,7 @@ def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
     pairs = zip([example.source for example in examples], *written, strict=True)
     rows = sorted(pairs, key=lambda row: row[1] == row[2])[:3]  # first those on which they differ
     table([_("Source"), _("Transformer"), _("Control")], [map(bench.dataset.text, row) for row in rows])
-    own, control = (run.points[-1].metrics for run in runs.values())
+    own, control = (run.metrics for run in runs.values())
     note(control_bleu=control["heldout_bleu"], control_loss=control["heldout_loss"])
     told = _(
         "The control scores **{control:.1f}** BLEU against **{own:.1f}**, with a held-out loss of "

@@ -10,18 +10,19 @@ from engine.runs.task import Metrics
 from engine.translation.dataset import BOS, PAD, RESERVED, UNK
 from engine.translation.scores import length_groups, length_metric
 from engine.translation.spec import MODELS
-from ui.charts.base import BLUE, ORANGE, PIN_COLOURS, SOLID
+from ui.charts.base import BLUE, ORANGE, SOLID, pin_style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from ui.charts.heatmaps import matrix
 from ui.charts.learning import SCORES, learning_chart
 from ui.components import chart, picture
-from ui.figures import chips, figure, headlines, notice, passage, table
+from ui.figures import chips, figure, headlines, notice, panel, passage, table
 from ui.language import _
 from ui.memory import draws, remember
-from ui.player import Frame, Stage, play
 from ui.refusing import refusals
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
 from ui.scene import note
-from ui.translating import Bench, open_bench, remarks, scores
+from ui.views.translating import Bench, open_bench, remarks, scores
 from ui.widgets import slider, switch
 
 SAMPLES = 6
@@ -34,11 +35,11 @@ def main() -> None:
 
 def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     baselines = bench.baselines(stage)
-    passes = frame.points[-1].step * bench.spec.batch / bench.dataset.pairs
+    passes = frame.step * bench.spec.batch / bench.dataset.pairs
     progress = (_("Passes over the pairs"), figure(passes), _("{pairs:,} pairs", pairs=bench.dataset.pairs))
     headlines([*scores(frame, baselines), progress][:4])
     left, right = st.columns([3, 2])
-    with left, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+    with left, panel(), refusals():
         looking(bench, frame)
     with right:
         learning(bench, frame, stage, baselines)
@@ -79,8 +80,8 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
     card, model = st.card(_("Learning")), bench.spec.model
     with card.header_extras:
         score = switch(_("Learning"), "translation.score", SCORES, label_visibility="collapsed")
-    runs = {(_(MODELS[model]), MODEL_COLOURS[model]): frame}
-    runs |= {(label, PIN_COLOURS[label[0]]): pin for label, pin in stage.pinned.items()}
+    runs = {(_(MODELS[model]), MODEL_COLOURS[model], SOLID): frame}
+    runs |= {pin_style(label): pin for label, pin in stage.pinned.items()}
     with card:
         chart(learning_chart(runs, baselines, score), height=305)
         if not baselines:
@@ -142,11 +143,10 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
     own = bench.spec.model
     other = "luong" if own == "seq2seq" else "seq2seq"
     if not (frames := stage.alongside(bench.but(model=other))):
-        st.info(_("Training the runs to compare…"))
         return
     groups = length_groups(bench.dataset)
     bleu = {
-        model: [run.points[-1].metrics[length_metric(*group)] for group in groups]
+        model: [run.metrics[length_metric(*group)] for group in groups]
         for model, run in {own: frame, other: frames[0]}.items()
     }
     middles = [(low + high) / 2 for low, high in groups]
@@ -176,7 +176,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
     earlier = (Frame(frame.run, position) for position in range(frame.position, 0, -1))
     frame = next((then for then in earlier if bench.inspect(then).forcing.has_gap), frame)
     found, (left, right) = bench.inspect(frame).forcing, st.columns(2)
-    note(forced=found.overall[0], free=found.overall[1], forcing_step=frame.points[-1].step)
+    note(forced=found.overall[0], free=found.overall[1], forcing_step=frame.step)
     places = range(1, len(found.forced) + 1)
     curves = {
         (_("Teacher forcing"), BLUE, SOLID): (places, found.forced),
@@ -189,7 +189,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
             _(
                 "At step {step:,}, given the true tokens so far, as in training, it gets **{forced:.0%}** "
                 "right. Given its own, **{free:.0%}** land in the right place.",
-                step=frame.points[-1].step,
+                step=frame.step,
                 forced=found.overall[0],
                 free=found.overall[1],
             )

@@ -15,7 +15,7 @@ from engine.embeddings.vectors import space_of
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from ui.charts.base import BLUE, DASHED, GREY, PIN_COLOURS, SOLID
+from ui.charts.base import BLUE, DASHED, GREY, SOLID, pin_style
 from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.vectors import ranking_bars
 from ui.components import chart, picture
@@ -23,12 +23,13 @@ from ui.controls import Choices
 from ui.data_picker import NothingYet, pick_data
 from ui.figures import headlines, notice
 from ui.language import _, say, verbatim
-from ui.pins import Pins
-from ui.player import Frame, Stage, play
-from ui.vector_workings import workings
-from ui.waiting import computed
+from ui.running.pins import Pins
+from ui.running.player import play
+from ui.running.stage import Frame, Stage
+from ui.serving.waiting import computed, prepared
+from ui.views.vector_workings import workings
+from ui.views.word_views import SCORES, Explorer, score_headlines
 from ui.widgets import Tabs, lazy_tabs, radio, switch
-from ui.word_views import SCORES, Explorer, score_headlines
 
 MODES = {
     "train": N_("Train on a text"),
@@ -61,7 +62,7 @@ def train() -> None:
         *["encoding"] * bool(source.path),
     ]
     with choices.mending(draft, *more):
-        dataset = computed(_("Reading the text…"), prepare, source, how)
+        dataset = prepared(_("Reading the text…"), prepare, source, how)
         spec = VectorSpec.suited_to(dataset, source, choices.values)
     facts = _("{tokens:,} tokens, read {epochs} times.", tokens=dataset.blocks.size, epochs=spec.epochs)
     threads = _("Several threads: this run cannot be repeated exactly.") * (spec.threads > 1)
@@ -69,7 +70,7 @@ def train() -> None:
     st.sidebar.caption(f"{facts} {warning} {threads}")
     choices.finish(spec, *more)
     pins = Pins(choices.name, spec, same=Preparing.model_fields)
-    play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec), compiled=True)
+    play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec))
 
 
 def draw(
@@ -80,7 +81,7 @@ def draw(
     )
     counted = (stage.meanwhile(baselines, source, dataset.how) or {}).get("counts")
     size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
-    headlines([*score_headlines(frame.points[-1].metrics, counted, Exam.on(dataset).coverage), size])
+    headlines([*score_headlines(frame.metrics, counted, Exam.on(dataset).coverage), size])
     explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
     tabs: Tabs = explorer.tabs() | {
         ("two-runs", N_("Two runs")): partial(compare, explorer, choices, source, dataset, spec, stage),
@@ -100,9 +101,8 @@ def compare(
             model: name for model, name in MODELS.items() if model != spec.model
         }
         rival = switch(_("Compare with"), f"vectors.rival.{spec.model}", rivals)
-        change = {"seed": (spec.seed + 1) % 1_000_000} if rival == "seed" else {"model": rival}
+        change = {"seed": spec.next_seed} if rival == "seed" else {"model": rival}
         if not (frames := stage.alongside(VectorSpec.suited_to(dataset, source, choices.values | change))):
-            st.info(_("Training the runs to compare…"))
             return
         others = {_(rivals[rival]): frames[0]}
     spaces = {_("This run"): explorer.space} | {
@@ -126,15 +126,11 @@ def compare(
 
 
 def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
-    names, x = (
-        [name for name in SCORES if name in frame.points[0].metrics],
-        step_axis(frame.run.spec.steps),
-    )
+    names = [name for name in SCORES if name in frame.points[0].metrics]
+    x = step_axis(frame.run.spec.steps)
     for column, name in zip(st.columns(len(names)), names, strict=True):
         curves = {(_("This run"), BLUE, SOLID): frame.curve(name)}
-        curves |= {
-            (label, PIN_COLOURS[label[0]], SOLID): pin.curve(name) for label, pin in stage.pinned.items()
-        }
+        curves |= {pin_style(label): pin.curve(name) for label, pin in stage.pinned.items()}
         lines = {**curves, **({(_("By counting"), GREY, DASHED): level(x, counted[name])} if counted else {})}
         with column:
             chart(
@@ -148,7 +144,7 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
             "WordSim is the rank correlation with people's judgements of English pairs. On held-out text, "
             "two words that stand close together are more alike than two random ones **{share:.0%}** of the "
             "time; chance is 50%.",
-            share=frame.points[-1].metrics["heldout_context"],
+            share=frame.metrics["heldout_context"],
         )
     )
 
@@ -176,7 +172,7 @@ def imported() -> None:
 
 def published() -> None:
     from engine.contextual.published.jobs import word_table  # the other modes do without these
-    from ui.shelf import answered, is_ready, pick_model
+    from ui.views.shelf import answered, is_ready, pick_model
 
     with st.sidebar:
         model = pick_model(_("Model"), "vectors.published")

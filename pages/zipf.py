@@ -18,7 +18,7 @@ from ui.figures import chips, headlines, notice
 from ui.language import _, verbatim
 from ui.refusing import refusals
 from ui.scene import note
-from ui.waiting import computed
+from ui.serving.waiting import computed
 from ui.widgets import lazy_tabs, number, stops, text_box, toggle
 
 RANK_STOPS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, MAX_FIT_RANK]

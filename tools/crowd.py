@@ -71,12 +71,10 @@ class Tab:
     async def rerun(self, fragment: str = "", *, is_poll: bool = False) -> None:
         message = BackMsg()
         state = message.rerun_script
-        state.page_name, state.query_string, state.fragment_id, state.is_auto_rerun = (
-            self.page,
-            self.query,
-            fragment,
-            is_poll,
-        )
+        state.page_name = self.page
+        state.query_string = self.query
+        state.fragment_id = fragment
+        state.is_auto_rerun = is_poll
         state.page_script_hash = self.page_hash
         state.widget_states.widgets.extend(self.states.values())
         await self.socket.send(message.SerializeToString())

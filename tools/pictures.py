@@ -41,7 +41,7 @@ from ui.charts.errors import HORIZON_COLOURS
 from ui.charts.tree import FATES, rows_of
 from ui.charts.zipf import ORDERS
 from ui.labs import LABS
-from ui.projector import PALETTES
+from ui.views.projector import PALETTES
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 WIDTH, HEIGHT, MARGIN = 560, 230, 8

@@ -8,9 +8,9 @@ import streamlit as st
 
 from ui.charts.base import Spec, axis_titles, enlarged, series_names
 from ui.charts.svg import Drawing
-from ui.drawing import hurry
 from ui.language import ASSETS, _
 from ui.scene import Figure, is_presenting, scene
+from ui.serving.drawing import hurry
 
 SLIDE_HEIGHT = 420
 SLIDE_STYLE = "max-height:calc(100vh - 350px)"

@@ -65,9 +65,7 @@ class Choices:
         stored = recall(self.name, {}, bool)
         differing = {field: value for field, value in asked.items() if complete.get(field) != value}
         locked = {field: value for field, value in asked.items() if is_locked(f"{self.name}.{field}")}
-        wanted = self._allowed(
-            locked | differing
-        )  # a locked field must not follow the others, as a default does
+        wanted = self._allowed(locked | differing)  # a locked field must not follow the others
         if wanted.items() <= stored.items():
             scene().rejected |= {f"{self.name}.{field}" for field in differing}
             reopen(specs={name: spec for name, spec in opened()["specs"].items() if name != self.name})

@@ -7,27 +7,18 @@ from itertools import groupby
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui.drawing import turn
 from ui.labs import BY_PATH, LABS, Lab
 from ui.language import ASSETS, _, language
 from ui.memory import is_teacher, recall
 from ui.presenter import fill, new_slide
 from ui.refusing import refusals
 from ui.scene import new_scene, scene
-from ui.server import LIBRARIES, load, scheduler, warm_up
+from ui.serving.drawing import turn
+from ui.serving.server import LIBRARIES, load, scheduler, warm_up
 from ui.sharing.views import follow_link, say_origin, say_refused
 from ui.toolbar import is_tool_open, show_tool, toolbar
 
-# The theme has no setting for the side margins, which would take a sixth of a projector's width.
-# Streamlit's running figure would flicker at every poll. Its captions and dark buttons lack contrast.
-STYLE = """<style>
-[data-testid="stMainBlockContainer"] {padding-inline: min(2.2rem, 4vw)}
-div:has(> [class*="st-key-unseen"]), div:has(> .st-key-above:empty),
-[data-testid="stStatusWidget"] {display: none}
-[data-testid="stCaptionContainer"] {opacity: 0.72}
-[data-testid="stBaseButton-primary"]:enabled {color: light-dark(#fff, #11161E)}
-[data-testid="stBaseButton-primary"]:enabled:hover {background: light-dark(#124C8A, #8DBFF5)}
-</style>"""
+STYLE = ASSETS / "components" / "page.css"
 
 
 def open_page() -> None:

@@ -1,15 +1,14 @@
 """Choosing a data set: from the catalogue, or the visitor's own, uploaded once for every lab."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.catalogue import CATALOGUE, names
 from engine.data.decoding import TEXT_MEGABYTES, allowed
-from engine.data.loading import load_series
 from engine.data.projector_files import bundle
-from engine.data.series import Reading, Series
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
@@ -17,15 +16,27 @@ from ui.controls import Choices
 from ui.language import _, say, verbatim
 from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor
 from ui.scene import scene
-from ui.waiting import computed
 from ui.widgets import bind, pick, select
 
+
+class Files(NamedTuple):
+    """What can be uploaded as one kind of data."""
+
+    label: str
+    is_text: bool = True  # so it has the lower limit on its size
+    come_in_pairs: bool = False
+
+
 FILES = {
-    "series": N_("A CSV, text or Excel file"),
-    "text": N_("A text file, plain or gzip"),
-    "pairs": N_("A TSV, CSV or Excel file, with a sentence and its translation in each row"),
-    "labelled": N_("A TSV, CSV or Excel file, with a label and one or two texts in each row"),
-    "vectors": N_("A word2vec or GloVe text file, or the Projector's two files together"),
+    "series": Files(N_("A CSV, text or Excel file"), is_text=False),
+    "text": Files(N_("A text file, plain or gzip")),
+    "pairs": Files(N_("A TSV, CSV or Excel file, with a sentence and its translation in each row")),
+    "labelled": Files(N_("A TSV, CSV or Excel file, with a label and one or two texts in each row")),
+    "vectors": Files(
+        N_("A word2vec or GloVe text file, or the Projector's two files together"),
+        is_text=False,
+        come_in_pairs=True,
+    ),
 }
 
 
@@ -102,43 +113,6 @@ def pick_second(name: str, kind: str, first: Source) -> Source | None:
     return _in_use(sources[chosen]) if chosen else None
 
 
-def open_series(choices: Choices, source: Source) -> Series:
-    """The series. For an upload, the sidebar says what was decided, and lets the visitor decide otherwise."""
-    reading = Reading.among(choices.values)
-    if not source.path:
-        return load_series(source, reading)
-    panel = st.sidebar.container()
-    try:
-        series = computed(_("Reading the file…"), load_series, source, reading)
-    except InputError:
-        with panel.expander(_("How the file is read"), expanded=True):
-            choices.controls(reading, *Reading.model_fields)
-        raise
-    with panel:
-        if len(series.columns) > 1:
-            choices.control(
-                "column", series.column, options={name: name for name in (*series.columns, series.column)}
-            )
-        if series.groups:
-            choices.control(
-                "group", reading.group or series.groups[0], options={name: name for name in series.groups}
-            )
-        with st.expander(_("How the file is read"), expanded=True):
-            size = _(
-                "{rows:,} rows. The first value is {first:g} and the last {last:g}.",
-                rows=series.rows,
-                first=series.values[0],
-                last=series.values[-1],
-            )
-            dates = [_("From {start} to {end}.", start=series.start, end=series.end)] if series.start else []
-            st.caption("  \n".join([size, *dates, *map(say, series.notes)]))
-            with st.popover(_("Change"), icon=":material/edit:", size="small"):
-                choices.controls(
-                    reading, "encoding", "dates", "decimal", "order", "repeats", "gap_code", "sheet"
-                )
-    return series
-
-
 def _in_use(source: Source) -> Source:
     if source.path:
         scene().files[source.id] = source.name[:200]
@@ -192,11 +166,11 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         key=f"add.{kind}.{added}",
     ):
         st.file_uploader(
-            _(FILES[kind]),
+            _(FILES[kind].label),
             key=f"file.{kind}.{added}",
             on_change=add_file,
-            accept_multiple_files=kind == "vectors",
-            max_upload_size=None if kind in {"series", "vectors"} else allowed(TEXT_MEGABYTES),
+            accept_multiple_files=FILES[kind].come_in_pairs,
+            max_upload_size=allowed(TEXT_MEGABYTES) if FILES[kind].is_text else None,
         )
         with st.form(f"paste.{kind}.{added}", border=False):
             st.text_area(_("Or paste it here"), key=f"pasted.{kind}.{added}")

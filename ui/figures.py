@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from ui.language import _
+from ui.language import _, verbatim
 from ui.scene import is_presenting, scene
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
@@ -52,13 +53,21 @@ def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
 def show_headlines(figures: Sequence[tuple[str, str, str]]) -> None:
     with st.grid(4, min_column_width=175):
         for label, value, baseline in figures:
-            st.metric(
-                label,
-                value,
-                baseline,
-                delta_color="off",
-                delta_arrow="off",
-            )
+            st.metric(label, value, baseline, delta_color="off", delta_arrow="off")
+
+
+def panel() -> DeltaGenerator:
+    """A card with no heading, as tall as its neighbour."""
+    return st.container(border=True, gap="xsmall", height="stretch")
+
+
+def unread(unknown: Iterable[str], cut_to: int) -> str:
+    """What a model could not read of a typed text, if anything."""
+    words = " ".join(verbatim(visible(token)) for token in [*dict.fromkeys(unknown)][:8])
+    return " ".join(
+        [_(":orange[**Unknown, and read as <unk>:**] {words}", words=words)] * bool(words)
+        + [_(":orange[**The text is cut to {count} tokens.**]", count=cut_to)] * bool(cut_to)
+    )
 
 
 def notice(sentence: str) -> None:

@@ -11,8 +11,8 @@ import streamlit as st
 
 from engine.runs.visitors import Visitor
 from ui.classroom.room import TEACHER, room
-from ui.gate import COOKIE, PASS
 from ui.scene import scene
+from ui.serving.gate import COOKIE, PASS
 
 MOST_DRAWS = 1_000_000
 

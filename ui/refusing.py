@@ -9,7 +9,7 @@ import streamlit as st
 from engine.messages import InputError, PassingError
 from ui.language import _, say
 from ui.scene import scene
-from ui.server import retry
+from ui.serving.server import retry
 
 log = logging.getLogger(__name__)
 

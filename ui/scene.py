@@ -11,7 +11,7 @@ from ui.labs import Lab
 if TYPE_CHECKING:
     from ui.charts.base import Spec
     from ui.charts.svg import Drawing
-    from ui.player import Frame
+    from ui.running.stage import Frame
 
 Fact = float | str
 

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from ui.drawing import hurry
 from ui.language import _, language
 from ui.memory import is_locked, recall, remember, reopen
 from ui.scene import scene
+from ui.serving.drawing import hurry
 
 MAX_TYPED = 500
 
@@ -120,10 +120,8 @@ def select(label: str, labels: Mapping[str, str], value: str, **arguments: Any) 
 def lazy_tabs(name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
     """Draw only the open tab."""
     labels = {value: _(label) for value, label in tabs}
-    values, shown = (
-        {label: value for value, label in labels.items()},
-        recall(name, next(iter(labels)), labels.get),
-    )
+    values = {label: value for value, label in labels.items()}
+    shown = recall(name, next(iter(labels)), labels.get)
     arguments = bind("", name, labels[shown], lambda label: remember(name, values[label]))
     arguments.pop("disabled", None)
     for tab, draw in zip(

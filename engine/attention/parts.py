@@ -88,11 +88,9 @@ class Cost:
 def costs() -> dict[str, Cost]:
     """The book gives self-attention's work as n²·d. Its four projections add 4·n·d², which rules at first."""
     d, k = WIDTH, KERNEL
-    cnn, rnn, attention = (
-        nn.Conv1d(d, d, k, padding="same"),
-        nn.RNN(d, d, batch_first=True),
-        MultiHeadAttention(d, 1),
-    )
+    cnn = nn.Conv1d(d, d, k, padding="same")
+    rnn = nn.RNN(d, d, batch_first=True)
+    attention = MultiHeadAttention(d, 1)
 
     def timed(layer: Callable[[Tensor], object]) -> list[float]:
         return [1000 * min(repeat(partial(layer, torch.randn(1, n, d)), number=1, repeat=5)) for n in LENGTHS]

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.arrays import Reals
 from engine.messages import N_
-
-Reals = NDArray[np.float64]
 
 END = 5.0
 HELDOUT = 1000
 KERNELS: dict[str, tuple[str, Callable[[Reals], Reals]]] = {
-    "gaussian": (
-        N_("Gaussian"),
-        lambda u: np.exp(((u**2).min(1, keepdims=True) - u**2) / 2),
-    ),  # scaled, lest it vanish
+    # Scaled by the nearest key's weight, lest a narrow one vanish.
+    "gaussian": (N_("Gaussian"), lambda u: np.exp(((u**2).min(1, keepdims=True) - u**2) / 2)),
     "boxcar": (N_("Boxcar"), lambda u: (np.abs(u) < 1).astype(float)),
     "triangular": (N_("Triangular"), lambda u: np.maximum(1 - np.abs(u), 0)),
     "epanechnikov": (N_("Epanechnikov"), lambda u: np.maximum(1 - u**2, 0)),

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
 
 import numpy as np
 import regex
@@ -12,14 +11,13 @@ from engine.data.decoding import Decoding
 from engine.data.loading import load_text
 from engine.data.speeches import HELD_OUT, sentences, speeches
 from engine.data.unsuitable import is_gentle
-from engine.messages import N_, InputError
+from engine.messages import InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
-from engine.settings import About
-from engine.text.corpus import encode_text
+from engine.text.corpus import encode_text, thinned
 from engine.text.sentences import UNSPACED, for_reading
 from engine.text.tokens import Tokenising, tokenise
-from engine.text.vocabulary import UNKNOWN, Vocabulary
+from engine.text.vocabulary import UNKNOWN, Vocabulary, VocabularySize
 
 RESERVED = [UNKNOWN, "<pad>", "<mask>", "<cls>", "<sep>"]
 UNK, PAD, MASK, CLS, SEP = range(len(RESERVED))
@@ -36,15 +34,7 @@ Ids = NDArray[np.int64]
 
 
 class Preparing(Decoding):
-    vocabulary: Annotated[
-        int,
-        About(
-            N_("Largest vocabulary"),
-            N_("Rarer tokens become one unknown token."),
-            bounds=(8, 10_000),
-            log=True,
-        ),
-    ] = 3000
+    vocabulary: VocabularySize = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,19 +107,11 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     numbers = np.repeat(np.arange(len(documents)), list(map(len, documents)))[has_tokens]
     is_heldout = np.array(heldout)[numbers]
 
-    counts = np.bincount(ids[np.repeat(~is_heldout, np.diff(starts))], minlength=len(corpus.vocabulary))
-    kept = np.argsort(-counts, kind="stable")[
-        : min(how.vocabulary - FIRST_WORD, np.count_nonzero(counts > 1))
-    ]
-    renumbered = np.zeros(len(counts), np.int16)
-    renumbered[kept] = FIRST_WORD + np.arange(len(kept))
-    vocabulary = Vocabulary(
-        RESERVED + corpus.vocabulary.decode(kept),
-        np.r_[counts.sum() - counts[kept].sum(), [0] * (FIRST_WORD - 1), counts[kept]],
-    )
+    training = ids[np.repeat(~is_heldout, np.diff(starts))]
+    vocabulary, renumbered = corpus.vocabulary.narrowed(training, how.vocabulary, RESERVED)
     dataset = Dataset(
-        how, vocabulary, renumbered[ids], starts, numbers, is_heldout, corpus.vocabulary, ids, share,
-        source.path is None,
+        how, vocabulary, renumbered.astype(np.int16)[ids], starts, numbers, is_heldout, corpus.vocabulary,
+        ids, share, source.path is None,
     )  # fmt: skip
     if not all(np.any(dataset.sentences(part[:500], 4) >= FIRST_WORD) for part in dataset.leading.values()):
         raise InputError("Too few of this text's words occur twice. Use a longer text.")
@@ -143,9 +125,7 @@ def _documents(source: Source, how: Preparing) -> tuple[list[list[str]], list[bo
         return [sentences(speech.text) for speech in every], [speech.is_heldout for speech in every], 1.0
     text, _ = load_text(source, how.encoding)
     most = MAX_CHARACTERS // (4 if CHARACTER.search(text[:2000]) else 1)  # a character is then a token
-    share, slab = min(1.0, most / len(text)), len(text) // DOCUMENTS
-    if share < 1:
-        text = "\n\n".join(text[start : start + int(slab * share)] for start in range(0, len(text), slab))
+    text, share = thinned(text, most, "\n\n")
     found = sentences(text)
     if 8 * len(found) < text.count("\n"):  # a sentence on each line, and no full stops
         found = sentences(text.replace("\n", "\n\n"))

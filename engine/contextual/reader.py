@@ -108,8 +108,7 @@ class Trained(Reader):
     @lru_cache(maxsize=16)
     def of(run: Run, position: int, dataset: Dataset) -> "Trained":
         assert isinstance(run.spec, PretrainSpec)
-        model = build(run.spec, dataset.vocabulary)
-        load_weights(model, run.checkpoint(position).state)
+        model = load_weights(build(run.spec, dataset.vocabulary), run.checkpoint(position).state)
         return Trained(run.spec, dataset, model)
 
     def pieces(self, text: str) -> list[Piece]:

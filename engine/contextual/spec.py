@@ -96,10 +96,8 @@ class PretrainSpec(Preparing, TorchSpec):
 
     def cost(self, vocabulary: int) -> float:
         """A step's time, in seconds on a plain laptop: for the layers, the softmax, and the update."""
-        tokens, scored = (
-            self.batch * (2 * self.max_tokens + 2),
-            {"bert": 0.15, "gpt": 1, "elmo": 2}[self.model],
-        )
+        tokens = self.batch * (2 * self.max_tokens + 2)
+        scored = {"bert": 0.15, "gpt": 1, "elmo": 2}[self.model]
         depth = {"bert": self.layers - 0.5, "gpt": self.layers, "elmo": 1.5 * self.layers}[self.model]
         layers = tokens * depth * self.width * (self.width + 2 * self.max_tokens + 100) * 5.2e-10
         return 0.003 + layers + tokens * scored * vocabulary * (self.width + 80) * 6e-11

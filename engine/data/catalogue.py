@@ -79,10 +79,7 @@ CATALOGUE = {
         quantity=N_("Sea temperature (°C)"),
     ),
     "state-of-the-union": Entry(
-        "text",
-        N_("State of the Union"),
-        N_("The yearly messages of the US presidents since 1790."),
-        SOTU,
+        "text", N_("State of the Union"), N_("The yearly messages of the US presidents since 1790."), SOTU
     ),
     "brackets": Entry(
         "text",

@@ -29,10 +29,8 @@ def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tu
         rows, separator = list(cells), "\t"
     else:
         text, encoding = decode(content, encoding)
-        (rows, separator), note = (
-            _split_rows(text, no_table),
-            Message("Encoding: {encoding}.", encoding=encoding),
-        )
+        rows, separator = _split_rows(text, no_table)
+        note = Message("Encoding: {encoding}.", encoding=encoding)
     filled: Table = {}
     for number, raw in enumerate(rows, 1):
         row = [cell.strip() for cell in raw]

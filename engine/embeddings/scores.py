@@ -25,10 +25,8 @@ class Exam:
         judged = [
             (rows[a], rows[b], float(score)) for a, b, score in _table("wordsim") if a in rows and b in rows
         ]
-        self.pairs, self.judgements = (
-            np.array([pair[:2] for pair in judged]),
-            np.array([pair[2] for pair in judged]),
-        )
+        self.pairs = np.array([pair[:2] for pair in judged])
+        self.judgements = np.array([pair[2] for pair in judged])
         asked = np.array([[rows.get(word, ANALOGY_WORDS) for word in row] for row in _table("analogies")])
         covered = asked[(asked < ANALOGY_WORDS).all(1)]
         self.questions, self.together = covered[:: len(covered) // ANALOGY_QUESTIONS + 1], together

@@ -78,9 +78,7 @@ class Analogy:
 class Space:
     words: Words
     vectors: Vectors
-    compose: Callable[[str], Vectors | None] | None = (
-        None  # fastText's vector for a word that it has not seen
-    )
+    compose: Callable[[str], Vectors | None] | None = None  # fastText's vector for an unseen word
 
     @cached_property
     def unit(self) -> Vectors:

@@ -119,13 +119,7 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
         noise=np.resize(noise, 2 * WINDOW * NEGATIVES),
     )
     return Update(
-        context,
-        inputs,
-        (h, v[inputs].mean(0)),
-        rows.tolist(),
-        labels,
-        errors,
-        (old_u[rows], u[rows]),
+        context, inputs, (h, v[inputs].mean(0)), rows.tolist(), labels, errors, (old_u[rows], u[rows])
     )
 
 
@@ -178,10 +172,8 @@ def costs() -> dict[str, tuple[list[float], list[float]]]:
     found, rng = {name: (list[float](), list[float]()) for name in OBJECTIVES}, np.random.default_rng(0)
     for size in SIZES:
         counts = 10 * size // np.arange(1, size + 1)  # Zipf's law
-        words, tree = (
-            rng.choice(size, 2000, p=counts / counts.sum()).astype(np.uint32),
-            Huffman.of(counts.tolist()),
-        )
+        words = rng.choice(size, 2000, p=counts / counts.sum()).astype(np.uint32)
+        tree = Huffman.of(counts.tolist())
         v, u = rng.normal(0, 0.1, (2, size, 64)).astype(np.float32)
         lexicon = kernels.Lexicon(*tables.whole_words(size), tree.parents, tree.is_left)
         looks = tables.noise_table(counts, 10_000), lexicon, kernels.room_for(size)

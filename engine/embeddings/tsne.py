@@ -67,9 +67,7 @@ def tsne(distances: Reals, start: Reals, *, settled: bool) -> Reals:
     n, dimensions = start.shape
     pairs, y = affinities(distances), np.zeros((3, n), np.float32)
     y[:dimensions] = start.T / (start.std() + 1e-12) * (0.35 * n**0.5 if settled else 1e-2)
-    y[:dimensions] += np.random.default_rng(0).normal(
-        0, 1e-4, (dimensions, n)
-    )  # so that equal points can part
+    y[:dimensions] += np.random.default_rng(0).normal(0, 1e-4, (dimensions, n))  # so that twins can part
     for exaggeration, steps, momentum in [(1, 150, 0.8)] if settled else [(12, 80, 0.5), (1, 370, 0.8)]:
         velocity, gains = np.zeros_like(y), np.ones_like(y)
         for _ in range(steps):

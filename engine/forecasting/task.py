@@ -61,8 +61,7 @@ class ForecastTask(TorchTask):
 
 def forecaster(spec: ForecastSpec, problem: Problem, state: State) -> Callable[[Indices, int], Values]:
     """`predict`, for the model at a checkpoint."""
-    model = build_model(spec)
-    load_weights(model, state)
+    model = load_weights(build_model(spec), state)
     return partial(predict, model, problem)
 
 

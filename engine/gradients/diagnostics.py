@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 from torch.nn.utils import parameters_to_vector
 
+from engine.arrays import Reals
 from engine.gradients.spec import RecallSpec
 from engine.gradients.task import BATCH, Recaller, held_out
 from engine.nn.recurrent import memory, step, unroll, zero_memory
 from engine.nn.task import load_weights
 from engine.runs.store import Run
-
-Reals = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +44,7 @@ class Backward:
     @lru_cache(maxsize=96)
     def of(run: Run, position: int) -> "Backward":
         assert isinstance(run.spec, RecallSpec)
-        model = Recaller(run.spec)
-        load_weights(model, run.checkpoint(position).state)
+        model = load_weights(Recaller(run.spec), run.checkpoint(position).state)
         return Backward(run.spec, model)
 
     @cached_property

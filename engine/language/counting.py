@@ -78,10 +78,8 @@ def score_orders(source: Source, how: Preparing, epsilon: float) -> list[OrderSc
     model, scores = counted(dataset), []
     train, heldout = dataset.train_places.ravel(), dataset.heldout_places.ravel()
     for n in range(1, MAX_ORDER + 1):
-        seen, new = (
-            grams_at(dataset.ids, train[train >= n - 1], n),
-            grams_at(dataset.ids, heldout[heldout >= 0], n),
-        )
+        seen = grams_at(dataset.ids, train[train >= n - 1], n)
+        new = grams_at(dataset.ids, heldout[heldout >= 0], n)
         p = {smoothing: model.probabilities(new, smoothing, epsilon) for smoothing in SMOOTHINGS}
         unseen = (dataset.spell(gram) for gram in new[p["none"] == 0] if dataset.may_show(gram))
         scores.append(

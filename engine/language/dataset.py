@@ -14,12 +14,11 @@ from engine.messages import N_, InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
-from engine.text.corpus import Ids, encode_text
+from engine.text.corpus import Ids, encode_text, thinned
 from engine.text.tokens import Tokenising, Unit, tokenise
-from engine.text.vocabulary import UNKNOWN, Vocabulary
+from engine.text.vocabulary import UNKNOWN, Vocabulary, VocabularySize
 
 MAX_CHARACTERS = {"characters": 2_000_000, "words": 5_000_000}
-SLABS = 100
 MIN_TOKENS = 100
 MAX_SCORED = 18_000
 STREAMS = 32
@@ -31,15 +30,7 @@ Places = NDArray[np.int64]
 
 class Preparing(Tokenising):
     unit: Unit = "characters"
-    vocabulary: Annotated[
-        int,
-        About(
-            N_("Largest vocabulary"),
-            N_("Rarer tokens become one unknown token."),
-            bounds=(8, 10_000),
-            log=True,
-        ),
-    ] = 2000
+    vocabulary: VocabularySize = 2000
     first_tokens: Annotated[
         int,
         About(
@@ -131,11 +122,7 @@ class Dataset:
 
 @keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
-    text, _ = load_text(source, how.encoding)
-    share = min(1.0, MAX_CHARACTERS[how.unit] / len(text))
-    if share < 1:  # no run would read more; even slabs keep the last tenth in the last tenth
-        slab = len(text) // SLABS
-        text = "".join(text[start : start + int(slab * share)] for start in range(0, slab * SLABS, slab))
+    text, share = thinned(load_text(source, how.encoding)[0], MAX_CHARACTERS[how.unit])
     corpus = encode_text(text, how)
     if len(corpus.ids) < MIN_TOKENS:
         raise InputError(
@@ -146,16 +133,9 @@ def prepare(source: Source, how: Preparing) -> Dataset:
 
     split = int(0.9 * len(corpus.ids))
     train_end = min(split, max(how.first_tokens or split, MIN_TOKENS // 2))
-    counts = np.bincount(corpus.ids[:train_end], minlength=len(corpus.vocabulary))
-    # Tokens seen once become <unk> too. That teaches a model how often it will meet a token that is new.
-    kept = np.argsort(-counts, kind="stable")[: min(how.vocabulary - 1, np.count_nonzero(counts > 1))]
-    if not len(kept):
+    vocabulary, renumbered = corpus.vocabulary.narrowed(corpus.ids[:train_end], how.vocabulary)
+    if len(vocabulary) == 1:
         raise InputError("No token occurs twice in the training part. Use characters, or a longer text.")
-    renumbered = np.zeros(len(counts), np.int32)
-    renumbered[kept] = np.arange(1, len(kept) + 1)
-    vocabulary = Vocabulary(
-        [UNKNOWN, *corpus.vocabulary.decode(kept)], np.r_[train_end - counts[kept].sum(), counts[kept]]
-    )
     return Dataset(how, renumbered[corpus.ids], vocabulary, train_end, split, share, source.path is None)
 
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 import torch
 
+from engine.arrays import Reals
 from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
 from engine.language.features import measure
 from engine.language.model import LanguageModel, RecurrentModel
-from engine.language.ngram import Reals
 from engine.language.sampling import Sample, Sampling, generate
 from engine.language.spec import LanguageSpec
 from engine.language.task import build
@@ -82,8 +82,7 @@ class Inspector:
     @lru_cache(maxsize=16)
     def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
         assert isinstance(run.spec, LanguageSpec)
-        model = build(run.spec, dataset)
-        load_weights(model, run.checkpoint(position).state)
+        model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
         return Inspector(run.spec, dataset, model)
 
     @property

@@ -1,8 +1,8 @@
-"""Properties of a text that a single unit may learn to track, and a check on a run's learning curve."""
+"""Properties of a text that a single unit may learn to track."""
 
 import numpy as np
 
-from engine.language.ngram import Reals
+from engine.arrays import Reals
 from engine.messages import N_
 
 FEATURES = {

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Reals
 from engine.messages import N_
 from engine.text.corpus import Ids
 from engine.text.ngrams import count_ngrams
@@ -14,7 +15,6 @@ MAX_ORDER = 7
 SMOOTHINGS = {"none": N_("Unsmoothed"), "laplace": N_("Laplace"), "kneser-ney": N_("Kneser-Ney")}
 
 Numbers = NDArray[np.int64]
-Reals = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +68,7 @@ class NgramModel:
 
     def __init__(self, ids: Ids, size: int, highest: int = MAX_ORDER) -> None:
         self.size = size
-        self.keys: list[
-            Numbers
-        ] = []  # by order: context·size + last id, which rises with the n-gram's number
+        self.keys: list[Numbers] = []  # by order: context·size + last id, in the order of the n-grams
         self.plain: list[Counts] = []
         self.continuations: list[Counts] = []  # how many distinct tokens come before each n-gram
         shorter = np.zeros(len(ids) + 1, np.int32)

@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Reals
 from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
-from engine.language.ngram import Reals
 from engine.messages import N_
 from engine.settings import About, Settings
 

@@ -132,9 +132,8 @@ class LanguageSpec(Preparing, TorchSpec):
         tokens = spec.batch * spec.span
         if spec.cost(size) > MOST_COST or tokens * spec.cost(size) > MOST_STEP_COST:
             raise InputError(
-                "This model is too large to train live, or its batch is. Use fewer units, layers, time "
-                "steps or "
-                "tokens in the vocabulary, or a smaller batch."
+                "This model is too large to train live, or its batch is. Use fewer units, layers, time steps "
+                "or tokens in the vocabulary, or a smaller batch."
             )
         steps = min(
             budget / (tokens * spec.cost(size)), max(passes * dataset.train_end / tokens, 60), MAX_STEPS

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Reals
 from engine.data.loading import load_text
 from engine.messages import InputError
 from engine.runs.source import Source
@@ -18,7 +19,6 @@ MAX_STATES = 8
 MAX_CHARACTERS = 2_000_000
 OTHER = "…"
 
-Reals = NDArray[np.float64]
 States = NDArray[np.int64]
 
 
@@ -76,9 +76,8 @@ class Chain:
         return np.r_[self.stationary[path[0]], self.p[path[:-1], path[1:]]]
 
     def example_path(self, length: int, draw: int) -> list[int]:
-        return self.walk(np.array([self.stationary.argmax()]), length - 1, np.random.default_rng(draw))[
-            :, 0
-        ].tolist()
+        paths = self.walk(np.array([self.stationary.argmax()]), length - 1, np.random.default_rng(draw))
+        return paths[:, 0].tolist()
 
 
 def estimate(source: Source, how: Tokenising, states: int) -> Chain:

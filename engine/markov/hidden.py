@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.markov.chain import Chain, Reals, States
+from engine.arrays import Reals
+from engine.markov.chain import Chain, States
 
 TOSSES = 4000
 

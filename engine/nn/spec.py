@@ -30,8 +30,7 @@ Clip = Annotated[
     ),
 ]
 Dropout = Annotated[
-    float,
-    About(N_("Dropout"), N_("The share of each layer's outputs that training drops."), bounds=(0, 0.9)),
+    float, About(N_("Dropout"), N_("The share of each layer's outputs that training drops."), bounds=(0, 0.9))
 ]
 Layers = Annotated[
     int,

@@ -17,6 +17,7 @@ from engine.runs.spec import device
 from engine.runs.task import Metrics, State
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=nn.Module)
 
 
 class TorchTask(ABC):
@@ -59,10 +60,10 @@ class TorchTask(ABC):
         )
 
 
-def load_weights(model: nn.Module, state: State) -> None:
+def load_weights(model: Model, state: State) -> Model:
     """Give a model the weights of a checkpoint, for looking at and not for training."""
     _copy_into(dict(model.named_parameters()), state)
-    model.eval().requires_grad_(False)
+    return model.eval().requires_grad_(False)
 
 
 @contextmanager

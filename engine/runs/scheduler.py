@@ -177,10 +177,8 @@ class Scheduler:
             if work.leases:
                 work.lapse()
         wanted = [work for work in self._work.values() if work.leases and not work.error and work.viewers]
-        remote, runs = (
-            self._remote.workers if self._remote else {},
-            sum(isinstance(w, Training) for w in wanted),
-        )
+        remote = self._remote.workers if self._remote else {}
+        runs = sum(isinstance(w, Training) for w in wanted)
         self.load = Load(len(self._local), len(remote), runs, len(wanted) - runs)
         if self._busy >= {*self._local, *remote}:
             return

@@ -18,6 +18,7 @@ from engine.settings import About, Settings
 
 INTERVALS = 24
 MAX_STEPS = 20_000
+SEEDS = 1_000_000
 PRESETS = {"quick": N_("Quick"), "default": N_("Standard"), "long": N_("Long"), "book": N_("The book's")}
 
 
@@ -32,7 +33,7 @@ class Spec(Settings):
         str, About(N_("Recipe"), N_("A starting point for the other settings."), choices=PRESETS)
     ] = "default"
     seed: Annotated[
-        int, About(N_("Seed"), N_("Decides the initial weights and the batches."), bounds=(0, 999_999))
+        int, About(N_("Seed"), N_("Decides the initial weights and the batches."), bounds=(0, SEEDS - 1))
     ] = 0
     steps: Annotated[
         int, About(N_("Steps"), N_("How many updates to make."), bounds=(1, MAX_STEPS), follows_data=True)
@@ -71,6 +72,10 @@ class Spec(Settings):
     def intervals(self) -> int:
         """How many times to evaluate. A task whose scores are dear, next to its training, takes fewer."""
         return INTERVALS
+
+    @property
+    def next_seed(self) -> int:
+        return (self.seed + 1) % SEEDS
 
     def key(self) -> str:
         """Two runs with one key have one result, so a changed engine never finds an old run."""

@@ -24,11 +24,15 @@ class Viewer(NamedTuple):
     patience: float = 3.0  # how long its request lasts, in seconds; it asks again before that
 
 
+class Lease(NamedTuple):
+    viewer: Viewer
+    expiry: float
+    until: int  # the step wanted
+
+
 class Work(ABC):
     def __init__(self) -> None:
-        self.leases: dict[
-            str, tuple[Viewer, float, int]
-        ] = {}  # by tab: the viewer, an expiry, the step wanted
+        self.leases: dict[str, Lease] = {}  # by tab
         self.worker = ""  # the last to have it, and so the likeliest to have its data ready
         self.busy = False
         self.served = time.monotonic()
@@ -37,11 +41,11 @@ class Work(ABC):
         self.error: InputError | None = None
 
     def renew(self, viewer: Viewer, until: int) -> None:
-        self.leases[viewer.tab] = viewer, time.monotonic() + viewer.patience, until
+        self.leases[viewer.tab] = Lease(viewer, time.monotonic() + viewer.patience, until)
 
     def lapse(self) -> None:
         now = time.monotonic()
-        self.leases = {tab: lease for tab, lease in self.leases.items() if lease[1] > now}
+        self.leases = {tab: lease for tab, lease in self.leases.items() if lease.expiry > now}
 
     @property
     def viewers(self) -> list[Viewer]:
@@ -97,7 +101,7 @@ class Training(Work):
         return not self.run.finished and self.run.step < step
 
     def next_call(self) -> Callable[[], Slice]:
-        run, wanted = self.run, max(until for _, _, until in self.leases.values())
+        run, wanted = self.run, max(lease.until for lease in self.leases.values())
         steps = wanted - max(run.step, 0)
         return partial(advance, run.spec, run.source, run.head, steps, budget=slice_seconds(run.head))
 

@@ -67,10 +67,8 @@ def characters(piece: str) -> list[str]:
 
 def count_pieces(text: str) -> Counter[str]:
     """In order of first appearance. Any white space counts as one space."""
-    counted, pieces = (
-        pc.utf8_split_whitespace(pa.array([text], pa.large_string())).flatten().value_counts(),
-        Counter[str](),
-    )
+    counted = pc.utf8_split_whitespace(pa.array([text], pa.large_string())).flatten().value_counts()
+    pieces = Counter[str]()
     for word, count in zip(counted.field(0).to_pylist(), counted.field(1).to_pylist(), strict=True):
         for piece in (PLAIN_PIECE if word.isascii() else PIECE).findall(word and word + " "):
             pieces[piece] += count

@@ -12,6 +12,8 @@ from engine.messages import InputError
 from engine.text.tokens import Tokenising, clean, tokenise
 from engine.text.vocabulary import UNKNOWN, Vocabulary
 
+SLABS = 100
+
 Ids = NDArray[np.int32]
 
 
@@ -55,6 +57,20 @@ def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
     rank[order] = np.arange(1, len(order) + 1)
     spelled = list(numbers)
     return Corpus(rank[ids], Vocabulary([UNKNOWN, *(spelled[i] for i in order)], np.r_[0, counts[order]]))
+
+
+def thinned(text: str, most: int, joint: str = "") -> tuple[str, float]:
+    """At most `most` characters, and their share. Even slabs keep the last tenth in the last tenth.
+
+    >>> thinned("ab" * 100, 100)[0] == "a" * 100
+    True
+    """
+    share, slab = most / len(text), len(text) // SLABS
+    if share >= 1:
+        return text, 1.0
+    return joint.join(
+        text[start : start + int(slab * share)] for start in range(0, slab * SLABS, slab)
+    ), share
 
 
 def describe(text: str) -> dict[str, object]:

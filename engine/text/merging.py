@@ -63,10 +63,8 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         pieces, heldout = count_pieces(text[:cut]), text[cut:].lstrip()[:MAX_HELDOUT] or text
     ranked = [piece for piece, _count in pieces.most_common()]
     affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])
-    used, unseen = (
-        {piece: count for piece, count in pieces.items() if piece in affordable},
-        count_pieces(heldout),
-    )
+    used = {piece: count for piece, count in pieces.items() if piece in affordable}
+    unseen = count_pieces(heldout)
     tokeniser = learn(used, how.merges)
 
     passages = (

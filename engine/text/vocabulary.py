@@ -1,15 +1,24 @@
 """Tokens to ids and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.messages import InputError
+from engine.messages import N_, InputError
+from engine.settings import About
 
 UNKNOWN = "<unk>"
+
+VocabularySize = Annotated[
+    int,
+    About(
+        N_("Largest vocabulary"), N_("Rarer tokens become one unknown token."), bounds=(8, 10_000), log=True
+    ),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +50,20 @@ class Vocabulary:
 
     def decode(self, ids: Iterable[int]) -> list[str]:
         return [self.tokens[index] for index in ids]
+
+    def narrowed(
+        self, training: NDArray[np.int32], size: int, reserved: Sequence[str] = (UNKNOWN,)
+    ) -> "tuple[Vocabulary, NDArray[np.int32]]":
+        """The `reserved` tokens and those commonest in the `training` ids, with each old id's new one.
+
+        Tokens seen once become `<unk>` too. That teaches a model how often it will meet a token that is new.
+        """
+        counts, first = np.bincount(training, minlength=len(self)), len(reserved)
+        kept = np.argsort(-counts, kind="stable")[: min(size - first, np.count_nonzero(counts > 1))]
+        renumbered = np.zeros(len(self), np.int32)
+        renumbered[kept] = first + np.arange(len(kept))
+        new_counts = np.bincount(renumbered[training], minlength=first + len(kept))
+        return Vocabulary([*reserved, *self.decode(kept)], new_counts), renumbered
 
     def at_least(self, min_count: int) -> "Vocabulary":
         """The vocabulary in which every token seen fewer than `min_count` times is `<unk>`."""

@@ -32,6 +32,7 @@ MAX_PAIRS = 60_000
 MAX_VOCABULARY = 8000
 MAX_CHARACTERS = 1000  # of a sentence
 HELDOUT = {"real": 1000, "generated": 200}
+SAMPLE = 100  # held-out sentences behind the figures that must come at once
 
 Ids = NDArray[np.integer]
 

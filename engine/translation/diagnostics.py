@@ -16,14 +16,12 @@ from engine.nn.task import load_weights
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 from engine.text.sentences import for_scoring
-from engine.translation.dataset import BOS, EOS, PAD, RESERVED, Dataset, Example, Ids, pad
+from engine.translation.dataset import BOS, EOS, PAD, RESERVED, SAMPLE, Dataset, Example, Ids, pad
 from engine.translation.models import Transformer, build
 from engine.translation.scores import bleu_against
 from engine.translation.spec import TranslationSpec
 from engine.translation.task import translate, trim
 from engine.translation.translator import Translator
-
-SAMPLE = 100  # held-out sentences behind the figures that must come at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +75,7 @@ class Inspector:
     @lru_cache(maxsize=32)
     def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
         assert isinstance(run.spec, TranslationSpec)
-        model = build(run.spec, dataset)
-        load_weights(model, run.checkpoint(position).state)
+        model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
         return Inspector(run.spec, dataset, model)
 
     @lru_cache(maxsize=8)  # noqa: B019  (bounded; a page asks again at every poll)

@@ -75,8 +75,7 @@ class TranslationSpec(Preparing, TorchSpec):
         ),
     ] = 0.0
     batch: Annotated[
-        int,
-        About(N_("Batch size"), N_("Pairs in each step."), bounds=(1, 256), log=True, follows_data=True),
+        int, About(N_("Batch size"), N_("Pairs in each step."), bounds=(1, 256), log=True, follows_data=True)
     ] = 128
     weight_decay: WeightDecay = 0.1
     clip: Clip = 1.0

@@ -9,14 +9,13 @@ from torch.nn.functional import cross_entropy
 
 from engine.nn.task import TorchTask
 from engine.runs.task import Metrics
-from engine.translation.dataset import PAD, Dataset, Ids
+from engine.translation.dataset import PAD, SAMPLE, Dataset, Ids
 from engine.translation.models import build
 from engine.translation.scores import Scorer, alignment
 from engine.translation.spec import LARGE_VOCABULARY, TranslationSpec
 from engine.translation.translator import Seen, Translator
 
 RIVALS = 64  # random tokens that compete with those of the batch
-LOSS_PAIRS = 100
 CHUNK = 4000  # target tokens that are decoded at once
 
 
@@ -49,9 +48,9 @@ class TranslationTask(TorchTask):
     def evaluate(self) -> Metrics:
         model, dataset, metrics = self.model.eval(), self.dataset, Metrics()
         sources, targets = dataset.heldout_ids
-        every = dataset.pairs // LOSS_PAIRS + 1
+        every = dataset.pairs // SAMPLE + 1
         metrics["train_loss"] = mean_loss(model, dataset.source.ids[::every], dataset.target.ids[::every])
-        metrics["heldout_loss"] = mean_loss(model, sources[:LOSS_PAIRS], targets[:LOSS_PAIRS])
+        metrics["heldout_loss"] = mean_loss(model, sources[:SAMPLE], targets[:SAMPLE])
         if dataset.is_aligned and self.spec.model != "seq2seq":
             metrics |= alignment(
                 dataset.heldout,

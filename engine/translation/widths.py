@@ -8,14 +8,13 @@ import numpy as np
 
 from engine.runs.store import Handle
 from engine.text.search import Searching, search
-from engine.translation.dataset import EOS
+from engine.translation.dataset import EOS, SAMPLE
 from engine.translation.spec import TranslationSpec
 
 if TYPE_CHECKING:
     from engine.translation.diagnostics import Inspector
 
 WIDTHS = (1, 2, 4, 8)
-SENTENCES = 100
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Trial:
 
 def try_widths(run: Handle, position: int, alpha: float) -> list[Trial]:
     inspector, trials = _inspector(run, position), []
-    texts = [inspector.dataset.text(example.source) for example in inspector.dataset.heldout[:SENTENCES]]
+    texts = [inspector.dataset.text(example.source) for example in inspector.dataset.heldout[:SAMPLE]]
     for width in WIDTHS:
         searches = [search(inspector.decoder(text), width, alpha) for text in texts]
         written = np.full((len(texts), inspector.spec.max_tokens), EOS)
@@ -43,7 +42,7 @@ def try_widths(run: Handle, position: int, alpha: float) -> list[Trial]:
 def find_disagreement(run: Handle, position: int, how: Searching, after: str) -> str | None:
     """The next held-out sentence, after that one, for which the beam finds a better score than greedy."""
     inspector = _inspector(run, position)
-    for text in inspector.dataset.examples_after(after)[:SENTENCES]:
+    for text in inspector.dataset.examples_after(after)[:SAMPLE]:
         greedy, beam = (search(inspector.decoder(text), k, how.alpha).best for k in (1, how.width))
         if beam.tokens != greedy.tokens and beam.score > greedy.score:
             return text

@@ -10,7 +10,7 @@ from tests.browser.actions import figures, open_tool, trained
 from tests.browser.test_server import UPGRADE
 from tools.browser import button, classroom, upload
 from tools.crowd import join
-from ui.gate import Gate
+from ui.serving.gate import Gate
 from ui.sharing.links import View, address
 
 
@@ -61,7 +61,7 @@ def test_guesses_are_limited_by_address(room):
 
 
 def test_outside_a_classroom_another_computer_is_turned_away_whatever_it_claims(monkeypatch):
-    monkeypatch.setattr("ui.gate.is_welcome", lambda host, origin: True)
+    monkeypatch.setattr("ui.serving.gate.is_welcome", lambda host, origin: True)
     scope = {"type": "http", "headers": [], "client": ("192.0.2.7", 1)}  # never contacted
     assert Gate(None, print)._stop(HTTPConnection(scope), "", {}).status_code == 403
 

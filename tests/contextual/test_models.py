@@ -87,10 +87,8 @@ def test_a_model_that_knows_only_counts_scores_as_the_unigram_baseline(model):
 @pytest.mark.parametrize("model", MODELS)
 def test_any_slicing_gives_the_same_weights(model):
     spec = task_of(model, dropout=0.2).spec
-    whole, halves = (
-        advance(spec, SOURCE, None, 6),
-        advance(spec, SOURCE, advance(spec, SOURCE, None, 2).head, 4),
-    )
+    whole = advance(spec, SOURCE, None, 6)
+    halves = advance(spec, SOURCE, advance(spec, SOURCE, None, 2).head, 4)
     assert all(np.array_equal(array, halves.head.state[name]) for name, array in whole.head.state.items())
 
 

@@ -47,10 +47,8 @@ def test_pairs_train_every_free_weight_and_resume_exactly(text, saved, downloade
     rows = "\n".join(f"{n % 3}\t{sentence(rng)}\t{sentence(rng, 'x' * n)}" for n in range(60))
     source = Source.from_file(saved(rows)).on(Source.from_file(text))
     spec = FineTuneSpec.resolve(source, {"model": method, "steps": 6, "preset": "quick"})
-    whole, halves = (
-        advance(spec, source, None, 6),
-        advance(spec, source, advance(spec, source, None, 2).head, 4),
-    )
+    whole = advance(spec, source, None, 6)
+    halves = advance(spec, source, advance(spec, source, None, 2).head, 4)
     start = whole.evaluations[0][0].state
     assert all(np.array_equal(array, halves.head.state[name]) for name, array in whole.head.state.items())
     assert [name for name, array in whole.head.state.items() if np.array_equal(array, start[name])] == []

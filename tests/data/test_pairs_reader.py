@@ -39,10 +39,8 @@ def workbook(rows):
 
 @pytest.mark.parametrize("name", ["pairs-with-header.csv", "pairs-three-columns.txt"])
 def test_the_sample_files(inputs, name):
-    expected, found = (
-        json.loads((inputs / "expected.json").read_bytes())[name],
-        read_pairs(inputs / name).summary(),
-    )
+    expected = json.loads((inputs / "expected.json").read_bytes())[name]
+    found = read_pairs(inputs / name).summary()
     assert (found["pairs"], list(found["first"])) == (expected["pairs"], expected["first"])
 
 

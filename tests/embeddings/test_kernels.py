@@ -21,10 +21,8 @@ COUNTS = [20, 9, 7, 5, 3, 2, 1]
 TREE = Huffman.of(COUNTS)
 D = 11  # one whole SIMD piece, and part of another
 SIZE, RATE = (0,) * D, np.float32(0.1)
-TEXT, NOISE = (
-    np.array([6, 4, 6, 3, 1, 2, 3, 0, 5, 1, 4], np.uint32),
-    np.array([4, 0, 4, 5, 6, 1, 2, 0, 3], np.uint32),
-)
+TEXT = np.array([6, 4, 6, 3, 1, 2, 3, 0, 5, 1, 4], np.uint32)
+NOISE = np.array([4, 0, 4, 5, 6, 1, 2, 0, 3], np.uint32)
 CONTEXT = [4, 6, 3, 1, 3, 0, 5, 1]  # of the word in the middle
 SUBWORDS = np.array([0, 1, 2, 6, 7, 8, 9, 10], np.uint32), np.array([0, 1, 2, 8, 7, 8, 3, 4, 5, 6], np.uint32)
 

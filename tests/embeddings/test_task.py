@@ -56,10 +56,8 @@ def test_every_method_finds_the_topics(topics, choices):
 def test_one_thread_gives_the_same_vectors_in_any_slicing(topics, model):
     source = Source.from_file(topics)
     spec = VectorSpec.resolve(source, {"model": model})
-    whole, sliced = (
-        advance(spec, source, None, 9).head,
-        advance(spec, source, advance(spec, source, None, 4).head, 5).head,
-    )
+    whole = advance(spec, source, None, 9).head
+    sliced = advance(spec, source, advance(spec, source, None, 4).head, 5).head
     assert all(np.array_equal(whole.state[name], sliced.state[name]) for name in whole.state)
 
 

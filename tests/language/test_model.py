@@ -87,10 +87,8 @@ def test_the_bidirectional_trap(seed):
 def test_a_unit_learns_to_track_quotes_and_brackets(seed):
     run = train("language-model", "brackets", seed=seed)
     for feature in ("quotes", "brackets"):
-        found, untrained = (
-            inspected(run).find_unit(feature),
-            Inspector.of(run, 0, run.spec.dataset(BRACKETS)).find_unit(feature),
-        )
+        found = inspected(run).find_unit(feature)
+        untrained = Inspector.of(run, 0, run.spec.dataset(BRACKETS)).find_unit(feature)
         assert abs(found.correlation) > 0.75 > 0.5 > abs(untrained.correlation)
     with pytest.raises(InputError, match="does not vary"):
         inspected(run).find_unit("line")

@@ -38,10 +38,8 @@ def test_unsmoothed_and_laplace_equal_their_formulas(ids, w):
 
 
 def test_train_on_abab_and_score_bbc():
-    model, grams = (
-        NgramModel(np.array([1, 2, 1, 2], np.int32), 3),
-        grams_at(np.array([2, 2, 0]), np.arange(3), 2),
-    )
+    model = NgramModel(np.array([1, 2, 1, 2], np.int32), 3)
+    grams = grams_at(np.array([2, 2, 0]), np.arange(3), 2)
     assert perplexity(model.probabilities(grams, "none")) == np.inf
     assert all(np.isfinite(perplexity(model.probabilities(grams, way))) for way in ("laplace", "kneser-ney"))
 

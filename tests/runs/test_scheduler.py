@@ -157,11 +157,7 @@ def test_results_that_nobody_wants_are_forgotten_by_size(scheduler, monkeypatch)
         jobs[size] = job(np.zeros, size)
     time.sleep(0.6)
     eventually(lambda: scheduler.job(abs, 1).done())
-    assert [job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [
-        True,
-        True,
-        False,
-    ]
+    assert [job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [True, True, False]
 
 
 def test_playback_shows_every_position_and_belongs_to_its_viewer(scheduler, monkeypatch):

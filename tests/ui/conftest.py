@@ -1,6 +1,6 @@
 import pytest
 
-from ui import server
+from ui.serving import server
 
 
 @pytest.fixture(scope="session")

@@ -76,6 +76,11 @@ def styled(styles: tuple[Style, ...]) -> dict[str, Any]:
     }
 
 
+def pin_style(label: str) -> Style:
+    """A pinned run's label starts with its letter."""
+    return label, PIN_COLOURS[label[0]], SOLID
+
+
 def filled(spec: Spec, **datasets: Mapping[str, Any]) -> Spec:
     """The layout with its data, each set given as columns."""
     return spec | {"datasets": {name: pa.table(dict(columns)) for name, columns in datasets.items()}}

@@ -74,11 +74,9 @@ def bar_chart(bars: Sequence[tuple[str, float]], title: str, *, top: float = 1.0
 
 @layout
 def _curves_layout(x: Axis, y: Axis, styles: tuple[Style, ...]) -> Any:
-    across, up, look = (
-        alt.X("x:Q", **x.encoding()),
-        alt.Y("y:Q", **y.encoding()),
-        styled(styles),
-    )
+    across = alt.X("x:Q", **x.encoding())
+    up = alt.Y("y:Q", **y.encoding())
+    look = styled(styles)
     tooltip = [
         alt.Tooltip("x:Q", title=x.title, format=".4~g"),
         alt.Tooltip("y:Q", title=y.title, format=".4~g"),

@@ -9,7 +9,6 @@ import numpy as np
 from engine.data.series import Values
 from engine.forecasting.diagnostics import HorizonErrors
 from engine.messages import N_
-from engine.runs.store import Point
 from ui.charts import base
 from ui.charts.base import (
     BLUE,
@@ -22,11 +21,13 @@ from ui.charts.base import (
     filled,
     layer,
     layout,
+    pin_style,
     stacked,
     styled,
 )
-from ui.charts.curves import Axis, curves_chart, step_axis
+from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.language import _
+from ui.running.stage import Frame
 
 HORIZON_COLOURS = (BLUE, base.GREEN, base.ORANGE, base.PINK)
 BASELINES = {
@@ -58,7 +59,7 @@ def horizon_chart(
 ) -> Spec:
     """Held-out RMSE against k: the model with its spread, the pinned runs and the baselines."""
     k = np.arange(1, len(errors.mse) + 1)
-    styles = ((_("This model"), BLUE, SOLID), *_pin_styles(pinned), *baseline_styles(baselines))
+    styles = ((_("This model"), BLUE, SOLID), *map(pin_style, pinned), *baseline_styles(baselines))
     curves = [errors.rmse, *pinned.values(), *baselines.values()]
     lines = {
         label: (np.arange(1, len(curve) + 1), curve)
@@ -84,39 +85,23 @@ def horizon_chart(
     )
 
 
-def learning_chart(
-    points: tuple[Point, ...],
-    steps: int,
-    pinned: Mapping[str, tuple[Point, ...]],
-    baselines: Mapping[str, Values],
-) -> Spec:
+def learning_chart(own: Frame, pinned: Mapping[str, Frame], baselines: Mapping[str, Values]) -> Spec:
     """One-step MSE through training."""
-
-    def curve(run: tuple[Point, ...], metric: str) -> tuple[list[int], list[float]]:
-        return [point.step for point in run], [point.metrics[metric] for point in run]
-
-    levels = {name: float(rmse[0] ** 2) for name, rmse in baselines.items()}
-    styles = (
+    x, heldout = (
+        step_axis(*(one.run.spec.steps for one in (own, *pinned.values()))),
         (_("Held out"), BLUE, SOLID),
-        (_("Training part"), BLUE, DOTTED),
-        *_pin_styles(pinned),
-        *baseline_styles(levels),
     )
-    curves = [
-        curve(points, "heldout_mse"),
-        curve(points, "train_mse"),
-        *(curve(run, "heldout_mse") for run in pinned.values()),
-    ]
-    steps = max(steps, *(x[-1] for x, _y in curves))
-    curves += [([0, steps], [level, level]) for level in levels.values()]
-    values = [value for _x, y in curves for value in y if value > 0] or [1.0]
-    domain = base.decades(min(values), min(max(values), 1e6 * max(levels.values()) or 1.0))
-    lines = dict(zip(styles, curves, strict=True))
-    x, y = (
-        step_axis(steps),
-        Axis(_("One-step error (MSE)"), domain, log=True),
-    )
-    return curves_chart(x, y, lines, dots={styles[0]: curve(points[-1:], "heldout_mse")})
+    lines: dict[Style, Any] = {
+        heldout: own.curve("heldout_mse"),
+        (_("Training part"), BLUE, DOTTED): own.curve("train_mse"),
+    }
+    lines |= {pin_style(label): pin.curve("heldout_mse") for label, pin in pinned.items()}
+    levels = [float(rmse[0] ** 2) for rmse in baselines.values()]
+    lines |= {style: level(x, mse) for style, mse in zip(baseline_styles(baselines), levels, strict=True)}
+    values = [value for _steps, errors in lines.values() for value in errors if value > 0] or [1.0]
+    domain = base.decades(min(values), min(max(values), 1e6 * max(levels) or 1.0))
+    y = Axis(_("One-step error (MSE)"), domain, log=True)
+    return curves_chart(x, y, lines, dots={heldout: ([own.step], [own.metrics["heldout_mse"]])})
 
 
 def strategy_chart(
@@ -150,10 +135,6 @@ def strategy_chart(
     )
 
 
-def _pin_styles(pinned: Mapping[str, object]) -> tuple[Style, ...]:
-    return tuple((label, base.PIN_COLOURS[label[0]], SOLID) for label in pinned)
-
-
 def baseline_styles(baselines: Mapping[str, object]) -> tuple[Style, ...]:
     return tuple((_(BASELINES[name][0]), *BASELINES[name][1:]) for name in baselines)
 
@@ -176,10 +157,7 @@ def _from_zero(title: str, top: float) -> alt.Y:
 @layout
 def _horizon_layout(x_title: str, longest: int, y_title: str, top: float, styles: tuple[Style, ...]) -> Any:
     x, y = _ahead(x_title, longest), _from_zero(y_title, top)
-    tooltip = [
-        alt.Tooltip("x:Q", title="k"),
-        alt.Tooltip("y:Q", title=y_title, format=".3~g"),
-    ]
+    tooltip = [alt.Tooltip("x:Q", title="k"), alt.Tooltip("y:Q", title=y_title, format=".3~g")]
     width = alt.when(alt.datum.name == styles[0][0]).then(alt.value(3.5)).otherwise(alt.value(2))
     return alt.layer(
         layer("band").mark_area(color=BLUE, opacity=0.15).encode(x=x, y=y, y2="y2"),

@@ -26,8 +26,8 @@ Cell = tuple[int, int]
 
 def matrix(
     values: NDArray[Any],
-    rows: Sequence[str],
-    columns: Sequence[str],
+    rows: Sequence[str] = (),
+    columns: Sequence[str] = (),
     *,
     size: tuple[int, int] = (480, 300),
     titles: tuple[str, str] = ("", ""),
@@ -38,10 +38,13 @@ def matrix(
 ) -> Drawing:
     """Blue deepens up to `full`, which may differ by row. Negative values are orange.
 
-    `titles` name the rows and the columns, and an empty label leaves one unnamed. With `digits`, each cell
-    shows its value.
+    `titles` name the rows and the columns, and an empty label leaves one unnamed. With no labels, they are
+    numbered. With `digits`, each cell shows its value.
     """
-    rows, columns = [visible(token) for token in rows], [visible(token) for token in columns]
+    rows, columns = (
+        [visible(token) for token in names] or [str(n + 1) for n in range(count)]
+        for names, count in zip((rows, columns), values.shape, strict=True)
+    )
     left = min(max(map(text_width, rows)), LABEL_ROOM) + 10 + 22 * bool(titles[0])
     longest, dense = min(max(map(text_width, columns)), LABEL_ROOM), not all(rows + columns)
     wide = max(min((size[0] - left - 8) / len(columns), 56), 0 if dense else 15)

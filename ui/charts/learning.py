@@ -6,10 +6,10 @@ from typing import Any
 from engine.messages import N_
 from engine.runs.task import Metrics
 from ui.charts import base
-from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
+from ui.charts.base import DASHED, DOTTED, GREY, Spec, Style
 from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.language import _
-from ui.player import Frame
+from ui.running.stage import Frame
 
 SCORES = {"bleu": N_("BLEU"), "chrf": N_("chrF"), "loss": N_("Loss")}
 BASELINES = {
@@ -18,13 +18,11 @@ BASELINES = {
 }
 
 
-def learning_chart(
-    runs: Mapping[tuple[str, str], Frame], baselines: Mapping[str, Metrics], score: str
-) -> Spec:
-    """`runs` maps a label and a colour to a run. The first also shows its loss on training pairs."""
-    metric, ((_label, colour), own) = f"heldout_{score}", next(iter(runs.items()))
+def learning_chart(runs: Mapping[Style, Frame], baselines: Mapping[str, Metrics], score: str) -> Spec:
+    """The first of the runs also shows its loss on training pairs."""
+    metric, ((_label, colour, _dashes), own) = f"heldout_{score}", next(iter(runs.items()))
     x = step_axis(*(frame.run.spec.steps for frame in runs.values()))
-    lines: dict[Style, Any] = {(*name, SOLID): frame.curve(metric) for name, frame in runs.items()}
+    lines: dict[Style, Any] = {style: frame.curve(metric) for style, frame in runs.items()}
     if score == "loss":
         lines[_("Training part"), colour, DOTTED] = own.curve("train_loss")
         return curves_chart(x, Axis(_("Nats per token"), (0, 1 + int(own.points[0].metrics[metric]))), lines)

@@ -6,10 +6,10 @@ from typing import Any
 from engine.language.spec import MODELS
 from engine.messages import N_
 from ui.charts import base
-from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
+from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
 from ui.language import _
-from ui.player import Frame
+from ui.running.stage import Frame
 
 BASELINES = {
     "kneser-ney": (N_("Kneser-Ney"), base.TEAL, DASHED),
@@ -36,9 +36,7 @@ def perplexity_chart(
     }
     model, own = next(iter(runs.items()))
     lines[_("Training part"), MODEL_COLOURS[model], DOTTED] = curve(own, "train")
-    lines |= {
-        (label, base.PIN_COLOURS[label[0]], SOLID): curve(frame, "heldout") for label, frame in pinned.items()
-    }
+    lines |= {pin_style(label): curve(frame, "heldout") for label, frame in pinned.items()}
     frames = [*runs.values(), *pinned.values()]
     if clock == "step":
         x = step_axis(*(frame.run.spec.steps for frame in frames))

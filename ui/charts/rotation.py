@@ -20,11 +20,9 @@ def rotation_diagram(turn: Rotation) -> Drawing:
     parts = [tag("circle", cx=CENTRE.real, cy=CENTRE.imag, r=RADIUS, fill="none", stroke=GREY)]
     parts += [tag("circle", cx=spot(p).real, cy=spot(p).imag, r=3, fill=GREY) for p in turn.points[:count]]
     for start, colour in ((0, BLUE), (min(count // 2, len(turn.points) - turn.shift - 1), ORANGE)):
-        a, b, flag = (
-            spot(turn.points[start]),
-            spot(turn.turned[start]),
-            int(turn.angle % cmath.tau > cmath.pi),
-        )
+        a = spot(turn.points[start])
+        b = spot(turn.turned[start])
+        flag = int(turn.angle % cmath.tau > cmath.pi)
         arc = f"A{RADIUS} {RADIUS} 0 {flag} 1 {b.real:.1f} {b.imag:.1f}"
         path = f"M{CENTRE.real} {CENTRE.imag}L{a.real:.1f} {a.imag:.1f}{arc}z"
         parts.append(tag("path", d=path, fill=colour, fill_opacity=0.3, stroke=colour, stroke_width=2))

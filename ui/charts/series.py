@@ -10,18 +10,7 @@ from engine.data.series import Indices, Series, Values
 from engine.forecasting.diagnostics import Trace, drawn_steps
 from engine.forecasting.problem import Problem
 from ui.charts import base
-from ui.charts.base import (
-    BLUE,
-    GREY,
-    SOLID,
-    Spec,
-    Style,
-    filled,
-    layer,
-    layout,
-    stacked,
-    styled,
-)
+from ui.charts.base import BLUE, GREY, SOLID, Spec, Style, filled, layer, layout, stacked, styled
 from ui.charts.errors import HORIZON_COLOURS, baseline_styles
 from ui.language import _
 
@@ -58,12 +47,7 @@ def series_chart(
     targets = drawn_steps(max(first, problem.first_origin), len(problem.filled), CLICK_TARGETS)
     predicted = stacked(dict(reversed(lines.items())), limit=limit)
     return filled(
-        _series_layout(
-            _time_axis(series, span[2] - span[0]),
-            quantity,
-            styles,
-            _("held out"),
-        ),
+        _series_layout(_time_axis(series, span[2] - span[0]), quantity, styles, _("held out")),
         truth={"x": _x(series, steps), "y": series.values[steps]},
         targets={"x": _x(series, targets), "step": targets.astype(np.int32)},
         lines=predicted | {"opacity": np.full(len(predicted["x"]), 0.25 if rollout else 1.0)},
@@ -139,10 +123,8 @@ def _heldout(x: alt.X, label: str) -> list[alt.Chart]:
 
 @layout
 def _series_layout(axis: tuple[str, str], quantity: str, styles: tuple[Style, ...], heldout: str) -> Any:
-    x, y = (
-        _time(axis),
-        alt.Y("y:Q", title=quantity, scale=alt.Scale(domain=_frame("low", "high"), nice=False, zero=False)),
-    )
+    x = _time(axis)
+    y = alt.Y("y:Q", title=quantity, scale=alt.Scale(domain=_frame("low", "high"), nice=False, zero=False))
     origin = alt.selection_point("origin", fields=["step"], toggle=False)
     hover = alt.selection_point("hover", fields=["step"], on="pointerover", clear="pointerout", empty=False)
     strip = alt.ExprRef("1.05 * width / max(length(data('targets')) - 1, 1)")  # together they cover the chart

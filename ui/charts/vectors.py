@@ -45,12 +45,10 @@ def ranking_bars(
 
 def flat_map(words: list[str], points: list[list[float]], colours: list[str], marked: list[int]) -> Drawing:
     """The map of words, for paper. A label that would cover another is left out."""
-    spots, dots, labels, taken = (
-        [complex(450 + 400 * p[0], 300 - 280 * p[1]) for p in points],
-        [],
-        [],
-        list[complex](),
-    )
+    spots = [complex(450 + 400 * p[0], 300 - 280 * p[1]) for p in points]
+    dots = []
+    labels = []
+    taken = list[complex]()
     for n in dict.fromkeys([*marked, *range(len(words))]):
         spot = spots[n]
         dots.append(

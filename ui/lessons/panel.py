@@ -86,11 +86,9 @@ class Panel:
 
     def _question(self, lab: Lab) -> None:
         lesson, number = self.lesson, self.number
-        words, answer, store = (
-            lesson.wording(number, language()),
-            answer_to(lesson, number),
-            f"lesson.step.{lesson.name}",
-        )
+        words = lesson.wording(number, language())
+        answer = answer_to(lesson, number)
+        store = f"lesson.step.{lesson.name}"
         marks = {n: f"{n + 1}{' ✓' * bool(answer_to(lesson, n))}" for n in range(len(lesson.steps))}
         with st.container(horizontal=True, vertical_alignment="center"):
             st.segmented_control(

@@ -15,7 +15,7 @@ from ui.labs import BY_PATH, LABS, Lab
 from ui.lessons.experiments import check_setup, set_up
 from ui.lessons.files import Lesson, lessons
 from ui.scene import Scene
-from ui.server import running
+from ui.serving.server import running
 
 PATIENCE = 1800  # seconds for one step
 

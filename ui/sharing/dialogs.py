@@ -13,13 +13,13 @@ from ui.language import _, language, plainly
 from ui.lessons.answers import finished_sections
 from ui.memory import is_teacher, recall
 from ui.scene import Figure, scene
+from ui.serving.waiting import awaited
 from ui.sharing import hand_in, links
 from ui.sharing.files import Still, as_csv, as_png, as_svg
 from ui.sharing.notebook import script
 from ui.sharing.qr import show_qr
 from ui.sharing.snapshots import snapshot
 from ui.sharing.views import current
-from ui.waiting import awaited
 from ui.widgets import text_box, toggle
 
 

@@ -6,8 +6,9 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any
+
+import numpy as np
 
 from ui.charts.base import Spec, axis_titles
 from ui.charts.svg import Drawing, Rows, label, tag
@@ -111,9 +112,7 @@ def _chart_rows(spec: Spec) -> Iterator[dict[str, Any]]:
             if "y" in row and "y2" not in row:
                 row.setdefault("value", row["y"])
             if has_dates:
-                row["x"] = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=row["x"])).isoformat()[
-                    :19
-                ]
+                row["x"] = str(np.datetime64(round(row["x"] / 1000), "s"))
             if name not in MAIN_DATA:
                 row["name"] = f"{row.get('name', '')} ({name})".strip()
             yield {"name": name} | {

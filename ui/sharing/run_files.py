@@ -11,16 +11,16 @@ from ui.memory import visitor
 from ui.sharing.views import enter
 
 KEPT = 3  # run files, for each visitor
-# For a run from the command line: its lab, the key of its choices there, and the view to open.
+# For a run from the command line: its lab, what follows the lab's key in that of its choices, and a view.
 HOMES: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "forecast": ("forecasting", "forecasting", {}),
-    "language-model": ("recurrent", "recurrent", {}),
-    "recall": ("gradients", "gradients", {}),
-    "translation": ("translation", "translation", {}),
-    "kernel-regression": ("attention", "attention", {}),
-    "word-vectors": ("word-vectors", "vectors", {}),
-    "pretrain": ("context", "context", {"context.mode": "pretraining"}),
-    "fine-tune": ("context", "context.transfer", {"context.mode": "transfer"}),
+    "forecast": ("forecasting", "", {}),
+    "language-model": ("recurrent", "", {}),
+    "recall": ("gradients", "", {}),
+    "translation": ("translation", "", {}),
+    "kernel-regression": ("attention", "", {}),
+    "word-vectors": ("word-vectors", "", {}),
+    "pretrain": ("context", "", {"context.mode": "pretraining"}),
+    "fine-tune": ("context", ".transfer", {"context.mode": "transfer"}),
 }
 
 
@@ -44,7 +44,8 @@ def _enter(name: str, content: bytes) -> str:
         assert source.path
         manifest = read_manifest(source.path)
         find_task(manifest.task).spec_class()(**manifest.spec)
-        lab, key, values = HOMES[manifest.task]
+        lab, ending, values = HOMES[manifest.task]
+        key = BY_PATH[lab].store + ending
         sources = dict(
             zip([f"{key}.source", "context.source"], [data.id for data in manifest.data], strict=False)
         )

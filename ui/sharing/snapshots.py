@@ -16,7 +16,7 @@ def snapshot() -> Snapshot:
         settings |= {
             _(spec.about(field).label): spelled(spec, field, getattr(spec, field)) for field in fields
         }
-        settings[_("Training step")] = f"{shown.frame.points[-1].step:,}"
+        settings[_("Training step")] = f"{shown.frame.step:,}"
     return Snapshot(
         settings=list(settings.items()),
         headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],

@@ -22,7 +22,7 @@ def current() -> "View":
 
     shown = scene()
     assert shown.lab
-    step = shown.frame.points[-1].step if shown.frame else None
+    step = shown.frame.step if shown.frame else None
     values = {key: list(value) if isinstance(value, tuple) else value for key, value in shown.values.items()}
     return View(lab=shown.lab.path, values=values, specs=shown.specs, step=step, files=shown.files)
 

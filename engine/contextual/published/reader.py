@@ -151,10 +151,8 @@ class PublishedReader(Reader):
         return float(self.network.cls.seq_relationship(self.body.pooler(top)).softmax(-1)[0, 0])
 
     def embeddings(self, ids: Tensor, segments: Tensor) -> dict[str, Tensor]:
-        places, terms = (
-            torch.arange(ids.shape[1]).expand_as(ids),
-            {"token": self.body.get_input_embeddings()(ids)},
-        )
+        places = torch.arange(ids.shape[1]).expand_as(ids)
+        terms = {"token": self.body.get_input_embeddings()(ids)}
         if self.kind == "gpt":
             return terms | {"position": self.body.wpe(places)}
         if not self.is_distilled:

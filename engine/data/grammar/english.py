@@ -15,10 +15,8 @@ def say(meaning: Meaning) -> Sentence:
             auxiliary = {"past": "did", "present": "does" if third else "do", "future": "will"}[tense]
             helper, main = [Word(auxiliary, "tense")], Word(plain, "verb", True)
         else:
-            helper, main = (
-                [],
-                Word(past if tense == "past" else third_person if third else plain, "verb", True),
-            )
+            helper = []
+            main = Word(past if tense == "past" else third_person if third else plain, "verb", True)
 
     subject, asks = _noun_phrase(meaning.subject, "subject"), meaning.mood == "question"
     time = words(meaning.time.english, "time") if meaning.time else []

@@ -10,20 +10,17 @@ from engine.runs.source import Source
 from ui.controls import Choices
 from ui.figures import notice
 from ui.language import _
+from ui.reading import describe_data
 from ui.scene import note
-from ui.server import load
-from ui.waiting import computed, job
+from ui.serving.waiting import prepared
 from ui.widgets import text_box
 
 
-def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool = False) -> Dataset:
+def open_text(choices: Choices, source: Source, how: Preparing) -> Dataset:
     """The prepared text. The sidebar gets its controls, and says what the models will read."""
     with st.sidebar:
         choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
-    if trains:  # this process can load torch while a worker reads
-        job(prepare, source, how)
-        load("torch")
-    dataset = computed(_("Reading the text…"), prepare, source, how)
+    dataset = prepared(_("Reading the text…"), prepare, source, how)
     facts = _(
         "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "
         "unknown.",
@@ -31,10 +28,7 @@ def open_text(choices: Choices, source: Source, how: Preparing, *, trains: bool 
         size=len(dataset.vocabulary),
         unknown=dataset.unknown_share,
     )
-    sampled = _("An even {share:.0%} of this long text is used.", share=dataset.share_used) * (
-        dataset.share_used < 1
-    )
-    st.sidebar.caption(f"{facts} {sampled}")
+    describe_data(facts, dataset.share_used)
     return dataset
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from engine.messages import InputError
+from engine.data.pairs import PairReading
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 from engine.translation.baselines import baselines
@@ -15,14 +16,14 @@ from engine.translation.spec import TranslationSpec
 from ui.charts.learning import BASELINES
 from ui.controls import Choices
 from ui.data_picker import pick_data
-from ui.figures import figure, visible
-from ui.language import _, say, verbatim
+from ui.figures import figure, unread
+from ui.language import _, say
 from ui.memory import remember
-from ui.pins import Pins
-from ui.player import Frame, Stage
-from ui.server import load
-from ui.waiting import computed, job
-from ui.writing import typed
+from ui.reading import describe_data, read_table
+from ui.running.pins import Pins
+from ui.running.stage import Frame, Stage
+from ui.serving.waiting import prepared
+from ui.views.writing import typed
 
 if TYPE_CHECKING:
     from engine.translation.diagnostics import Inspector, Translation
@@ -98,7 +99,7 @@ def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> 
 
 def scores(frame: Frame, known: Mapping[str, Metrics]) -> list[tuple[str, str, str]]:
     """Headlines, each beside the better baseline."""
-    metrics, figures = frame.points[-1].metrics, []
+    metrics, figures = frame.metrics, []
     for metric, title in {"heldout_bleu": _("Held-out BLEU"), "heldout_chrf": _("Held-out chrF")}.items():
         best = max(
             ((known[name][metric], style[0]) for name, style in BASELINES.items() if name in known),
@@ -116,34 +117,18 @@ def scores(frame: Frame, known: Mapping[str, Metrics]) -> list[tuple[str, str, s
 
 
 def remarks(translation: "Translation") -> str:
-    """What the model could not read, if anything."""
-    unknown = " ".join(verbatim(visible(token)) for token in translation.unknown[:8])
-    return " ".join(
-        [_(":orange[**Unknown, and read as <unk>:**] {words}", words=unknown)] * bool(unknown)
-        + [_(":orange[**Only the first {count} tokens were read.**]", count=len(translation.source))]
-        * translation.was_cut
-    )
+    return unread(translation.unknown, len(translation.source) if translation.was_cut else 0)
 
 
 def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
-    job(prepare, source, how)  # this process can load torch while a worker reads
-    load("torch")
-    panel = st.expander(_("How the file is read"), expanded=True) if source.path else st.empty()
-    try:
-        dataset = computed(_("Reading the pairs…"), prepare, source, how)
-    except InputError:
-        if source.path:
-            with panel:
-                choices.controls(how, "source_column", "target_column", "header", "encoding", "sheet")
-        raise
-    if source.path:
-        with panel:
-            columns = {name: name for name in dataset.layout.columns}
-            for field, name in zip(("source_column", "target_column"), dataset.layout.chosen, strict=True):
-                choices.control(field, name, options=columns)
-            st.caption("  \n".join(map(say, dataset.layout.notes)))
-            with st.popover(_("Change"), icon=":material/edit:", size="small"):
-                choices.controls(how, "header", "encoding", "sheet")
+    def explain(dataset: Dataset) -> list[str]:
+        columns = {name: name for name in dataset.layout.columns}
+        for field, name in zip(("source_column", "target_column"), dataset.layout.chosen, strict=True):
+            choices.control(field, name, options=columns)
+        return [say(note) for note in dataset.layout.notes]
+
+    read = partial(prepared, _("Reading the pairs…"), prepare, source, how)
+    dataset = read_table(choices, source, how.part(PairReading), read, explain)
     facts = _(
         "{pairs:,} training pairs and {heldout:,} held-out sentences. Vocabularies of {source:,} and "
         "{target:,}.",
@@ -152,6 +137,5 @@ def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
         source=len(dataset.source.vocabulary),
         target=len(dataset.target.vocabulary),
     )
-    sampled = _("An even {share:.0%} of this long file is used.", share=dataset.share_used)
-    st.caption(f"{facts} {sampled * (dataset.share_used < 1)}")
+    describe_data(facts, dataset.share_used)
     return dataset

@@ -16,13 +16,13 @@ from engine.embeddings.space import normalised
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Style
 from ui.charts.curves import Axis, curves_chart, level
 from ui.components import chart
-from ui.context.subjects import Examples, Subject, remarks
-from ui.figures import chips, headlines, notice
+from ui.figures import chips, headlines, notice, panel
 from ui.language import _, plainly, verbatim
-from ui.projector import use_map
 from ui.refusing import refusals
 from ui.scene import note
-from ui.waiting import in_parts
+from ui.serving.waiting import in_parts
+from ui.views.context.subjects import Examples, Subject, remarks
+from ui.views.projector import use_map
 from ui.widgets import slider, switch
 
 MOST_USES = {False: 400, True: 96}  # for a model trained here, and for a published one
@@ -52,9 +52,9 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
             **{one.kind: its.cosines[-1] for one, its in zip(subjects, found, strict=True)},
         )
         left, right = st.columns([3, 2])
-        with left, st.container(border=True, gap="xsmall", height="stretch"):
+        with left, panel():
             chart(_layer_chart(subjects, found), height=285)
-        with right, st.container(border=True, gap="xsmall", height="stretch"):
+        with right, panel():
             _explain(subjects, found)
     return word
 
@@ -84,9 +84,8 @@ def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
     notice(
         _(
             "Each point is one of the {count:,} uses of {word} in the text; {shown:,} are shown, by PCA. "
-            "Their "
-            "mean cosine in this layer is **{cosine:z.2f}**, where a static vector would give 1 and a single "
-            "point. Hover over a point for its sentence.",
+            "Their mean cosine in this layer is **{cosine:z.2f}**, where a static vector would give 1 and a "
+            "single point. Hover over a point for its sentence.",
             count=found.count,
             word=verbatim(word),
             shown=len(unit),

@@ -10,8 +10,8 @@ from engine.contextual.published.shelf import Published, shelf
 from engine.messages import one_line
 from ui.language import _, plainly, say
 from ui.memory import is_student, remember
-from ui.server import model_scheduler
-from ui.waiting import computed
+from ui.serving.server import model_scheduler
+from ui.serving.waiting import computed
 from ui.widgets import pick
 
 T = TypeVar("T")

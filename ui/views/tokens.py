@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-from engine.language.ngram import Reals
+from engine.arrays import Reals
 from engine.language.sampling import Sample
 from ui.charts.base import BLUE, ORANGE
 from ui.charts.heatmaps import grid_rows, matrix

@@ -14,12 +14,12 @@ from engine.runs.task import Metrics
 from ui.charts.base import BLUE, GREEN
 from ui.charts.vectors import analogy_diagram, ranking_bars
 from ui.components import picture
-from ui.figures import notice
+from ui.figures import notice, panel
 from ui.language import _, verbatim
 from ui.memory import recall, remember
-from ui.projector import Meanwhile, projector
 from ui.refusing import refusals
 from ui.scene import note
+from ui.views.projector import Meanwhile, projector
 from ui.widgets import Tabs, text_box
 
 SCORES = {
@@ -43,7 +43,7 @@ class Explorer:
     def main_picture(self, frame: Hashable, meanwhile: Meanwhile) -> None:
         left, right = st.columns([2, 1])
         ranking: Ranking = []
-        with right, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+        with right, panel(), refusals():
             text_box(
                 _("Find a word"),
                 self.store,
@@ -82,7 +82,7 @@ class Explorer:
                         size=size,
                     )
                 )
-        with left, st.container(border=True, gap="xsmall", height="stretch"), refusals():
+        with left, panel(), refusals():
             projector(self.space, frame, self.word, ranking, self.store, meanwhile)
 
     def tabs(self) -> Tabs:

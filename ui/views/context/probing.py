@@ -17,12 +17,12 @@ from engine.runs.source import Source
 from engine.runs.task import Metrics
 from ui.charts.base import SOLID, Style
 from ui.components import chart
-from ui.context.labelled import show_examples
-from ui.context.subjects import Subject
-from ui.context.transfer import Scores, size_chart, verdict
 from ui.figures import headlines, notice
 from ui.language import _, plainly
-from ui.waiting import computed, in_parts
+from ui.serving.waiting import computed, in_parts
+from ui.views.context.labelled import show_examples
+from ui.views.context.subjects import Subject
+from ui.views.context.transfer import Scores, size_chart, verdict
 
 PROBED_HELDOUT, PROBED_SIZES = 300, 3  # a large model reads some twenty sentences a second
 
@@ -63,11 +63,7 @@ def _show_probe(
     name = _("{model}, frozen", model=subject.title)
     headlines(
         [
-            (
-                plainly(name),
-                f"{scores[size]:.1%}",
-                _("Commonest label: {share:.0%}", share=last["majority"]),
-            ),
+            (plainly(name), f"{scores[size]:.1%}", _("Commonest label: {share:.0%}", share=last["majority"])),
             (_("Bag of words"), f"{last['bag-of-words']:.1%}", _("On the same examples")),
             (_("Labelled examples"), f"{size:,}", _("Held out: {count:,}", count=len(heldout))),
         ]

@@ -12,14 +12,14 @@ from engine.messages import N_
 from ui.charts.heatmaps import STRIP_FEATURES, summed_strips
 from ui.charts.vectors import ranking_bars
 from ui.components import picture
-from ui.context.subjects import Examples, Subject, remarks
 from ui.figures import chips, notice, passage, table, visible
-from ui.heads import Heads
 from ui.language import _
 from ui.memory import draws, remember
 from ui.scene import note
+from ui.views.context.subjects import Examples, Subject, remarks
+from ui.views.heads import Heads
+from ui.views.writing import sampling_controls
 from ui.widgets import Tabs
-from ui.writing import sampling_controls
 
 SIDES = {"both": N_("From both sides"), "left": N_("From the left"), "right": N_("From the right")}
 FATES = {MASKED: N_("Masked"), REPLACED: N_("Replaced at random"), UNCHANGED: N_("Left as it is")}
@@ -111,8 +111,7 @@ def masking(subject: Subject, examples: Examples) -> None:
     )
     told = _(
         "{share:.0%} of {length} tokens rounds to **{count}**, and only these count in the loss. A few are "
-        "not "
-        "masked, since a fine-tuned model never meets the mask: it must attend to real words too.",
+        "not masked, since a fine-tuned model never meets the mask: it must attend to real words too.",
         share=MASKING,
         length=len(found.fates),
         count=len(found.guesses),

@@ -15,12 +15,12 @@ from engine.runs.recording import Recording
 from engine.runs.store import Run
 from ui.components import component
 from ui.controls import Choices
-from ui.drawing import hurry
 from ui.language import _, say
 from ui.memory import is_locked
-from ui.pins import Pins
+from ui.running.pins import Pins
 from ui.scene import is_presenting
-from ui.waiting import queue
+from ui.serving.drawing import hurry
+from ui.serving.waiting import queue
 
 
 def run_bar(
@@ -33,7 +33,7 @@ def run_bar(
     behind: bool,
 ) -> None:
     steps = run.positions
-    at_end, seed = playback.at_end(run), (run.spec.seed + 1) % 1_000_000
+    at_end, seed = playback.at_end(run), run.spec.next_seed
 
     def on_wish() -> None:
         hurry()

@@ -22,7 +22,7 @@ from ui.figures import chips, figure, notice, table
 from ui.language import _, verbatim
 from ui.memory import recall, remember
 from ui.scene import note
-from ui.waiting import computed
+from ui.serving.waiting import computed
 from ui.widgets import lazy_tabs, pick, slider, stops, switch, text_box
 
 COLOURS = {"negative": base.BLUE, "hierarchical": base.GREEN, "softmax": base.ORANGE}
@@ -133,11 +133,9 @@ def sampling(text: str, corpus: Toy) -> None:
     with st.container(horizontal=True, gap="large"):
         t = stops(_("Subsampling t"), "vectors.toy.t", (0.001, 0.003, 0.01, 0.03, 0.1), 0.03)
         power = slider(_("Power of the counts"), "vectors.toy.power", 0.0, 1.0, 0.75, step=0.05)
-    share, keep, noise = (
-        noise_chances(corpus.counts, 1),
-        keep_chances(corpus.counts, t),
-        noise_chances(corpus.counts, power),
-    )
+    share = noise_chances(corpus.counts, 1)
+    keep = keep_chances(corpus.counts, t)
+    noise = noise_chances(corpus.counts, power)
     rows = [_("Frequency"), _("Kept"), _("Noise")]
     picture(
         "sampling",
@@ -206,11 +204,9 @@ def huffman(text: str, corpus: Toy) -> None:
 
 
 def glove(text: str, corpus: Toy) -> None:
-    found, words, (left, right) = (
-        computed(_("Counting the text…"), toy.cooccurrence, text),
-        corpus.words,
-        st.columns(2),
-    )
+    found = computed(_("Counting the text…"), toy.cooccurrence, text)
+    words = corpus.words
+    left, right = st.columns(2)
     with left, st.card(_("Co-occurrence counts x")):
         picture(
             "counts",
@@ -225,14 +221,10 @@ def glove(text: str, corpus: Toy) -> None:
             )
         )
     with right, st.card(_("The weight h(x)")):
-        x, seen = (
-            np.linspace(0, 1.2 * max(found.x.max(), CAP), 80, dtype=np.float32),
-            np.unique(found.x[found.x > 0]),
-        )
-        line, dots = (
-            {("h(x)", base.BLUE, SOLID): (x, glove_weight(x, CAP))},
-            {(_("These counts"), base.ORANGE, SOLID): (seen, glove_weight(seen, CAP))},
-        )
+        x = np.linspace(0, 1.2 * max(found.x.max(), CAP), 80, dtype=np.float32)
+        seen = np.unique(found.x[found.x > 0])
+        line = {("h(x)", base.BLUE, SOLID): (x, glove_weight(x, CAP))}
+        dots = {(_("These counts"), base.ORANGE, SOLID): (seen, glove_weight(seen, CAP))}
         chart(
             curves_chart(Axis(_("Count"), (0, float(x[-1]))), Axis(_("Weight"), (0, 1.05)), line, dots=dots),
             height=300,

@@ -9,12 +9,12 @@ from engine.runs.source import Source
 from ui.charts.diagrams import VALUE_NAMES, cell_diagram
 from ui.components import picture
 from ui.figures import figure, notice, visible
-from ui.heads import Heads
 from ui.language import _, verbatim
 from ui.scene import note
-from ui.tokens import show_heatmap, show_surprise, show_values
+from ui.views.heads import Heads
+from ui.views.tokens import show_heatmap, show_surprise, show_values
+from ui.views.writing import typed
 from ui.widgets import number, slider, switch
-from ui.writing import typed
 
 if TYPE_CHECKING:
     from engine.language.diagnostics import Inside, Inspector

@@ -12,7 +12,7 @@ from ui.charts.rotation import rotation_diagram
 from ui.components import chart, picture
 from ui.figures import figure, notice
 from ui.language import _
-from ui.player import Stage
+from ui.running.stage import Stage
 from ui.scene import note
 from ui.widgets import slider
 
@@ -86,11 +86,8 @@ def norms() -> None:
     }
     for number, (column, (title, values)) in enumerate(zip(st.columns(3), tables.items(), strict=True)):
         with column, st.card(title):
-            rows, columns = ([str(n + 1) for n in range(count)] for count in values.shape)
             svg = matrix(
                 values,
-                rows,
-                columns,
                 size=(300, 200),
                 titles=(_("Token"), _("Feature")),
                 full=2.5 if number else 12,

@@ -15,13 +15,12 @@ from engine.contextual.records import Input
 from engine.contextual.spec import MODELS
 from engine.runs.source import Source
 from ui.charts.curves import MODEL_COLOURS
-from ui.figures import visible
-from ui.language import _, verbatim
+from ui.figures import unread
+from ui.language import _
 from ui.memory import remember
-from ui.player import Frame
-from ui.server import load
-from ui.shelf import answered, title
-from ui.waiting import computed, job
+from ui.running.stage import Frame
+from ui.serving.waiting import prepared
+from ui.views.shelf import answered, title
 from ui.widgets import text_box
 
 MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
@@ -110,20 +109,12 @@ class Subject:
 
 
 def open_text(source: Source, how: Preparing) -> Dataset:
-    job(prepare, source, how)  # this process can load torch while a worker reads
-    load("torch")
-    return computed(_("Reading the text…"), prepare, source, how)
+    return prepared(_("Reading the text…"), prepare, source, how)
 
 
 def remarks(*inputs: Input) -> str:
-    """What a model could not read, if anything."""
-    unknown = [*dict.fromkeys(token for one in inputs for token in one.unknown)][:8]
     cut = max((sum(not piece.is_mark for piece in one.pieces) for one in inputs if one.was_cut), default=0)
-    words = " ".join(verbatim(visible(token)) for token in unknown)
-    return " ".join(
-        [_(":orange[**Unknown, and read as <unk>:**] {words}", words=words)] * bool(unknown)
-        + [_(":orange[**The text is cut to {count} tokens.**]", count=cut)] * bool(cut)
-    )
+    return unread((token for one in inputs for token in one.unknown), cut)
 
 
 @lru_cache(maxsize=64)

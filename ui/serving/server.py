@@ -15,7 +15,8 @@ import streamlit as st
 from engine.messages import InputError
 from engine.runs.imports import ONE_THREAD, preload
 from engine.runs.visitors import expire_visitors
-from ui.drawing import giving_way
+from ui.scene import scene
+from ui.serving.drawing import giving_way
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
@@ -69,6 +70,12 @@ def load(*modules: str) -> None:
             _loaded.update(modules)
 
 
+def load_engine() -> None:
+    """What this lab's diagnostics need: for most labs, torch."""
+    if lab := scene().lab:
+        load(lab.module)
+
+
 def running() -> list["Scheduler"]:
     return [start() for start in (_start_scheduler, _start_model_scheduler) if start.cache_info().currsize]
 
@@ -85,7 +92,7 @@ def warm_up(delay: float, *modules: str) -> None:
     def start() -> None:
         scheduler().warm(*modules, workers=1)
         load(*LIBRARIES)
-        load(*modules, "ui.player", "ui.data_picker", "ui.charts.series")
+        load(*modules, "ui.running.player", "ui.data_picker", "ui.charts.series")
         scheduler().warm(*modules)
 
     timer = threading.Timer(delay, start)

@@ -19,12 +19,12 @@ from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style
 from ui.charts.curves import MODEL_COLOURS, Axis, bar_chart, curves_chart, level, step_axis
 from ui.components import chart
-from ui.context.labelled import show_examples
 from ui.controls import Choices
 from ui.figures import headlines, notice
 from ui.language import _, plainly
-from ui.player import Frame, Stage
+from ui.running.stage import Frame, Stage
 from ui.scene import note
+from ui.views.context.labelled import show_examples
 from ui.widgets import pills
 
 LOOKS = {
@@ -82,7 +82,7 @@ class Contest:
                     size: stage.follow(self.but(model=method, examples=size), holds=False) for size in sizes
                 }
                 scores = curves[_(METHODS[method].label), *LOOKS[method]] = {
-                    size: run.points[-1].metrics["heldout_accuracy"]
+                    size: run.metrics["heldout_accuracy"]
                     for size, run in runs.items()
                     if run and (run.position == frame.position or run.run.failure)
                 }
@@ -109,10 +109,8 @@ class Contest:
         stage.tabs("context.transfer.tab", mix | tabs)
 
     def _headlines(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
-        metrics, scores = (
-            frame.points[-1].metrics,
-            {name: one["heldout_accuracy"] for name, one in known.items()},
-        )
+        metrics = frame.metrics
+        scores = {name: one["heldout_accuracy"] for name, one in known.items()}
         commonest = _("Commonest label: {share:.0%}", share=scores["majority"]) if scores else "…"
         headlines(
             [
@@ -140,7 +138,7 @@ class Contest:
         for name, metrics in known.items():
             lines[_(BASELINES[name][0]), BASELINES[name][1], DASHED] = level(x, metrics["heldout_accuracy"])
         chart(curves_chart(x, Axis(_("Accuracy"), (0, 1.02), number=".0%"), lines), height=290)
-        metrics = frame.points[-1].metrics
+        metrics = frame.metrics
         notice(
             _(
                 "The two curves are **{gap:.0f} points** apart. That much was learned by heart.",
@@ -149,7 +147,7 @@ class Contest:
         )
 
     def _mix(self, frame: Frame) -> None:
-        shares = [share for name, share in frame.points[-1].metrics.items() if name.startswith("mix_")]
+        shares = [share for name, share in frame.metrics.items() if name.startswith("mix_")]
         bars = [(_("Layer {layer}", layer=layer), share) for layer, share in enumerate(shares)]
         chart(bar_chart(bars, _("Weight in the mix")), height=200)
         notice(
@@ -162,9 +160,7 @@ class Contest:
 
 
 def size_chart(
-    sizes: list[int],
-    curves: Mapping[Style, Scores],
-    known: Mapping[int, Mapping[str, Metrics]],
+    sizes: list[int], curves: Mapping[Style, Scores], known: Mapping[int, Mapping[str, Metrics]]
 ) -> Spec:
     dots: dict[Style, Any] = {
         style: (list(scores), list(scores.values())) for style, scores in curves.items()
@@ -193,10 +189,8 @@ def verdict(
     known: Mapping[int, Mapping[str, Metrics]],
 ) -> str:
     """With the difference that chance alone could make."""
-    best, bag = (
-        max(curves, key=lambda style: curves[style][size]),
-        known[size]["bag-of-words"]["heldout_accuracy"],
-    )
+    best = max(curves, key=lambda style: curves[style][size])
+    bag = known[size]["bag-of-words"]["heldout_accuracy"]
     told = _(
         "With {size:,} examples, the bag of words scores **{bag:.1%}**, against **{accuracy:.1%}** at best "
         "({method}).",

@@ -12,7 +12,7 @@ from ui.language import _, say
 from ui.scene import note, scene
 
 if TYPE_CHECKING:
-    from ui.player import Stage
+    from ui.running.stage import Stage
 
 
 def consult(run: Run, stage: "Stage") -> Verdict | None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
-from ui import gate
-from ui.drawing import giving_way
 from ui.language import _
-from ui.pace import viewer
-from ui.server import scheduler
+from ui.serving import gate
+from ui.serving.drawing import giving_way
+from ui.serving.pace import viewer
+from ui.serving.server import load_engine, scheduler
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
@@ -52,6 +52,13 @@ def computed(
     """`function(*args)`, from a worker. The result is shared, so it must not be changed."""
     wait_for(lambda: job(function, *args, by=by).done(), doing)
     return job(function, *args, by=by).result()
+
+
+def prepared(doing: str, function: Callable[..., T], *args: Hashable) -> T:
+    """Like `computed`, for a lab's data. While a worker reads it, this process loads the lab's engine."""
+    job(function, *args)
+    load_engine()
+    return computed(doing, function, *args)
 
 
 def awaited(function: Callable[..., T], *args: Hashable) -> T:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from engine.runs.playback import FRAME_SECONDS
 from engine.runs.work import Viewer
-from ui import gate
 from ui.memory import is_teacher, visitor
+from ui.serving import gate
 
 QUICK_PAGES = 3  # that many can poll at the full rate
 SLOWEST = 4.0  # seconds

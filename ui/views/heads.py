@@ -97,12 +97,10 @@ class Heads:
         )
         left, right = st.columns([3, 2])
         with left:
-            names = [str(n + 1) for n in range(len(products))]
             svg = matrix(
                 values,
                 ["q", "k", "q×k"],
-                names,
-                size=(max(600, 36 * len(names)), 165),
+                size=(max(600, 36 * len(products)), 165),
                 titles=("", _("Feature")),
                 full=float(abs(values).max()) or 1,
                 digits=1,

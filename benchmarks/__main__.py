@@ -17,6 +17,8 @@ NAMES = [
     "vectors",
     "exploring",
     "views",
+    "controls",
+    "own_data",
     "context",
     "published",
     "limits",

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -29,15 +30,15 @@ def test_train_prints_a_line_for_each_evaluation(inputs, capsys):
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [line["step"] for line in lines] == list(range(6))
     assert 0 == lines[0]["seconds"] < lines[-1]["seconds"] < lines[-1]["elapsed"]
-    assert lines[-1]["metrics"].keys() == {"train_mse", "heldout_mse"}
+    assert lines[-1]["metrics"].keys() == {"train_mse", "heldout_mse", "heldout_movement"}
     assert lines[-1]["baselines"]["last-value"]["heldout_mse"] > 0
 
 
 @pytest.mark.parametrize("preset", ["quick", "default", "long", "book"])
 def test_every_preset_beats_the_last_value_on_the_sine(preset, capsys):
     assert main(["train", "forecast", f"preset={preset}"]) == 0
-    scores = {line.split()[0]: float(line.split()[2]) for line in capsys.readouterr().out.splitlines()[1:]}
-    assert scores["model"] < scores["last-value"]
+    scores = dict(re.findall(r"^(\S+) .*heldout_mse (\S+)", capsys.readouterr().out, re.MULTILINE))
+    assert float(scores["model"]) < float(scores["last-value"])
 
 
 def test_divergence_is_a_failure(capsys):

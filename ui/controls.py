@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import streamlit as st
@@ -12,7 +12,7 @@ from engine.settings import Settings
 from ui.language import _
 from ui.memory import is_locked, is_student, opened, recall, remember, reopen, store
 from ui.scene import scene
-from ui.widgets import MAX_TYPED, bind, select
+from ui.widgets import MAX_TYPED, bind, select, shortened
 
 WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
 REAL_STOPS = [float(f"{digit}e{power}") for power in range(-5, 3) for digit in (1, 2, 3, 5)]
@@ -43,7 +43,7 @@ class Choices:
     def set(self, field: str, value: Any) -> None:
         """None goes back to the default."""
         if self.would_change(field, value):
-            reopen(specs={}, touched=True)
+            reopen(specs={}, rejected=[], touched=True)
             remember(
                 self.name,
                 {name: one for name, one in (self.values | {field: value}).items() if one is not None},
@@ -60,15 +60,20 @@ class Choices:
     def settle(self, current: Settings) -> None:
         """Note the complete settings. If a link asked for others (the defaults may change), choose those."""
         complete = scene().specs[self.name] = current.model_dump(exclude={"data"})
-        if (asked := opened().get("specs", {}).get(self.name)) is None:
-            return
+        if (asked := opened().get("specs", {}).get(self.name)) is not None:
+            self._adopt(asked, complete)
+        scene().rejected.update(opened().get("rejected", []))
+
+    def _adopt(self, asked: Mapping[str, Any], complete: Mapping[str, Any]) -> None:
         stored = recall(self.name, {}, bool)
         differing = {field: value for field, value in asked.items() if complete.get(field) != value}
         locked = {field: value for field, value in asked.items() if is_locked(f"{self.name}.{field}")}
         wanted = self._allowed(locked | differing)  # a locked field must not follow the others
         if wanted.items() <= stored.items():
-            scene().rejected |= {f"{self.name}.{field}" for field in differing}
-            reopen(specs={name: spec for name, spec in opened()["specs"].items() if name != self.name})
+            reopen(
+                specs={name: spec for name, spec in opened()["specs"].items() if name != self.name},
+                rejected=[*opened().get("rejected", []), *(f"{self.name}.{field}" for field in differing)],
+            )
         else:
             store({self.name: self._allowed(stored) | wanted})
             st.rerun()
@@ -129,7 +134,7 @@ class Choices:
             _(about.label),
             f"{self.name}.{field}",
             value,
-            partial(self.set, field),
+            lambda new: self.set(field, shortened(new) if isinstance(new, str) else new),
             spelled(self.settings, field, value),
         ) | {"help": _(about.help)}
         label = _(about.label)
@@ -149,7 +154,7 @@ class Choices:
         elif isinstance(value, bool):
             st.toggle(label, value, **common)
         elif not about.bounds:
-            st.text_input(label, value, max_chars=MAX_TYPED, **common)
+            st.text_input(label, value, **common)
         elif about.log:
             low, high = about.bounds
             stops = [

@@ -57,7 +57,16 @@ def text_box(
     """With a height, it takes several lines."""
     value = recall(name, default, lambda text: len(text) <= max_chars)
     box: Any = partial(st.text_area, height=height) if height else st.text_input
-    return box(label, value, max_chars=max_chars, **arguments | _kept(label, name, value))
+    save = partial(remember, name)
+    box(label, value, **arguments | bind(label, name, value, lambda text: save(shortened(text, max_chars))))
+    return value
+
+
+def shortened(text: str, most: int = MAX_TYPED) -> str:
+    """Given a limit of its own, Streamlit's box would ignore a long paste without a word."""
+    if len(text) > most:
+        st.toast(_("This box takes {count:,} characters. The rest is left out.", count=most))
+    return text[:most]
 
 
 def number(label: str, name: str, low: int, high: int, default: int, **arguments: Any) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from engine.embeddings.simd import dot, load, store, zeros
+from engine.embeddings.simd import dot, load, prefetch, store, zeros
 from engine.text.subwords import fnv1a
 
 Reals = NDArray[np.float32]
@@ -162,11 +162,20 @@ def word2vec(
 
     Skip-gram predicts the context from the centre, and CBOW the centre from the context. fastText is
     skip-gram with the centre's n-grams as inputs. Returns how many rows the last prediction had.
+
+    The time goes on fetching rows from memory. So each prediction takes one new set of noise words, and
+    keeps its other sets from those before; and the rows that come next are asked for ahead.
     """
     starts, parts, drawn, m = lexicon.starts, lexicon.parts, 0, 0
+    sets = 1 if method.cbow else NOISE_SETS
     context = np.empty(2 * reach.max() if len(reach) else 0, np.uint32)
     for t in range(len(words)):
-        n = 0
+        n, ahead = 0, words[min(t + len(context) // 2 + 2, len(words) - 1)]
+        prefetch(v, ahead, size)
+        if method.objective == NEGATIVE:
+            prefetch(u, ahead, size)
+            for word in noise[drawn + sets * method.negatives :][: method.negatives]:
+                prefetch(u, word, size)
         for s in range(max(0, t - int(reach[t])), min(len(words), t + int(reach[t]) + 1)):
             if s != t:
                 context[n], n = words[s], n + 1
@@ -176,7 +185,7 @@ def word2vec(
             if drawn + NOISE_SETS * method.negatives > len(noise):
                 drawn = 0
             m = predict(v, u, inputs, targets, noise[drawn:], lexicon, out, method, size)
-            drawn += method.negatives * min(len(targets), NOISE_SETS)
+            drawn += method.negatives
     return m
 
 

@@ -66,6 +66,21 @@ def store(_typing: Any, table: Any, row: Any, vector: Vector) -> Any:
 
 
 @intrinsic
+def prefetch(_typing: Any, table: Any, row: Any, size: Any) -> Any:
+    """Start to bring table[row] into the cache, and go on meanwhile."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        array = context.make_array(table)(context, builder, values[0])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT, INT, INT])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        places = list(_places(Vector(len(size)), array, values[1], builder))
+        for place in [*places[::2], places[-1]]:  # two pieces fill a line of the cache
+            builder.call(fetch, [builder.bitcast(place, cgutils.voidptr_t), INT(1), INT(3), INT(1)])
+
+    return types.void(table, types.intp, size), emit
+
+
+@intrinsic
 def dot(_typing: Any, a: Vector, b: Vector) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         add, total = partial(builder.fadd, flags=FAST), FLOAT(0)

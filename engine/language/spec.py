@@ -7,7 +7,7 @@ from engine.data.catalogue import suited_settings
 from engine.language import counting
 from engine.language.dataset import SMALL_VOCABULARY, Dataset, Preparing, prepare
 from engine.messages import N_, InputError
-from engine.nn.spec import CELLS, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
+from engine.nn.spec import CELLS, Betas, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, round_steps
 from engine.runs.task import Metrics, Task
@@ -21,7 +21,9 @@ RATES = {"adam": 0.02, "momentum": 0.3, "sgd": 1.0}
 RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1, "transformer": 0.3}
 # A preset's settings, its budget in multiplications, and the most passes that it makes over the text.
 RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
-    "quick": ({"hidden": 96, "weight_decay": 0.1, "learning_rate": 0.03}, 2.5e10, 8),
+    "quick": (
+        {"hidden": 96, "span": 24, "batch": 24, "weight_decay": 0.05, "learning_rate": 0.03}, 1.95e10, 8,
+    ),
     "default": ({}, 1.7e11, 10),
     "long": ({"hidden": 256, "dropout": 0.35, "weight_decay": 0.1}, 8e11, 20),
     "book": (
@@ -158,6 +160,11 @@ class LanguageSpec(Preparing, TorchSpec):
     @property
     def intervals(self) -> int:
         return (10 if self.preset == "quick" else 20) // (2 if self.model == "transformer" else 1)
+
+    @property
+    def betas(self) -> Betas:
+        """In a run of a few hundred steps, the gradient changes too fast for a long memory of it."""
+        return (0.5, 0.95) if self.preset == "quick" else super().betas
 
     def cost(self, size: int) -> int:
         """Multiplications in one token's forward pass, for a vocabulary of `size`."""

@@ -10,7 +10,8 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from torch.optim.adamw import adamw
 from torch.optim.sgd import sgd
 
-BETAS = (0.9, 0.99)
+from engine.nn.spec import BETAS, Betas
+
 MOMENTUM = 0.9
 MEMORY = {"sgd": "", "momentum": "m", "adam": "mv"}
 
@@ -23,8 +24,8 @@ class Optimiser:
     adam      w ← w − η·(m̂/(√v̂ + ε) + λ·w), where m̂ and v̂ are running means of g and g² (AdamW)
     """
 
-    def __init__(self, kind: str, model: nn.Module, *, weight_decay: float) -> None:
-        self.kind, self.weight_decay = kind, weight_decay
+    def __init__(self, kind: str, model: nn.Module, *, weight_decay: float, betas: Betas = BETAS) -> None:
+        self.kind, self.weight_decay, self.betas = kind, weight_decay, betas
         # The parameters become views of one vector w, so an update is one call however many layers there are.
         self.w = parameters_to_vector(model.parameters()).detach()
         vector_to_parameters(self.w, model.parameters())
@@ -35,7 +36,7 @@ class Optimiser:
         if self.kind == "adam":
             adamw(
                 [self.w], [g], [self.memory["m"]], [self.memory["v"]], [], [torch.tensor(float(index))],
-                fused=True, amsgrad=False, beta1=BETAS[0], beta2=BETAS[1], lr=rate,
+                fused=True, amsgrad=False, beta1=self.betas[0], beta2=self.betas[1], lr=rate,
                 weight_decay=self.weight_decay, eps=1e-8, maximize=False,
             )  # fmt: skip
         else:

@@ -12,6 +12,9 @@ from engine.settings import About
 
 CELLS = {"rnn": N_("RNN"), "gru": N_("GRU"), "lstm": N_("LSTM")}
 
+BETAS = (0.9, 0.99)
+
+Betas = tuple[float, float]  # how much of its running means of g and g² Adam keeps at each step
 Cell = Annotated[
     str, About(N_("Model"), N_("The GRU and the LSTM add gates to the plain RNN."), choices=CELLS)
 ]
@@ -74,6 +77,10 @@ class TorchSpec(Spec):
     ] = True
     weight_decay: WeightDecay = 0.0
     clip: Clip = 0.0
+
+    @property
+    def betas(self) -> Betas:
+        return BETAS
 
     @abstractmethod
     def build_task(self, source: Source) -> Task:

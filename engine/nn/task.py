@@ -23,7 +23,7 @@ Model = TypeVar("Model", bound=nn.Module)
 class TorchTask(ABC):
     def __init__(self, spec: TorchSpec, model: nn.Module) -> None:
         self.spec, self.model = spec, model
-        self.optimiser = Optimiser(spec.optimiser, model, weight_decay=spec.weight_decay)
+        self.optimiser = Optimiser(spec.optimiser, model, weight_decay=spec.weight_decay, betas=spec.betas)
         self.parameters = list(model.parameters())
         self.kept: dict[str, Tensor] = {}  # whatever else passes from step to step, changed in place
 

@@ -95,7 +95,7 @@ def test_pin_new_seed_rollout_and_tabs(visit, server):
     expect(page.get_by_text("no model could expect to avoid")).to_be_visible()
     page.get_by_role("tab", name="Error along the series").click()
     expect(page.get_by_text("worst held-out stretch")).to_be_visible()
-    page.get_by_role("button", name="A: Seed 0").click()
+    page.get_by_role("button", name="A: Seed 0", exact=True).click()
     expect(page.get_by_text("A: Seed 0")).to_have_count(0)
 
 

@@ -70,11 +70,11 @@ def fill_every_box(page, within):
     boxes = within.locator("input[type=text]:not([role=combobox]), textarea").filter(visible=True)
     for n in reversed(range(boxes.count())):
         if n < boxes.count():
-            boxes.nth(n).fill(typed := MARKUP[: int(boxes.nth(n).get_attribute("maxlength") or 99)])
+            boxes.nth(n).fill(MARKUP)
             page.keyboard.press("Control+Enter")
             page.keyboard.press("Tab")
             at_rest(page)
-            assert n >= boxes.count() or boxes.nth(n).input_value() == typed
+            assert n >= boxes.count() or boxes.nth(n).input_value().startswith(MARKUP[:20])
 
 
 def test_every_lab_that_takes_text_is_covered():

@@ -15,7 +15,7 @@ from engine.contextual.published.shelf import KINDS, LISTED, Published, shelf
 from engine.text.search import Searching
 from tests.hub import save_model
 
-A, B = "The president sent a message.", "Our children need the time."
+A, B = "The president sent it.", "Our children need the time."
 
 
 @pytest.fixture(scope="module")

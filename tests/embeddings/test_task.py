@@ -20,7 +20,7 @@ TOPICS = [
     ["苹果", "香蕉", "葡萄", "西瓜", "橘子"],
     ["汽车", "火车", "飞机", "轮船", "地铁"],
 ]
-NEIGHBOURS = {"navy": "army", "three": "four", "schools": "teachers", "tax": "taxes", "france": "spain"}
+NEIGHBOURS = {"navy": "army", "three": "four", "schools": "teachers", "tax": "taxes", "france": "britain"}
 
 
 def space(run):

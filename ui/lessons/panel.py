@@ -16,7 +16,7 @@ from ui.sharing.snapshots import snapshot
 from ui.widgets import bind, pick
 
 # The lab as it stands may already show the answer.
-VEIL = "<style>div:has(> .st-key-above) ~ div {filter: blur(9px); opacity: 0.6}</style>"
+VEIL = "<style>div:has(> .st-key-above) ~ div {filter: blur(11px)}</style>"
 
 
 @dataclass(frozen=True)

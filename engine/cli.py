@@ -16,6 +16,7 @@ from engine import api
 from engine.messages import InputError, one_line
 from engine.runs.imports import ONE_THREAD
 from engine.runs.store import Run
+from engine.runs.visitors import keep_expiring
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
 COLUMNS = {"pairs": "source_column", "labelled": "label_column"}  # what --column names
@@ -92,6 +93,7 @@ def _worker(options: argparse.Namespace) -> int:
     from distributed.cli.dask_worker import main as dask_worker
 
     os.environ.update(ONE_THREAD)
+    keep_expiring()
     shape = ["--nthreads=1", f"--nworkers={options.processes}", "--memory-limit=0"]
     return dask_worker(
         [options.address, *shape, "--no-dashboard", "--dashboard-address=127.0.0.1:0"], "seqlab worker"

@@ -13,12 +13,13 @@ from typing import Any, cast
 from distributed import Client
 
 from engine.data.catalogue import CATALOGUE
-from engine.files import cache_folder, unusable, write_atomically
+from engine.data.downloads import Download
+from engine.files import unusable, write_atomically
 from engine.messages import InputError
 from engine.runs.source import Source
 from engine.runs.spec import engine_digest
 from engine.runs.trainer import Slice
-from engine.runs.visitors import Visitor, expire_visitors
+from engine.runs.visitors import Visitor
 
 LOOK_SECONDS = 0.5  # between looks at which workers there are
 TIMEOUT = 5
@@ -82,7 +83,10 @@ class Cluster:
 
 
 class Worker(Executor):
-    """One of Dask's workers, addressed by name, so that a run goes back to where its data is ready."""
+    """One of Dask's workers, addressed by name, so that a run goes back to where its data is ready.
+
+    It takes only slices, as `Training.next_call` makes them.
+    """
 
     def __init__(self, client: Client, address: str) -> None:
         self.client, self.address, self.is_lost = client, address, False
@@ -147,27 +151,29 @@ def _warn_if_unfit(check: Any) -> None:
 def _advance(sent: _Opaque) -> Slice | None:
     """On a worker. None asks for the data set's file."""
     spec, source, *rest = sent.call.args
-    download = None if source.path else CATALOGUE[source.id].download
-    if source.path:
-        owner = Visitor(source.owner or NO_ONE)
-        owner.touch()
-        source = replace(source, path=owner.folder / "sent" / source.id)
-    path = cache_folder() / "downloads" / download.file if download else source.path
-    if path and not (download.is_there if download else path.exists()):
-        if sent.content is None:
-            return None
-        try:
+    try:
+        if download := _download(source):
+            path, is_there = download.cached, download.is_there
+        elif source.path:
+            (owner := Visitor(source.owner or NO_ONE)).touch()
+            source = replace(source, path=(path := owner.folder / "sent" / source.id))
+            is_there = path.exists()
+        if (download or source.path) and not is_there:
+            if sent.content is None:
+                return None
             write_atomically(path, sent.content)
-        except OSError as error:
-            raise unusable(error) from None
-        expire_visitors()
+    except OSError as error:
+        raise unusable(error) from None
     with _one_at_a_time:
         return sent.call.func(spec, source, *rest, **sent.call.keywords)
 
 
+def _download(source: Source) -> Download | None:
+    return None if source.path else CATALOGUE[source.id].download
+
+
 def _own_file(source: Source) -> Path:
-    download = None if source.path else CATALOGUE[source.id].download
-    return download.fetch() if download else Path(source.path or "")
+    return download.fetch() if (download := _download(source)) else Path(source.path or "")
 
 
 def _settle(future: Future[Any], outcome: object) -> None:

@@ -1,4 +1,4 @@
-"""Where SeqLab keeps things on disk."""
+"""Where SeqLab keeps things on disk, and how large they may be."""
 
 import os
 import secrets
@@ -6,11 +6,22 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from engine.messages import PassingError
+from engine.messages import InputError, PassingError
+
+MEGABYTE = 1_000_000
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("SEQLAB_CACHE_DIR") or user_cache_path("seqlab", appauthor=False))
+
+
+def allowed(megabytes: int) -> int:
+    """A reader's own limit, or the lower one that a classroom sets."""
+    return min(megabytes, int(os.environ.get("SEQLAB_MEGABYTES") or megabytes))
+
+
+def too_large(megabytes: int) -> InputError:
+    return InputError("The file holds more than {limit} MB, unpacked. Try a part of it.", limit=megabytes)
 
 
 def unusable(error: OSError) -> PassingError:

@@ -15,7 +15,8 @@ from ui.charts.curves import Axis, curves_chart, level, step_axis
 from ui.charts.heatmaps import matrix
 from ui.charts.pooling import ROWS, fit_chart, weights_diagram
 from ui.components import chart, picture
-from ui.controls import REAL_STOPS, Choices
+from ui.controls import Choices
+from ui.fields import REAL_STOPS
 from ui.figures import figure, headlines, notice
 from ui.language import _
 from ui.running.player import play

@@ -8,10 +8,10 @@ import streamlit as st
 from engine.data.catalogue import CATALOGUE
 from engine.runs.scheduler import Activity
 from ui.classroom.room import room
-from ui.controls import spelled
+from ui.fields import spelled
 from ui.figures import passage, show_headlines
 from ui.language import _
-from ui.serving import gate
+from ui.serving.presence import tabs
 from ui.serving.server import scheduler
 from ui.sharing.qr import show_qr
 
@@ -41,7 +41,7 @@ def watch() -> None:
     workers = _("{local} workers here, {remote} on a cluster", local=load.workers, remote=load.remote)
     show_headlines(
         [
-            (_("Visitors"), f"{len(gate.tabs):,}", _("{count:,} open tabs", count=gate.tabs.total())),
+            (_("Visitors"), f"{len(tabs):,}", _("{count:,} open tabs", count=tabs.total())),
             (_("Runs in training"), f"{sum(not one.is_stopped for one in activities):,}", workers),
             (_("Processor"), f"{psutil.cpu_percent():.0f}%", _("{count} cores", count=psutil.cpu_count())),
             (
@@ -51,8 +51,10 @@ def watch() -> None:
             ),
         ]
     )
-    for activity in sorted(activities, key=lambda one: (one.is_stopped, one.run.folder))[:SHOWN]:
+    for activity in sorted(activities, key=lambda one: (not one.is_stopped, one.run.folder))[:SHOWN]:
         show(activity)
+    if len(activities) > SHOWN:
+        st.caption(_("And {count} more.", count=len(activities) - SHOWN))
     if not activities:
         st.caption(_("Nothing is training now."))
 

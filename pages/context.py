@@ -24,7 +24,7 @@ from ui.refusing import refusals
 from ui.running.pins import Pins
 from ui.running.player import play
 from ui.running.stage import Frame, Stage, train_first
-from ui.serving.server import load_engine
+from ui.serving.loading import load_engine
 from ui.serving.waiting import computed
 from ui.views.context.labelled import open_examples
 from ui.views.context.subjects import Examples, Subject, open_text

@@ -164,6 +164,16 @@ def test_a_model_past_the_limit_is_refused_under_a_memory_cap(arguments):
     assert (status, said.count("\n")) == (2, 1), said
 
 
+@pytest.mark.parametrize("task", [name for name in TASKS if name != "fine-tune"])
+def test_every_recipe_suits_every_model(task):
+    spec, source = TASKS[task].spec_class(), find(TASKS[task].data, TASKS[task].kind)
+    models = (
+        [{"model": name} for name in spec.about("model").choices] if "model" in spec.model_fields else [{}]
+    )
+    for preset in spec.about("preset").choices:
+        assert {spec.resolve(source, {"preset": preset} | model).preset for model in models} == {preset}
+
+
 def test_a_classroom_lowers_every_readers_limit(saved, monkeypatch):
     monkeypatch.setenv("SEQLAB_MEGABYTES", "1")
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -172,6 +182,10 @@ def test_a_classroom_lowers_every_readers_limit(saved, monkeypatch):
         for bomb in [gzip.compress(b"1 1\n" * 300_000), *[content.getvalue()] * (kind != "text")]:
             with pytest.raises(InputError, match=r"more than \d MB"):
                 getattr(engine, f"read_{kind}")(saved(bomb))
+    with zipfile.ZipFile(content, "a") as archive:
+        archive.writestr("run.json", "{}")
+    with pytest.raises(InputError, match="more than 1 MB"):
+        engine.open_run(saved(content.getvalue()))
 
 
 @pytest.mark.parametrize("kind", READERS)

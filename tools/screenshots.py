@@ -1,9 +1,8 @@
 """Photograph every page, light and dark, in both languages: `python -m tools.screenshots [PATH …]`.
 
-The pictures go to screenshots/, which Git ignores. The README's is also copied to docs/.
+The pictures go to screenshots/, which Git ignores.
 """
 
-import shutil
 import sys
 import tempfile
 from itertools import product
@@ -26,8 +25,6 @@ def main(paths: list[str]) -> None:
             page.wait_for_timeout(1500)
             page.screenshot(path=FOLDER / f"{path}-{locale}-{theme}.png")
             page.context.close()
-    if "forecasting" in paths:
-        shutil.copy(FOLDER / "forecasting-en-light.png", ROOT / "docs" / "forecasting.png")
 
 
 if __name__ == "__main__":

@@ -26,6 +26,14 @@ window.walk = {
       });
   },
 
+  // Where a slider's thumb stands in it, and how wide it is.
+  thumb(input) {
+    const [own, whole] = [input.parentElement.parentElement, input.closest("[data-testid=stSlider]")].map((one) =>
+      one.getBoundingClientRect(),
+    );
+    return [own.x + own.width / 2 - whole.x, own.y + own.height / 2 - whole.y, whole.width];
+  },
+
   isWorking: () => document.querySelector(".stApp").dataset.testScriptState !== "notRunning",
 
   showsProgress() {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Error, Locator, Page
+from playwright.sync_api import Error, Locator, Page, Position
 
 from engine.messages import one_line
 from tools.browser import button
@@ -99,16 +99,12 @@ class Walk:
             yield from self._revealed()
 
     def _slider(self, name: str, find: Callable[[], Locator]) -> Iterator[Move]:
-        thumb = find().bounding_box()
-        assert thumb
         track = find().locator("xpath=ancestor::*[@data-testid='stSlider']")
-        frame = track.bounding_box()
-        assert frame
-        height = thumb["y"] + thumb["height"] / 2 - frame["y"]
-        places = {"low": 7, "high": frame["width"] - 7, "back": thumb["x"] + thumb["width"] / 2 - frame["x"]}
-        for end, x in places.items():
+        x, y, width = find().evaluate("(input) => walk.thumb(input)")
+        for end, place in {"low": 0, "high": width, "back": x}.items():
             find()
-            yield from self._move(f"{name}: {end}", partial(track.click, position={"x": x, "y": height}))
+            position: Position = {"x": min(max(place, 7), width - 7), "y": y}
+            yield from self._move(f"{name}: {end}", partial(track.click, position=position))
 
     def _number(self, name: str, find: Callable[[], Locator]) -> Iterator[Move]:
         yield from self._type(name, find, [find().get_attribute(end) or "" for end in ("min", "max")])

@@ -1,21 +1,19 @@
-"""Widgets that are made from a setting's declaration."""
+"""The settings that a visitor has chosen in a lab, and the sidebar that changes them."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
 
 from engine.messages import InputError
 from engine.settings import Settings
+from ui.fields import field_widget
 from ui.language import _
 from ui.memory import is_locked, is_student, opened, recall, remember, reopen, store
 from ui.scene import scene
-from ui.widgets import MAX_TYPED, bind, select, shortened
-
-WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
-REAL_STOPS = [float(f"{digit}e{power}") for power in range(-5, 3) for digit in (1, 2, 3, 5)]
+from ui.widgets import MAX_TYPED
 
 
 class Choices:
@@ -128,63 +126,7 @@ class Choices:
             raise
 
     def control(self, field: str, value: Any, *, options: Mapping[str, str] | None = None) -> None:
-        """`options` (value → label) turn a field of free text into a list."""
-        about = self.settings.about(field)
-        common: dict[str, Any] = bind(
-            _(about.label),
-            f"{self.name}.{field}",
-            value,
-            lambda new: self.set(field, shortened(new) if isinstance(new, str) else new),
-            spelled(self.settings, field, value),
-        ) | {"help": _(about.help)}
-        label = _(about.label)
-        labels = options or {choice: _(name) for choice, name in about.choices.items()}
-        if labels and (options or len(labels) > 3 or len("".join(labels.values()).encode("gb18030")) > 20):
-            select(label, labels, value, **common)
-        elif labels:
-            st.segmented_control(
-                label,
-                labels,
-                format_func=labels.__getitem__,
-                default=value,
-                required=True,
-                width="stretch",
-                **common,
-            )
-        elif isinstance(value, bool):
-            st.toggle(label, value, **common)
-        elif not about.bounds:
-            st.text_input(label, value, **common)
-        elif about.log:
-            low, high = about.bounds
-            stops = [
-                stop
-                for stop in (WHOLE_STOPS if isinstance(value, int) else REAL_STOPS)
-                if low <= stop <= high
-            ]
-            st.select_slider(label, sorted({*stops, value}), value, format_func="{:g}".format, **common)
-        elif isinstance(value, int):
-            st.number_input(label, int(about.bounds[0]), int(about.bounds[1]), value, **common)
-        else:
-            st.slider(label, float(about.bounds[0]), float(about.bounds[1]), value, step=0.05, **common)
-
-
-def spelled(settings: Settings | type[Settings], field: str, value: Any) -> str:
-    if choices := settings.about(field).choices:
-        return _(choices[value])
-    return (
-        (_("on") if value else _("off"))
-        if isinstance(value, bool)
-        else str(value)
-        if isinstance(value, int | str)
-        else f"{value:g}"
-    )
-
-
-def shown(settings: Settings, field: str, value: Any) -> str:
-    """A setting in a few words. A named choice needs no label."""
-    about = settings.about(field)
-    return f"{_(about.label)} " * (not about.choices) + spelled(settings, field, value)
+        field_widget(self.settings, field, value, f"{self.name}.{field}", partial(self.set, field), options)
 
 
 @lru_cache(maxsize=1024, typed=True)

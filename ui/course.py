@@ -14,7 +14,8 @@ from ui.presenter import fill, new_slide
 from ui.refusing import refusals
 from ui.scene import new_scene, scene
 from ui.serving.drawing import turn
-from ui.serving.server import LIBRARIES, load, scheduler, warm_up
+from ui.serving.loading import LIBRARIES, load, warm_up
+from ui.serving.server import scheduler
 from ui.sharing.views import follow_link, say_origin, say_refused
 from ui.toolbar import is_tool_open, show_tool, toolbar
 

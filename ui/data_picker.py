@@ -7,8 +7,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.catalogue import CATALOGUE, names
-from engine.data.decoding import TEXT_MEGABYTES, allowed
+from engine.data.decoding import TEXT_MEGABYTES
 from engine.data.projector_files import bundle
+from engine.files import allowed
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
@@ -16,6 +17,7 @@ from ui.controls import Choices
 from ui.language import _, say, verbatim
 from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor
 from ui.scene import scene
+from ui.serving.server import retry
 from ui.widgets import bind, pick, select
 
 
@@ -146,6 +148,7 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
             st.toast(say(error.message), duration="long")
         else:
             st.session_state.added += 1
+            retry()  # it may be a file whose loss stopped some work
 
     def add_file() -> None:
         match st.session_state[f"file.{kind}.{added}"]:

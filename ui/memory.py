@@ -12,7 +12,7 @@ import streamlit as st
 from engine.runs.visitors import Visitor
 from ui.classroom.room import TEACHER, room
 from ui.scene import scene
-from ui.serving.gate import COOKIE, PASS
+from ui.serving.presence import COOKIE, PASS
 
 MOST_DRAWS = 1_000_000
 
@@ -22,7 +22,8 @@ def visitor() -> Visitor:
         cookie = st.context.cookies.get(COOKIE, "")
         st.session_state.visitor = Visitor(cookie) if Visitor.is_id(cookie) else Visitor.new()
         if st.session_state.visitor.folder.exists():
-            st.session_state.visitor.touch()
+            with suppress(OSError):  # the first run will name the cause
+                st.session_state.visitor.touch()
     return st.session_state.visitor
 
 

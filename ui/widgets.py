@@ -39,11 +39,14 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: 
             save(st.session_state[key])
 
     if label:
-        scene().controls[name] = (
-            label,
-            shown or (_("on") if value is True else _("off") if value is False else str(value)),
-        )
+        scene().controls[name] = label, shown or in_words(value)
     return {"key": key, "on_change": on_change} | ({"disabled": True} if is_locked(name) else {})
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def toggle(label: str, name: str, default: bool, **arguments: Any) -> bool:

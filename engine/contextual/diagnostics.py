@@ -132,6 +132,8 @@ def locate(word: str, sentence: str) -> tuple[str, str, str]:
     """
     if not (word := word.strip()):
         raise InputError("Type a word.")
+    if not sentence.strip():
+        raise InputError("Type a sentence.")
     edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
     found = regex.search(rf" ?{edge}{regex.escape(word)}{edge}", sentence, regex.IGNORECASE | regex.VERSION1)
     if not found:

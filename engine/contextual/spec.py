@@ -74,6 +74,8 @@ class PretrainSpec(Preparing, TorchSpec):
         """Steps = the preset's budget ÷ a step's cost, up to a number of passes over the text."""
         model = cls(**choices).model
         recipe, budget = RECIPES[preset := cls(**choices).preset]
+        if preset == "book" and model != "bert":  # the book's batch would be too slow
+            recipe = recipe | {"batch": BATCHES[model]}
         values = {
             "batch": BATCHES[model] * (5 if preset == "long" else 3) // 3,
             "learning_rate": RATES[model],

@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 from engine.data.dates import looks_like_date
-from engine.data.decoding import MEGABYTE, decode
+from engine.data.decoding import decode
 from engine.data.layout import (
     COMMENT,
     Rows,
@@ -24,6 +24,7 @@ from engine.data.layout import (
     split_line,
 )
 from engine.data.workbooks import check_size, is_workbook, read_sheet
+from engine.files import MEGABYTE
 from engine.messages import InputError, Message
 
 SAMPLE_ROWS = 300

@@ -2,17 +2,16 @@
 
 import gzip
 import io
-import os
 import zlib
 from pathlib import Path
 from typing import Annotated
 
 import charset_normalizer
 
+from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import N_, InputError
 from engine.settings import About, Settings
 
-MEGABYTE = 1_000_000
 TEXT_MEGABYTES = 64
 AUTOMATIC = N_("Automatic")
 ENCODINGS = {
@@ -58,15 +57,6 @@ def read_bytes(path: Path, *, megabytes: int) -> bytes:
     if len(content) > limit:
         raise too_large(megabytes)
     return content
-
-
-def allowed(megabytes: int) -> int:
-    """A reader's own limit, or the lower one that a classroom sets."""
-    return min(megabytes, int(os.environ.get("SEQLAB_MEGABYTES") or megabytes))
-
-
-def too_large(megabytes: int) -> InputError:
-    return InputError("The file holds more than {limit} MB, unpacked. Try a part of it.", limit=megabytes)
 
 
 def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str]:

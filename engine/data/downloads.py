@@ -15,9 +15,13 @@ class Download:
     sha256: str
 
     @property
+    def cached(self) -> Path:
+        return cache_folder() / "downloads" / self.file
+
+    @property
     def is_there(self) -> bool:
-        folders = (str(cache_folder() / "downloads"), os.environ.get("SEQLAB_DATA_DIR"))
-        return any(Path(folder, self.file).is_file() for folder in folders if folder)
+        offline = os.environ.get("SEQLAB_DATA_DIR")
+        return self.cached.is_file() or bool(offline and Path(offline, self.file).is_file())
 
     def fetch(self) -> Path:
         """The file: from `SEQLAB_DATA_DIR` if it is there, else from the cache, else from its address."""
@@ -31,7 +35,7 @@ class Download:
                 )
             return path
 
-        folder = cache_folder() / "downloads"
+        folder = self.cached.parent
         where = {"url": self.url, "path": str(Path(offline or folder, self.file))}
         try:
             downloader = pooch.HTTPDownloader(timeout=20)

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from engine.data.decoding import MEGABYTE, allowed, too_large
+from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError
 
 MAX_MEGABYTES = 200

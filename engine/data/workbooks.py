@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from engine.data.decoding import MEGABYTE, allowed, too_large
+from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError, Message
 
 MAX_MEGABYTES = 200

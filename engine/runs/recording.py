@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ import numpy as np
 import safetensors.numpy
 from pydantic import BaseModel, Field
 
+from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
@@ -64,9 +66,10 @@ def read_manifest(path: Path) -> Manifest:
     with _opened(path) as archive:
         if MANIFEST not in archive.namelist():
             raise _damaged()
-        if archive.getinfo(MANIFEST).file_size > MANIFEST_BYTES or (
-            sum(member.file_size for member in archive.infolist()) > 1.1 * MOST_BYTES
-        ):
+        megabytes = allowed(math.ceil(1.1 * MOST_BYTES / MEGABYTE))
+        if sum(member.file_size for member in archive.infolist()) > megabytes * MEGABYTE:
+            raise too_large(megabytes)
+        if archive.getinfo(MANIFEST).file_size > MANIFEST_BYTES:
             raise InputError("This run file is larger than any that SeqLab writes.")
         found = json.loads(archive.read(MANIFEST))
         if found["format"] > FORMAT:

@@ -22,7 +22,7 @@ from engine.messages import InputError, PassingError
 from engine.runs.imports import preload
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.store import Run, evict
+from engine.runs.store import Run, evict, run_folder
 from engine.runs.turns import Turns
 from engine.runs.work import Job, Training, Viewer, Work
 from engine.runs.workers import local_worker, worker_count
@@ -31,6 +31,7 @@ MAX_CRASHES = 3
 RUNS_EACH = 40  # unfinished runs that one visitor may want at once; the transfer view asks for 31
 REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever comes back to them
 REMEMBERED_BYTES = 300_000_000
+EVICTION_SECONDS = 30
 ANYONE = Viewer()
 
 T = TypeVar("T")
@@ -74,7 +75,7 @@ class Scheduler:
         self._busy: set[str] = set()
         self._work: OrderedDict[Hashable, Work] = OrderedDict()
         self._stopped: dict[Hashable, Run] = {}
-        self._turns = Turns()
+        self._turns, self._next_eviction = Turns(), 0.0
         self._warmed: set[tuple[tuple[str, ...], int | None]] = set()
         self._lock = threading.Lock()
         self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -84,17 +85,15 @@ class Scheduler:
 
     def train(self, spec: Spec, source: Source, *, viewer: Viewer, until: int) -> Run:
         """The run so far. It is trained up to step `until` for as long as `viewer` keeps asking."""
-        key = (spec.key(), source.owner)
+        key = run_folder(spec, source)
         if key in self._stopped and not viewer.is_teacher:
             raise InputError("The teacher has stopped this run. Change a setting to start another.")
         with self._lock:
             known = self._work.get(key)
             if isinstance(known, Training) and not known.run.is_on_disk:
                 del self._work[key]  # evicted, expired, damaged or cleared by hand
-            if known is None and self._runs_of(viewer.visitor) >= RUNS_EACH:
-                raise PassingError(
-                    "You have {limit} runs in training. Close a tab, or pause one.", limit=RUNS_EACH
-                )
+            if known is None:
+                self._make_room(viewer)
         return self._ask(key, lambda: Training(Run(spec, source)), viewer, until).run
 
     def job(self, function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> Future[T]:
@@ -113,7 +112,7 @@ class Scheduler:
 
     def stop(self, run: Run, *, stopped: bool = True) -> None:
         """Refuse a run to everyone but the teacher, or allow it again. What it has learned is kept."""
-        key = (run.spec.key(), run.source.owner)
+        key = run.folder
         with self._lock:
             self._stopped.pop(key, None)
             if stopped:
@@ -146,9 +145,17 @@ class Scheduler:
         if self._remote:
             self._remote.close()
 
-    def _runs_of(self, visitor: str) -> int:
+    def _make_room(self, viewer: Viewer) -> None:
+        """At the limit, a tab gives up the run that it asked for longest ago, as after a change of seed."""
         runs = (work for work in self._work.values() if isinstance(work, Training))
-        return sum(any(viewer.visitor == visitor for viewer in work.viewers) for work in runs)
+        own = [work for work in runs if any(one.visitor == viewer.visitor for one in work.viewers)]
+        if len(own) < RUNS_EACH:
+            return
+        if not (oldest := next((work for work in own if viewer.tab in work.leases), None)):
+            raise PassingError(
+                "You have {limit} runs in training. Close a tab, or pause one.", limit=RUNS_EACH
+            )
+        del oldest.leases[viewer.tab]
 
     def _ask(self, key: Hashable, create: Callable[[], Work], viewer: Viewer, until: int) -> Any:
         with self._lock:
@@ -185,7 +192,8 @@ class Scheduler:
         for work in sorted((work for work in wanted if not work.busy), key=self._turns.rank):
             travels = remote and isinstance(work, Training) and work.run.spec.travels
             workers = remote if travels else self._local
-            if idle := [name for name in workers if name not in self._busy]:
+            failed = work.worker if work.crashes and len(workers) > 1 else ""
+            if idle := [name for name in workers if name not in self._busy and name != failed]:
                 name = work.worker if work.worker in idle else idle[0]
                 self._submit(name, workers[name], work)
 
@@ -231,7 +239,8 @@ class Scheduler:
             work.error = PassingError("Something went wrong inside SeqLab. The terminal shows the details.")
         finally:
             work.busy = False
-        if isinstance(work, Training) and work.run.finished:
+        if isinstance(work, Training) and (work.run.finished or time.monotonic() > self._next_eviction):
+            self._next_eviction = time.monotonic() + EVICTION_SECONDS
             with self._lock:
                 runs = (
                     other for other in self._work.values() if isinstance(other, Training) and other.leases

@@ -24,6 +24,15 @@ class Source:
     def ids(self) -> list[str]:
         return [self.id, *(self.base.ids if self.base else [])]
 
+    @property
+    def prefix(self) -> str:
+        """What the folders of its runs start with."""
+        return "".join(f"{name[:24]}." for name in self.ids)
+
+    @property
+    def is_gone(self) -> bool:
+        return any(one and one.path and not one.path.exists() for one in (self, self.base))
+
     @classmethod
     def from_file(cls, path: Path) -> Self:
         try:

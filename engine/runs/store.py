@@ -49,13 +49,17 @@ class Handle:
         return self.kind(*self.arguments)
 
 
+def run_folder(spec: Spec, source: Source) -> Path:
+    home = Visitor(source.owner).folder if source.owner else cache_folder()
+    return home / "runs" / f"{source.prefix}{spec.key()}"
+
+
 class Run:
     """One spec's training so far. Anyone may read it; one thread at a time may `record`."""
 
     def __init__(self, spec: Spec, source: Source, *, fresh: bool = False) -> None:
         self.spec, self.source = spec, source
-        home = Visitor(source.owner).folder if source.owner else cache_folder()
-        self.folder = home / "runs" / ".".join([*(name[:24] for name in source.ids), spec.key()])
+        self.folder = run_folder(spec, source)
         self.history = History()
         self.head: Checkpoint | None = None
         self._is_damaged = False

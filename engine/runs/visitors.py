@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import shutil
+import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -92,7 +93,7 @@ class Visitor:
         """Delete a file, and the runs that were trained on it."""
         for path in self.folder.glob(f"{kind}/{source.id}*"):
             path.unlink(missing_ok=True)
-        for run in self.folder.glob(f"runs/*{source.id[:24]}.*"):
+        for run in self.folder.glob(f"runs/*{source.prefix}*"):
             shutil.rmtree(run, ignore_errors=True)
 
 
@@ -106,3 +107,14 @@ def expire_visitors() -> None:
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > LIFETIME_DAYS * 86_400:
                 shutil.rmtree(folder)
+
+
+def keep_expiring() -> None:
+    """Now and every hour, for as long as this process lives."""
+
+    def sweep() -> None:
+        while True:
+            expire_visitors()
+            time.sleep(3600)
+
+    threading.Thread(target=sweep, name="expiry", daemon=True).start()

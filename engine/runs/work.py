@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from engine.messages import InputError
+from engine.messages import InputError, PassingError
 from engine.runs.keeping import weigh
 from engine.runs.store import Run
 from engine.runs.trainer import Slice, advance, slice_seconds
@@ -106,6 +106,8 @@ class Training(Work):
         return partial(advance, run.spec, run.source, run.head, steps, budget=slice_seconds(run.head))
 
     def accept(self, result: Slice) -> None:
+        if self.run.source.is_gone:  # its runs went with it, and must not come back
+            raise PassingError("The file of this run has been deleted.")
         self.run.record(result)
         self.size = result.head.size
 

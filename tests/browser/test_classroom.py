@@ -1,4 +1,7 @@
+import asyncio
 import http.client
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from urllib.parse import urlsplit
 
 import psutil
@@ -9,8 +12,8 @@ from starlette.requests import HTTPConnection
 from tests.browser.actions import figures, open_tool, trained
 from tests.browser.test_server import UPGRADE
 from tools.browser import button, classroom, upload
-from tools.crowd import join
-from ui.serving.gate import Gate
+from tools.crowd import join, open_tab
+from ui.serving.gate import TABS_EACH, Gate
 from ui.sharing.links import View, address
 
 
@@ -53,11 +56,27 @@ def test_nothing_is_served_or_started_without_the_code(room):
 
 
 def test_guesses_are_limited_by_address(room):
-    server, code, _key = room
+    server, code, key = room
     statuses = [request(server, f"/?code=AAAAAAA{n}", source="127.0.0.2").status for n in range(12)]
     assert statuses == [403] * 10 + [429] * 2
     assert request(server, f"/?code={code}", source="127.0.0.2").status == 429
     assert request(server, f"/?code={code}", source="127.0.0.3").status == 303
+    assert request(server, f"/?code={key}", source="127.0.0.2").status == 303
+    assert request(server, "/?code=OLD", source="127.0.0.2", Cookie=join(server.url, code)).status == 303
+
+
+def test_a_tab_too_many_is_refused_in_words(room):
+    server, code, _key = room
+    cookies = join(server.url, code)
+
+    async def crowd():
+        async with AsyncExitStack() as stack:
+            for _ in range(TABS_EACH):
+                await stack.enter_async_context(open_tab(server.url, cookies))
+            return request(server, "/", Cookie=cookies, Accept="text/html").status
+
+    with ThreadPoolExecutor() as apart:  # from the browser's own loop
+        assert apart.submit(asyncio.run, crowd()).result() == 429
 
 
 def test_outside_a_classroom_another_computer_is_turned_away_whatever_it_claims(monkeypatch):

@@ -3,7 +3,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -17,6 +19,7 @@ from engine.runs.playback import Playback
 from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
 from engine.runs.trainer import advance
+from engine.runs.visitors import Visitor
 from engine.runs.work import Viewer
 
 SINE = Source("sine")
@@ -131,6 +134,28 @@ def test_work_stops_when_one_visitor_pauses_and_the_other_leaves(scheduler, slic
     assert not scheduler.train(left, SINE, viewer=Viewer("b"), until=0).finished
     for spec in (paused, left):
         np.testing.assert_equal(finish(scheduler, spec).checkpoint().state, solo(spec))
+
+
+def test_a_file_that_is_deleted_in_mid_training_leaves_no_run(scheduler, inputs):
+    visitor = Visitor.new()
+    source = visitor.upload("series", "mine.csv", (inputs / "clean.csv").read_bytes())
+    spec = ForecastSpec.resolve(source, {"steps": 20_000})
+    ask = partial(scheduler.train, spec, source, viewer=Viewer("a"))
+    eventually(lambda: ask(until=20).step == 20)
+    visitor.remove("series", source)
+    with pytest.raises(InputError, match=r"deleted|Cannot open"):
+        eventually(lambda: ask(until=spec.steps).finished)
+    assert list(visitor.folder.glob("runs/*")) == []
+
+
+def test_a_slice_that_failed_on_one_machine_goes_to_another():
+    class Broken(ThreadPoolExecutor):
+        def submit(self, call):
+            raise RuntimeError
+
+    remote = SimpleNamespace(workers={"bad": Broken(), "good": ThreadPoolExecutor(1)}, close=lambda: None)
+    with closing(Scheduler(ThreadPoolExecutor, workers=1, remote=remote)) as scheduler:
+        assert finish(scheduler, sine()).step == sine().steps
 
 
 def test_a_job_is_done_once_and_a_failed_one_can_be_retried(scheduler):

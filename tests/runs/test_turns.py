@@ -88,4 +88,6 @@ def test_a_visitor_may_want_only_so_many_runs(ask, monkeypatch):
         ask(seed, "greedy")
     with pytest.raises(InputError, match="You have 3 runs"):
         ask(3, "greedy")
+    ask.scheduler.train(sine(seed=4), SINE, viewer=Viewer("greedy 1", "greedy"), until=100)
+    assert {one.run.spec.seed for one in ask.scheduler.activities()} == {0, 2, 4}
     assert ask(3, "other").spec.seed == 3

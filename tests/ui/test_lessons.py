@@ -141,6 +141,12 @@ def test_all_the_code_that_is_offered_exists_and_every_tab_has_some():
     assert set(re.findall(r'\("([a-z0-9-]+)", N_\(', pages)) - offered == set()
 
 
+def test_the_teaching_guides_example_holds(write):
+    (example,) = re.findall(r"```yaml\n(.*?)```", Path(ROOT, "docs", "teaching.md").read_text("utf-8"), re.S)
+    lesson = write(example, "en")
+    assert lesson.holds(0, rehearse(lesson, 0).facts)
+
+
 def test_the_teaching_guide_maps_every_topic_to_a_lab():
     rows = re.findall(
         r"^\| (\d+) \|.*?`/([a-z-]+)`", Path(ROOT, "docs", "teaching.md").read_text("utf-8"), re.MULTILINE

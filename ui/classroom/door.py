@@ -29,21 +29,18 @@ class Door:
         if typed is None:
             return self._page(request, "", 401), None
         recent = [when for when in self._wrong.get(address, []) if when > time.monotonic() - GUESS_SECONDS]
-        if len(recent) >= GUESSES:
+        earned = self.room.role_for(typed)
+        if len(recent) >= GUESSES and not held and earned != TEACHER:  # whose key cannot be guessed
             return self._page(request, N_("Too many wrong codes. Wait a minute, then try again."), 429), None
-        if not (role := self.room.role_for(typed)):
+        if not (role := TEACHER if held == TEACHER else earned or held):
             self._wrong[address] = [*recent, time.monotonic()]
-            role = held
-        if not role:
             return self._page(request, N_("That is not the code."), 403), None
         # The code leaves the address, which may be on a projector next.
         onward = f"/{quote(request.url.path.lstrip('/'))}?{urlencode(_others(request))}".rstrip("?")
-        return RedirectResponse(onward, 303), self.room.pass_for(
-            TEACHER if held == TEACHER else role, visitor
-        )
+        return RedirectResponse(onward, 303), self.room.pass_for(role, visitor)
 
     def _page(self, request: HTTPConnection, complaint: str, status: int) -> Response:
-        language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
+        language = language_of(request)
         words = {
             name: translated(text, language) for name, text in (WORDS | {"complaint": complaint}).items()
         }
@@ -54,6 +51,10 @@ class Door:
         return HTMLResponse(
             PAGE.substitute(words, language=language, kept=kept), status, {"cache-control": "no-store"}
         )
+
+
+def language_of(request: HTTPConnection) -> str:
+    return "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
 
 
 def _others(request: HTTPConnection) -> dict[str, str]:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.messages import InputError
 from engine.runs.spec import Spec
-from ui.controls import shown
+from ui.fields import shown
 from ui.memory import recall, remember
 
 MAX_PINS = 3  # with the present run, four on a chart

@@ -22,8 +22,8 @@ from ui.running.stage import Frame, Stage, ask, positions_of
 from ui.running.verdicts import consult, warn
 from ui.scene import note, scene
 from ui.serving.drawing import turn
+from ui.serving.loading import load_engine
 from ui.serving.pace import interval
-from ui.serving.server import load_engine
 from ui.serving.waiting import wait_for
 from ui.toolbar import is_tool_open
 

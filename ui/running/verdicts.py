@@ -7,7 +7,8 @@ import streamlit as st
 from engine.doctor import EXAMS, VERDICTS, Verdict, background, examine
 from engine.runs.spec import Spec
 from engine.runs.store import Run
-from ui.controls import Choices, shown
+from ui.controls import Choices
+from ui.fields import shown
 from ui.language import _, say
 from ui.scene import note, scene
 

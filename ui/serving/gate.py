@@ -1,9 +1,7 @@
 """The check on every request: who may come in, and which visitor they are."""
 
 import ipaddress
-from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -12,17 +10,15 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 
+from engine.messages import N_
 from engine.runs.visitors import Visitor
-from ui.classroom.room import room
+from ui.classroom.door import Door, language_of
+from ui.classroom.room import TEACHER, room
+from ui.language import translated
+from ui.serving.presence import COOKIE, PASS, tabs
 
-if TYPE_CHECKING:
-    from ui.classroom.door import Door
-
-COOKIE, PASS = "seqlab_visitor", "seqlab_pass"
 YEAR = 365 * 86_400
 TABS_EACH, TABS = 12, 600
-
-tabs = Counter[str]()  # open now, by visitor
 
 
 class Gate:
@@ -34,11 +30,7 @@ class Gate:
 
     def __init__(self, app: ASGIApp, on_visit: Callable[[str], None]) -> None:
         self.app, self.on_visit = app, on_visit
-        self.door: Door | None = None
-        if held := room():
-            from ui.classroom import door  # it translates, and the translations need this module
-
-            self.door = door.Door(held)
+        self.door = Door(held) if (held := room()) else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -57,11 +49,13 @@ class Gate:
             await send(message)
 
         answer = self._stop(request, visitor, cookies)
+        if not answer and (cookies or scope["type"] == "websocket"):
+            answer = self._turn_away(request, visitor)
         if scope["type"] == "http":
             if not answer:
                 self.on_visit(scope["path"])
             return await (answer or self.app)(scope, receive, send_with_cookies)
-        if answer or tabs[visitor] >= TABS_EACH or tabs.total() >= TABS:
+        if answer:
             return await send({"type": "websocket.close", "code": 1008})
         tabs.update([visitor])
         try:
@@ -87,6 +81,21 @@ class Gate:
         if earned:
             cookies |= {COOKIE: visitor, PASS: earned}
         return answer
+
+    def _turn_away(self, request: HTTPConnection, visitor: str) -> Response | None:
+        """The answer to a tab too many."""
+        if tabs[visitor] >= TABS_EACH:
+            return plainly(
+                request, N_("You have too many tabs of SeqLab open. Close some, then reload."), 429
+            )
+        role = self.door and self.door.room.role_of(visitor, request.cookies.get(PASS, ""))
+        if tabs.total() >= TABS and role != TEACHER:
+            return plainly(request, N_("This server is full. Try again in a while."), 503)
+        return None
+
+
+def plainly(request: HTTPConnection, text: str, status: int) -> Response:
+    return PlainTextResponse(translated(text, language_of(request)), status)
 
 
 def is_welcome(host: str, origin: str | None) -> bool:

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.runs.playback import FRAME_SECONDS
 from engine.runs.work import Viewer
 from ui.memory import is_teacher, visitor
-from ui.serving import gate
+from ui.serving.presence import tabs
 
 QUICK_PAGES = 3  # that many can poll at the full rate
 SLOWEST = 4.0  # seconds
@@ -16,9 +16,13 @@ SLOWEST = 4.0  # seconds
 _polling: dict[str, float] = {}  # a tab → until when it counts as polling
 
 
+def is_crowded() -> bool:
+    return len(_polling) > QUICK_PAGES
+
+
 def viewer() -> Viewer:
     tab = st.session_state.setdefault("tab", secrets.token_hex(8))
-    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST * (len(_polling) > QUICK_PAGES))
+    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST * is_crowded())
 
 
 def interval(*, polls: bool) -> float:
@@ -27,7 +31,7 @@ def interval(*, polls: bool) -> float:
     for other, until in list(_polling.items()):
         if until < now or other == tab:
             _polling.pop(other, None)
-    others = min(len(_polling), max(gate.tabs.total() - 1, 0))  # a tab that has closed says nothing
+    others = min(len(_polling), max(tabs.total() - 1, 0))  # a tab that has closed says nothing
     seconds = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
     if polls:
         _polling[tab] = now + 3 * SLOWEST

@@ -1,6 +1,5 @@
 """What lives as long as the server: the scheduler, and the sweep of expired visitors."""
 
-import asyncio
 import os
 import threading
 import webbrowser
@@ -13,19 +12,15 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from engine.messages import InputError
-from engine.runs.imports import ONE_THREAD, preload
-from engine.runs.visitors import expire_visitors
-from ui.scene import scene
-from ui.serving.drawing import giving_way
+from engine.runs.imports import ONE_THREAD
+from engine.runs.visitors import keep_expiring
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
 
-SWEEP_SECONDS = 3600
 MODEL_GROWTH = 1_400_000_000
-LIBRARIES = ("pandas", "pyarrow", "altair")
-_loaded: set[str] = set()
-_starting, _importing = threading.Lock(), threading.Lock()
+
+_starting = threading.Lock()
 
 
 def scheduler() -> "Scheduler":
@@ -62,20 +57,6 @@ def _start_model_scheduler() -> "Scheduler":
     return Scheduler(partial(local_worker, MODEL_GROWTH), workers=1)
 
 
-def load(*modules: str) -> None:
-    """Import big libraries. They look into each other, so no thread may see one half loaded."""
-    if not _loaded.issuperset(modules):
-        with giving_way(), _importing:
-            preload(*modules)
-            _loaded.update(modules)
-
-
-def load_engine() -> None:
-    """What this lab's diagnostics need: for most labs, torch."""
-    if lab := scene().lab:
-        load(lab.module)
-
-
 def running() -> list["Scheduler"]:
     return [start() for start in (_start_scheduler, _start_model_scheduler) if start.cache_info().currsize]
 
@@ -85,35 +66,13 @@ def retry() -> None:
         started.retry()
 
 
-@cache
-def warm_up(delay: float, *modules: str) -> None:
-    """Import `modules` here and in the workers, once the visitor's first page has had the cores."""
-
-    def start() -> None:
-        scheduler().warm(*modules, workers=1)
-        load(*LIBRARIES)
-        load(*modules, "ui.running.player", "ui.data_picker", "ui.charts.series")
-        scheduler().warm(*modules)
-
-    timer = threading.Timer(delay, start)
-    timer.daemon = True
-    timer.start()
-
-
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Diagnostics run here, beside the workers. More threads would only take the workers' cores.
     os.environ.update(ONE_THREAD)
     if not st.get_option("server.headless"):
         threading.Timer(0.2, webbrowser.open, [f"http://127.0.0.1:{st.get_option('server.port')}"]).start()
-    sweeping = asyncio.create_task(_sweep())
+    keep_expiring()
     yield
-    sweeping.cancel()
     for started in running():
         started.close()
-
-
-async def _sweep() -> None:
-    while True:
-        await asyncio.to_thread(expire_visitors)
-        await asyncio.sleep(SWEEP_SECONDS)

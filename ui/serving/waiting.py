@@ -4,15 +4,16 @@ import secrets
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import streamlit as st
 
 from ui.language import _
-from ui.serving import gate
 from ui.serving.drawing import giving_way
+from ui.serving.loading import load_engine
 from ui.serving.pace import viewer
-from ui.serving.server import load_engine, scheduler
+from ui.serving.presence import tabs
+from ui.serving.server import scheduler
 
 if TYPE_CHECKING:
     from engine.runs.scheduler import Scheduler
@@ -26,22 +27,23 @@ def job(function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler
     return by().job(function, *args, viewer=viewer())
 
 
-def wait_for(ready: Callable[[], object], doing: str) -> None:
-    """Poll until `ready`. Each poll renews the request, so the work stops if the visitor moves on."""
-    if ready():
-        return
+def wait_for(ready: Callable[[], T | Literal[False]], doing: str) -> T:
+    """Poll until `ready` gives something. Each poll renews the request, which otherwise lapses."""
+    if found := ready():
+        return found
     began = time.monotonic()
     with st.spinner(f"{doing} {queue()}", show_time=True), giving_way():
-        while not ready():
+        while not (found := ready()):
             time.sleep(min(0.005 + 0.05 * (time.monotonic() - began), 0.2))
             st.session_state.get("visitor")  # Streamlit interrupts a script only when the script calls it
+    return found
 
 
 def queue() -> str:
     """Why things are slow, if others are using the workers too."""
     load = scheduler().load
     workers = load.remote or load.workers
-    if len(gate.tabs) < 2 or load.runs <= workers:
+    if len(tabs) < 2 or load.runs <= workers:
         return ""
     return _("Taking turns: {runs} runs share {workers} workers.", runs=load.runs, workers=workers)
 
@@ -50,8 +52,7 @@ def computed(
     doing: str, function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler
 ) -> T:
     """`function(*args)`, from a worker. The result is shared, so it must not be changed."""
-    wait_for(lambda: job(function, *args, by=by).done(), doing)
-    return job(function, *args, by=by).result()
+    return wait_for(lambda: (asked := job(function, *args, by=by)).done() and asked, doing).result()
 
 
 def prepared(doing: str, function: Callable[..., T], *args: Hashable) -> T:

@@ -1,6 +1,6 @@
 """The scene, frozen for a hand-in."""
 
-from ui.controls import spelled
+from ui.fields import spelled
 from ui.language import _
 from ui.scene import scene
 from ui.sharing.files import Still

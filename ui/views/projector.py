@@ -20,6 +20,7 @@ from ui.figures import notice
 from ui.language import _
 from ui.memory import remember
 from ui.scene import Figure
+from ui.serving.pace import is_crowded
 from ui.widgets import stops, switch, text_box
 
 COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
@@ -35,7 +36,10 @@ Meanwhile = Callable[..., Any]  # runs a function in a worker, and gives None un
 
 @dataclass
 class Maps:
-    """One tab's maps of the same words. Each starts from the one shown before it, so that words drift."""
+    """One tab's maps of the same words. Each starts from the one shown before it, so that words drift.
+
+    In a crowd each starts afresh instead, so that everyone who watches a run shares its maps.
+    """
 
     rows: list[int]
     drawn: dict[Hashable, Map] = field(default_factory=dict)
@@ -51,6 +55,7 @@ class Maps:
             if not self.pending:
                 alike = (
                     self.shown
+                    and not is_crowded()
                     and self.shown.points.shape[1] == dimensions
                     and (method == "pca" or self.shown.linear is None)
                 )

@@ -7,7 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from engine.contextual.published.shelf import Published
-from engine.data.decoding import MEGABYTE
+from engine.files import MEGABYTE
 from engine.messages import Message, one_line
 
 

@@ -16,7 +16,7 @@ from engine.contextual.models import Pass
 from engine.contextual.published.shelf import KINDS, MOST_BYTES, Published
 from engine.contextual.reader import Reader
 from engine.contextual.records import Piece
-from engine.data.decoding import MEGABYTE
+from engine.files import MEGABYTE
 from engine.messages import InputError, one_line
 from engine.nn.attention import Attention
 from engine.text.search import NextTokens, Tokens

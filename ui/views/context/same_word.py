@@ -68,6 +68,8 @@ def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
             else "0"
         )
         subject, controls = subjects[int(chosen)], st.container(width=260)
+    if not word.strip():  # the main picture asks for one
+        return
     found = uses(dataset, word, MOST_USES[subject.is_published])
     parts = in_parts(
         _("Reading each sentence…"),

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engine.messages import N_, InputError, Message
-from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, Spec
-from engine.runs.store import Point, Run
+from engine.runs.store import Handle, Point, Run
 from engine.runs.task import Metrics
 
 VERDICTS = {
     "diverged": N_("Diverged"),
     "too-little-data": N_("Too little data"),
     "overfitting": N_("Overfitting"),
+    "running-away": N_("Its forecasts run away"),
     "copying": N_("It only copies the last value"),
     "not-learning": N_("Not learning"),
     "no-better": N_("No better than the baseline"),
@@ -38,6 +38,7 @@ SCORES = {
     "heldout_loss": N_("loss"),
 }
 BLOWN_UP = 10  # times the error at the start
+RUNAWAY = 3  # times the last value's error, at the longest horizon
 COPYING = 0.3  # of the series' own movement
 
 Changes = dict[str, Any]  # a setting → its new value, or None for its default
@@ -74,6 +75,7 @@ class Background:
     examples: int
     held_back: Changes  # the settings that would give it more of them
     noise: float  # a difference in its score that chance alone could make
+    far: tuple[float, float] | None  # a recursive forecast's RMSE at its horizon, and the last value's
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,15 @@ class Verdict:
         return f"{VERDICTS[self.name]}. {self.evidence} {self.advice or ''}".strip()
 
 
-def background(spec: Spec, source: Source) -> Background:
+def background(run: Run | Handle) -> Background:
+    run = run.open() if isinstance(run, Handle) else run
+    spec, source = run.spec, run.source
     return Background(
-        spec.baselines(source), spec.examples_in(source), spec.more_data(source), spec.noise_in(source)
+        spec.baselines(source),
+        spec.examples_in(source),
+        spec.more_data(source),
+        spec.noise_in(source),
+        _far(run),
     )
 
 
@@ -109,7 +117,7 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
             _steadier(spec),
         )
 
-    known = known or background(spec, run.source)
+    known = known or background(run)
     baseline = known.baselines[exam.baseline][exam.score]
     scores = Message(
         "Its held-out {score} is {last}, against {baseline} for {name}.",
@@ -131,6 +139,14 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     if best:
         advice = Message("Stop earlier, before it starts to memorise.")
         return Verdict("overfitting", _overfitting(exam, best, points[-1]), advice, {"steps": best.step})
+    if known.far and known.far[0] > RUNAWAY * known.far[1]:
+        evidence = Message(
+            "At the longest horizon its error is {far:.3g}, against {last:.3g} for repeating the last value.",
+            far=known.far[0],
+            last=known.far[1],
+        )
+        advice = Message("It reads its own mistakes, and enlarges them. Predict each horizon directly.")
+        return Verdict("running-away", evidence, advice, _changed(spec, strategy="direct"))
     if (moved := points[-1].metrics.get("heldout_movement", 1)) < COPYING and last > 0.9 * baseline:
         evidence = Message(
             "Its forecasts leave the last value by only {moved:.0%} of what the series does. {scores}",
@@ -161,6 +177,15 @@ def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Po
     then, now = best.metrics, points[-1].metrics
     worse = sign * (now[heldout] - then[heldout]) > max(exam.slip * then[heldout], noise)
     return best if best.step and worse and sign * (then[exam.train] - now[exam.train]) > 0 else None
+
+
+def _far(run: Run) -> tuple[float, float] | None:
+    """A run's own scores look only one step ahead."""
+    if run.spec.model_dump().get("strategy") != "recursive" or not run.is_complete:
+        return None
+    from engine.forecasting.diagnostics import far_errors
+
+    return far_errors(run)
 
 
 def _shown(metric: str, value: float) -> Message:

@@ -1,6 +1,5 @@
 """BLEU: type a translation and its references, and see the score worked out."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,11 +8,11 @@ from engine.messages import N_
 from engine.text.sentences import scored_tokens
 from engine.translation.bleu import Working, work_out
 from engine.translation.scores import score_lines
-from ui.charts.base import BLUE, GREEN, GREY, ORANGE, SOLID
-from ui.charts.chips import chip_rows
+from ui.charts.base import BLUE, GREEN, SOLID
 from ui.charts.curves import Axis, curves_chart
-from ui.components import chart, offer
-from ui.figures import chips, headlines, notice, table
+from ui.charts.spans import gram_spans
+from ui.components import chart, picture
+from ui.figures import headlines, notice, table
 from ui.language import _
 from ui.memory import remember
 from ui.refusing import refusals
@@ -40,8 +39,6 @@ CORPUS = (
     "the train leaves at nine .\nshe bought two tickets for us .\ngood morning !\nit has been raining all "
     "day .",
 )
-TONES = {"matched": "good", "clipped": "alarm", "missed": "faint"}
-COLOURS = {"matched": GREEN, "clipped": ORANGE, "missed": GREY}
 WEIGHTINGS = {"standard": N_("Standard: weights 1/N"), "book": N_("The book's: weights 1/2ⁿ")}
 
 
@@ -57,10 +54,10 @@ def main() -> None:
     first, top = next(iter(EXAMPLES.values())), st.container()
     left, right = st.columns(2)
     with left:
-        hypothesis = text_box(_("Hypothesis"), "bleu.hypothesis", first[0], height=80)
+        hypothesis = text_box(_("Hypothesis"), "bleu.hypothesis", first[0], height=68)
     with right:
         references = text_box(
-            _("References, one on each line"), "bleu.references", first[1], height=80, max_chars=4 * MAX_TYPED
+            _("References, one on each line"), "bleu.references", first[1], height=68, max_chars=4 * MAX_TYPED
         )
     tabs = {("whole-corpus", N_("A whole corpus")): corpus}
     with st.container(), refusals():
@@ -107,18 +104,8 @@ def figures(working: Working) -> None:
 
 def matches(working: Working) -> None:
     with st.card(_("Matched n-grams")):
-        for order in working.orders:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"$p_{order.n}$ = **{order.clipped.total()} / {order.counts.total()}**", width=95)
-                grams, fates = zip(*working.matches(order.n), strict=True)
-                chips(map("\N{NO-BREAK SPACE}".join, grams), tones=[TONES[fate] for fate in fates])
-        rows = {
-            f"p{order.n} = {order.clipped.total()} / {order.counts.total()}": [
-                (" ".join(gram), fate) for gram, fate in working.matches(order.n)
-            ]
-            for order in working.orders
-        }
-        offer(_("Matched n-grams"), partial(chip_rows, rows, COLOURS))
+        if working.orders:
+            picture("grams", _("Matched n-grams"), gram_spans(working))
         told = [
             _(
                 ":green[**Matched**], :orange[**clipped**] because no reference has it that often, or "

@@ -70,11 +70,10 @@ def scores(spec: ForecastSpec, forecasts: Forecasts) -> None:
     last_value = baseline_rmse(forecasts.problem, spec.season)["last-value"]
     figures, errors = [], forecasts.errors.rmse
     for k in pictured_horizons(spec.horizon):
-        beside = _("last value: {error}", error=figure(last_value[k - 1]))
+        beside = _("Last value's: {error}", error=figure(last_value[k - 1]))
         change = against(errors[k - 1], last_value[k - 1])
-        figures.append(
-            (_("Error {k} ahead", k=k), figure(errors[k - 1]), f"{beside} ({change})" if change else beside)
-        )
+        beside += " · " + _("model {change}", change=change) if change else ""
+        figures.append((_("Error {k} ahead", k=k), figure(errors[k - 1]), beside))
     headlines(figures)
     note(near=errors[0], far=errors[-1], last_near=last_value[0], last_far=last_value[-1])
 
@@ -207,7 +206,7 @@ def error_sources(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> Non
         feedback = _("Feeding predictions back **adds {error}** more (red).", error=figure(parts.feedback))
     else:
         feedback = _(
-            "Here feeding predictions back does no harm: its MSE is **{error} lower**.",
+            "At that horizon, feeding predictions back does no harm: its MSE is **{error} lower**.",
             error=figure(-parts.feedback),
         )
     notice(f"{control} {feedback}")

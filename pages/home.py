@@ -46,6 +46,7 @@ with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
                 + f" · :green[{_('Lesson begun')}]" * (lab.path in answered)
             )
             st.subheader(_(lab.question), anchor=False)
+            st.space("stretch")
             # st.image would load NumPy and Pillow first, and hold up the page.
             picture = b64encode((ASSETS / "pictures" / f"{lab.path}.svg").read_bytes()).decode()
             st.html(f'<img alt="" style="width:100%" src="data:image/svg+xml;base64,{picture}">')

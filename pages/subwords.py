@@ -10,13 +10,14 @@ from engine.text.merging import Learned, Merging, learn_text
 from engine.text.subwords import character_ngrams, fnv1a
 from engine.text.tokens import clean
 from ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
-from ui.charts.chips import chip_rows
+from ui.charts.chips import token_rows
 from ui.charts.curves import Axis, curves_chart, level
+from ui.charts.merges import merge_trees
 from ui.charts.vectors import ranking_bars
 from ui.components import chart, offer, picture
 from ui.controls import Choices
 from ui.data_picker import pick_data
-from ui.figures import chips, headlines, notice, panel, passage, visible
+from ui.figures import chips, headlines, notice, passage, visible
 from ui.language import _
 from ui.memory import recall, remember
 from ui.scene import note
@@ -25,6 +26,7 @@ from ui.views.tokens import show_tokens
 from ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
 
 BUCKETS = 2_000_000
+TREE_CHARACTERS = 34
 
 
 def main() -> None:
@@ -54,8 +56,8 @@ def main() -> None:
         characters=learned.heldout[0],
         unseen=learned.unseen,
     )
-    left, right = st.columns([3, 2])
-    with left, panel():
+    left, right = st.columns([7, 3])
+    with left, st.card(_("A text to cut")):
         text = spans(learned, merges, name)
     with right:
         last_merge(learned, merges)
@@ -128,13 +130,17 @@ def figures(learned: Learned, merges: int) -> None:
 
 
 def spans(learned: Learned, merges: int, name: str) -> str:
-    text = text_box(_("A text to cut"), f"subwords.text.{name}", learned.example, height=80)
-    tokens = learned.tokeniser.encode(" ".join(text.splitlines()), merges)
+    text = text_box(
+        _("A text to cut"), f"subwords.text.{name}", learned.example, label_visibility="collapsed"
+    )
+    tokens = learned.tokeniser.encode(text, merges)
+    trees = merge_trees(learned.tokeniser.build(text, merges, most=TREE_CHARACTERS), merges)
+    picture("trees", _("How its first words are built"), trees)
+    notice(_("The first words grow from their characters. Each join bears the number of its merge."))
     note(tokens=len(tokens), pieces=" | ".join(token.strip() for token in tokens))
     unknown = learned.tokeniser.unknown(tokens)
     show_tokens(tokens, unknown)
-    marked = [(visible(token), "unknown" if token in unknown else "known") for token in tokens]
-    offer(_("A text to cut"), partial(chip_rows, {"": marked}, {"known": BLUE, "unknown": ORANGE}))
+    offer(_("A text to cut"), partial(token_rows, tokens, unknown))
     told = _(
         "**{tokens}** tokens for {characters} characters. A word's last token includes the space after it, "
         "which the book writes as _.",
@@ -146,7 +152,7 @@ def spans(learned: Learned, merges: int, name: str) -> str:
         + (" " + _("The underlined characters were never seen, and are not in the vocabulary."))
         * bool(unknown)
     )
-    return " ".join(text.splitlines())
+    return text
 
 
 def last_merge(learned: Learned, merges: int) -> None:
@@ -164,7 +170,7 @@ def last_merge(learned: Learned, merges: int) -> None:
             *(rival for rival in merge.rivals if learned.may_show("".join(rival[0]))),
         ]
         bars = [(spelled(pair) if learned.may_show("".join(pair)) else "▪", count) for pair, count in pairs]
-        picture("pairs", _("Pair counts"), ranking_bars(bars, width=360, full=merge.count, number=",d"))
+        picture("pairs", _("Pair counts"), ranking_bars(bars, width=270, full=merge.count, number=",d"))
         tie = _("It is met first, which settles the tie.") * (
             bool(merge.rivals) and merge.rivals[0][1] == merge.count
         )

@@ -83,7 +83,7 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
             switch_off(store, off, heads.name)
         with right:
             heads.one_head()
-        tabs = {("one-cell", N_("One cell")): heads.one_cell} | tabs
+        tabs = {("one-cell", N_("One weight")): heads.one_cell} | tabs
     stage.tabs("transformer.tab", tabs)
 
 

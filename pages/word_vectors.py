@@ -100,7 +100,7 @@ def compare(
         rivals = {"seed": N_("Another seed")} | {
             model: name for model, name in MODELS.items() if model != spec.model
         }
-        rival = switch(_("Compare with"), f"vectors.rival.{spec.model}", rivals)
+        rival = switch(_("The other run"), f"vectors.rival.{spec.model}", rivals)
         change = {"seed": spec.next_seed} if rival == "seed" else {"model": rival}
         if not (frames := stage.alongside(VectorSpec.suited_to(dataset, source, choices.values | change))):
             return
@@ -139,14 +139,13 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
                 ),
                 height=300,
             )
-    notice(
-        _(
-            "WordSim is the rank correlation with people's judgements of English pairs. On held-out text, "
-            "two words that stand close together are more alike than two random ones **{share:.0%}** of the "
-            "time; chance is 50%.",
-            share=frame.metrics["heldout_context"],
-        )
+    told = _(
+        "On held-out text, two words that stand close together are more alike than two random ones "
+        "**{share:.0%}** of the time; chance is 50%.",
+        share=frame.metrics["heldout_context"],
     )
+    wordsim = _("WordSim is the rank correlation with people's judgements of English pairs.")
+    notice(f"{wordsim} {told}" if "wordsim" in names else told)
 
 
 def imported() -> None:

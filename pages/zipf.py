@@ -58,7 +58,7 @@ def main() -> None:
     if source.path:
         st.sidebar.caption(
             _(
-                "Read as {encoding}. It begins: {excerpt}",
+                "Read as {encoding}. A line of it: {excerpt}",
                 encoding=texts[0].survey.encoding,
                 excerpt=verbatim(texts[0].survey.excerpt),
             )

@@ -27,7 +27,7 @@ CASES = [
 
 def test_every_task_has_an_exam_and_every_verdict_a_case():
     assert EXAMS.keys() == TASKS.keys()
-    assert {case[0] for case in CASES} | {"healthy"} == VERDICTS.keys()
+    assert {case[0] for case in CASES} | {"healthy", "running-away"} == VERDICTS.keys()
 
 
 @pytest.mark.parametrize(("name", "task", "choices", "cures"), CASES)
@@ -40,6 +40,13 @@ def test_a_real_run_earns_the_verdict_and_its_remedy_helps(name, task, choices, 
         before, after = (one.points[-1].metrics[EXAMS[task].score] for one in (run, treated))
         assert after > before if EXAMS[task].margin else after < before
         assert engine.examine(treated).name == "healthy" or not cures
+
+
+def test_a_forecast_that_runs_away_is_told_to_predict_directly():
+    choices = {"data": "sunspots", "window": 2, "difference": True}
+    verdict = engine.examine(engine.train("forecast", **choices))
+    assert (verdict.name, verdict.remedy) == ("running-away", {"strategy": "direct"})
+    assert engine.examine(engine.train("forecast", **choices | verdict.remedy)).name == "healthy"
 
 
 DEFAULTS = [(task, {}) for task in TASKS] + [

@@ -12,7 +12,7 @@ from tools.browser import ROOT, chromium, new_page, serve
 from ui.labs import LABS
 
 FOLDER = ROOT / "screenshots"
-PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg, span.good'
+PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg'
 
 
 def main(paths: list[str]) -> None:

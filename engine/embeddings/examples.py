@@ -16,22 +16,22 @@ AXES = ("war", "peace", "foreign", "domestic")
 
 
 def first_word(words: Words) -> str:
-    return next((word for word in WORDS if word in words.rows), _common(words)[0])
+    return next((word for word in WORDS if word in words.rows), common_words(words)[0])
 
 
 def analogies(words: Words, *, famous: bool) -> list[list[str]]:
-    """Each is a, b and c."""
+    """Each is a, b and c. There may be none."""
     known = [
         analogy.split()
         for analogy in [FAMOUS] * famous + [*ANALOGIES, *CHINESE]
         if {*analogy.split()} <= words.rows.keys()
     ]
-    return [analogy[:3] for analogy in known] or [_common(words)[:3]]
+    return [analogy[:3] for analogy in known]
 
 
 def axis_examples(words: Words) -> list[str]:
-    return list(AXES) if {*AXES} <= words.rows.keys() else _common(words)
+    return list(AXES) if {*AXES} <= words.rows.keys() else common_words(words)
 
 
-def _common(words: Words) -> list[str]:
+def common_words(words: Words) -> list[str]:
     return [words.tokens[row] for row in words.notable[:4]]

@@ -128,6 +128,14 @@ def baseline_rmse(problem: Problem, season: int) -> dict[str, Values]:
     }
 
 
+def far_errors(run: Run) -> tuple[float, float]:
+    """The RMSE at the longest horizon: of a run's last checkpoint, and of the last value."""
+    spec = run.spec
+    assert isinstance(spec, ForecastSpec)
+    found = Forecasts(spec, spec.problem(spec.series(run.source)), run.checkpoint().state)
+    return float(found.errors.rmse[-1]), float(baseline_rmse(found.problem, spec.season)["last-value"][-1])
+
+
 def break_down(
     recursive: HorizonErrors, direct: HorizonErrors, best_rmse: Values | None, k: int
 ) -> Breakdown:

@@ -73,6 +73,11 @@ class Dataset:
         chinese = sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1:21]) > 10
         return "" if self.how.unit == "characters" or chinese else " "
 
+    @cached_property
+    def is_chinese(self) -> bool:
+        """Also if Latin letters, as in a manual's commands, are its commonest tokens."""
+        return sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1:101]) > 30
+
     @property
     def is_alphabetic(self) -> bool:
         """Whether the tokens are the letters of an alphabet, and so carry little each."""
@@ -96,14 +101,16 @@ class Dataset:
     @lru_cache(maxsize=16)  # noqa: B019  (bounded; a page asks again at every poll)
     def example(self, length: int) -> str:
         """A held-out passage of about `length` tokens, from the start of a word, with few unknown ones."""
-        candidates = []
-        for start in range(self.split, min(len(self.ids), self.split + 40 * length), length):
+        candidates, stride = [], max(length, (len(self.ids) - self.split) // 200 * self.is_chinese)
+        for start in range(self.split, len(self.ids), stride)[: 200 if self.is_chinese else 40]:
             tokens = self.spell(self.ids[start : start + length])
             text = max(self.joint.join(token for token in tokens if token != UNKNOWN).split("\n"), key=len)
             text = regex.sub(r"^[\p{P}\s]+", "", text)
-            text = text[text.find(" ") + 1 : text.rfind(" ")] if text.count(" ") > 1 else text
+            if text.count(" ") > 1 and not self.is_chinese:
+                text = text[text.find(" ") + 1 : text.rfind(" ")]
             if self.may_show(self.ids[start : start + length]):
                 stubs = sum(len(word) == 1 for word in text.split()) * self.is_alphabetic  # as from "that's"
+                stubs += sum(token.isascii() for token in tokens) * self.is_chinese
                 candidates.append((tokens.count(UNKNOWN) + stubs + tokens.count("\n"), text.strip()))
         return min(candidates, key=lambda candidate: candidate[0], default=(0, ""))[1]
 

@@ -77,14 +77,19 @@ def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sa
     tokens = dataset.spell(new)
     if dataset.from_catalogue:
         tokens = veiled(tokens, dataset.joint)
-    return Sample(
-        dataset.spell(prefix), tokens, copied(dataset, new, copy_length(dataset)), len(new) < length
-    )
+    return Sample(dataset.spell(prefix), tokens, copied_words(dataset, new), len(new) < length)
 
 
-def copy_length(dataset: Dataset) -> int:
-    """How many tokens in a row count as copying: about five words' worth."""
-    return 25 if dataset.is_alphabetic else 6
+def copied_words(dataset: Dataset, ids: list[int]) -> list[bool]:
+    """About five words' worth in a row counts as copying: 25 letters, or 6 words or Chinese characters."""
+    if dataset.how.unit == "words":
+        return copied(dataset, ids, 6)
+    letters = copied(dataset, ids, 25)
+    if not dataset.is_chinese:
+        return letters
+    is_latin = [token.isascii() and token.isalpha() for token in dataset.spell(ids)]
+    parted = np.where(is_latin, len(dataset.vocabulary), ids).tolist()  # no stretch holds that id
+    return [a or b for a, b in zip(letters, copied(dataset, parted, 6), strict=True)]
 
 
 def copied(dataset: Dataset, ids: list[int], length: int) -> list[bool]:

@@ -28,6 +28,23 @@ class Merge:
     rivals: list[tuple[Pair, int]]  # the next commonest pairs at that moment
 
 
+@dataclass(frozen=True)
+class Built:
+    """A character, or else a token with the two that it was joined from and the number of that merge."""
+
+    text: str
+    parts: "tuple[Built, Built] | None" = None
+    merge: int = 0
+
+    @property
+    def length(self) -> int:
+        return sum(part.length for part in self.parts) if self.parts else 1
+
+    @property
+    def depth(self) -> int:
+        return 1 + max(part.depth for part in self.parts) if self.parts else 0
+
+
 @dataclass(frozen=True, eq=False)
 class Tokeniser:
     alphabet: frozenset[str]
@@ -40,6 +57,19 @@ class Tokeniser:
     def encode(self, text: str, merges: int) -> list[str]:
         """With the first `merges` merges. Nothing is lost: a character that is unknown stays a token."""
         return [token for piece in PIECE.findall(text + " ") for token in self.replay(piece, merges)[0]]
+
+    def build(self, text: str, merges: int, *, most: int) -> list[Built]:
+        """The tokens of the first words, each with its history. They have up to `most` characters."""
+        built = list[Built]()
+        for piece in PIECE.findall(text + " "):
+            tokens = [Built(character) for character in characters(piece)]
+            if (most := most - len(tokens)) < 0 and built:
+                break
+            for rank in self.replay(piece, merges)[1]:
+                at = [*pairwise(token.text for token in tokens)].index(pair := self.merges[rank].pair)
+                tokens[at : at + 2] = [Built("".join(pair), (tokens[at], tokens[at + 1]), rank + 1)]
+            built += tokens
+        return built
 
     def unknown(self, tokens: list[str]) -> set[str]:
         return {token for token in tokens if len(characters(token)) == 1 and token not in self.alphabet}

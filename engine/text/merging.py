@@ -75,7 +75,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         tokeniser,
         _tokens_per_word(tokeniser, unseen),
         sum(count for piece, count in unseen.items() if piece not in pieces) / max(unseen.total(), 1),
-        min(islice(filter(is_gentle, passages), 40), key=_clutter, default="")
+        min(islice(filter(is_gentle, passages), 2000), key=_clutter, default="")
         if len(heldout) > 110
         else heldout,
         len(used) / len(pieces),

@@ -160,10 +160,15 @@ def _log_spaced(highest: int) -> Counts:
 
 
 def _excerpt(text: str, may_show: Callable[[str], bool]) -> str:
-    """The start of the text's first full line."""
+    """The start of the text's first full line of words."""
     lines = [line.strip() for line in text[:20_000].split("\n") if line.strip() and may_show(line)] or [""]
-    line = next((line for line in lines if len(line) >= 60), max(lines, key=len))
+    line = next((line for line in lines if _letters(line) >= 45), max(lines, key=_letters))
     if len(line) <= EXCERPT_CHARACTERS:
         return line
     cut = line[:EXCERPT_CHARACTERS]
     return cut.rpartition(" ")[0] if cut.count(" ") > 10 else cut[: EXCERPT_CHARACTERS // 3]
+
+
+def _letters(line: str) -> int:
+    """A Chinese character counts twice."""
+    return len("".join(filter(str.isalpha, line)).encode("gb18030"))

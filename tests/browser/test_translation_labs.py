@@ -93,8 +93,8 @@ def test_beam_search_on_trained_models(visit, server):
 def test_bleu(visit, server):
     page = visit(server, "bleu")
     page.get_by_role("button", name="One word, repeated").click()
-    expect(page.locator("span.good")).to_have_text(["the"] * 2)
-    expect(page.locator("span.alarm")).to_have_text(["the"] * 4)
+    expect(page.locator("g.matched text")).to_have_text(["the"] * 2)
+    expect(page.locator("g.clipped text")).to_have_text(["the"] * 4)
     page.get_by_role("slider", name="Longest n-gram").press("End")
     expect(page.get_by_text("No 2-gram matches")).to_be_visible()
     type_in(page, "References, one on each line", "go home now")

@@ -9,7 +9,7 @@ from engine import InputError
 from engine.language import counting
 from engine.language.dataset import Preparing, prepare, stretches
 from engine.language.ngram import NgramModel, grams_at, perplexity
-from engine.language.sampling import Sampling, copied
+from engine.language.sampling import Sampling, copied, copied_words
 from engine.runs.source import Source
 
 IDS = st.lists(st.integers(1, 4), min_size=1, max_size=60)
@@ -96,3 +96,13 @@ def test_the_vocabulary_comes_from_the_training_part(saved):
     assert (dataset.vocabulary.tokens, dataset.unknown_share) == (["<unk>", "a", "b"], 1)
     with pytest.raises(InputError, match="at least 100"):
         prepare(Source.from_file(saved("too short")), Preparing())
+
+
+def test_latin_letters_in_a_chinese_text_are_neither_its_example_nor_easily_copied(saved):
+    chinese = "".join(map(chr, range(0x4E00, 0x4E00 + 300)))
+    dataset = prepare(
+        Source.from_file(saved(f"{'apt install foo ' * 30}{chinese[:40]}{chinese} " * 12)), Preparing()
+    )
+    assert not any(map(str.isascii, dataset.opening()))
+    assert not any(copied_words(dataset, dataset.encode("install foo")))
+    assert all(copied_words(dataset, dataset.encode(chinese[5:12])))

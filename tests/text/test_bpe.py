@@ -52,6 +52,18 @@ def test_any_text_comes_back_whole(corpus, text, merges):
     assert bpe.decode(tokeniser.encode(text, min(merges, len(tokeniser.merges)))) == text
 
 
+@given(st.text("ab ", max_size=20), st.text("ab ", max_size=12), st.integers(0, 12))
+def test_a_tokens_history_leads_to_it_by_its_merges(corpus, text, merges):
+    tokeniser = bpe.learn(bpe.count_pieces(corpus), merges)
+    built = tokeniser.build(text, len(tokeniser.merges), most=99)
+    assert [token.text for token in built] == tokeniser.encode(text, len(tokeniser.merges))
+    while built:
+        if (token := built.pop()).parts:
+            assert tuple(part.text for part in token.parts) == tokeniser.merges[token.merge - 1].pair
+            built += token.parts
+        assert token.length == len(token.text)
+
+
 def test_an_emoji_is_one_token_and_unknown_characters_are_named():
     tokens = BOOK.encode("学习👩‍🔬", 10)
     assert (tokens, BOOK.unknown(tokens)) == (["学", "习", "👩‍🔬", " "], {"学", "习", "👩‍🔬"})

@@ -55,6 +55,11 @@ def test_one_word_has_no_law(saved):
     assert counted.heaps() is None
 
 
+def test_the_excerpt_is_a_line_of_words(saved):
+    text = f"{'-' * 80}\n标题\n{'学而时习之' * 6}\n{'a long line ' * 6}"
+    assert survey(Source.from_file(saved(text)), Tokenising()).excerpt == "学而时习之" * 6
+
+
 def test_labels_from_the_catalogue_suit_a_classroom_and_counts_stay_whole(monkeypatch):
     slur = codecs.decode("fnintrf", "rot13")
     monkeypatch.setattr(

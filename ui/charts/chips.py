@@ -1,35 +1,24 @@
-"""Rows of tokens as a drawing, for the presenter and for paper. On the page they are plain text."""
+"""Tokens as a drawing, for the presenter and for paper. On the page they are plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 
+from ui.charts.base import BLUE, ORANGE
 from ui.charts.svg import Drawing, label, tag, text_width
+from ui.figures import visible
 
-WIDTH, LEFT, HIGH = 760, 90, 30
+WIDTH, HIGH = 760, 30
 
 
-def chip_rows(rows: Mapping[str, Sequence[tuple[str, str]]], colours: Mapping[str, str]) -> Drawing:
-    """Each row has a heading, and tokens that each name their colour. A long row wraps."""
-    parts, y, left = [], 0, LEFT * any(rows)
-    for heading, tokens in rows.items():
-        x = float(left)
-        parts.append(label(heading, 0, y + HIGH / 2, "start", class_="bold"))
-        for token, kind in tokens:
-            wide = min(1.1 * text_width(token) + 12, WIDTH - left)
-            x, y = (left, y + HIGH) if x + wide > WIDTH else (x, y)
-            parts.append(
-                tag(
-                    "rect",
-                    x=x,
-                    y=y + 2,
-                    width=wide,
-                    height=HIGH - 4,
-                    rx=5,
-                    fill=colours[kind],
-                    fill_opacity=0.3,
-                )
-            )
-            parts.append(label(token, x + wide / 2, y + HIGH / 2, room=wide))
-            x += wide + 4
-        y += HIGH + 6
-    table = [(heading, *token) for heading, tokens in rows.items() for token in tokens]
-    return Drawing(WIDTH, max(y, 4 * HIGH), parts, lambda: [("row", "token", "kind"), *table])
+def token_rows(tokens: Sequence[str], unknown: Container[str]) -> Drawing:
+    parts, x, y = list[str](), 0.0, 0
+    for token in tokens:
+        wide = min(1.1 * text_width(token) + 12, WIDTH)
+        x, y = (0, y + HIGH) if x + wide > WIDTH else (x, y)
+        colour = ORANGE if token in unknown else BLUE
+        parts.append(
+            tag("rect", x=x, y=y + 2, width=wide, height=HIGH - 4, rx=5, fill=colour, fill_opacity=0.3)
+        )
+        parts.append(label(visible(token), x + wide / 2, y + HIGH / 2, room=wide))
+        x += wide + 4
+    table = [(visible(token), "unknown" if token in unknown else "known") for token in tokens]
+    return Drawing(WIDTH, max(y + HIGH, 4 * HIGH), parts, lambda: [("token", "kind"), *table])

@@ -59,7 +59,7 @@ def tip(text: str) -> str:
 
 def text_width(text: str) -> float:
     """Roughly, in pixels."""
-    return sum(FONT if character > "\u2e7f" else 0.5 * FONT for character in text)
+    return FONT * sum(1 if one > "\u2e7f" else 0.8 if one in "mwMW" else 0.5 for one in text)
 
 
 def shaded(values: NDArray[Any], positive: str, negative: str) -> str:

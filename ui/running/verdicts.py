@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def consult(run: Run, stage: "Stage") -> Verdict | None:
     """None until a worker has scored the baselines."""
-    known = None if run.failure else stage.meanwhile(background, run.spec, run.source)
+    known = None if run.failure else stage.meanwhile(background, run.handle)
     if not (known or run.failure):
         return None
     verdict, score = examine(run, known), EXAMS[run.spec.task].score

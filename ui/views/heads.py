@@ -105,7 +105,7 @@ class Heads:
                 full=float(abs(values).max()) or 1,
                 digits=1,
             )
-            picture("cell", _("One cell"), svg)
+            picture("cell", _("One weight"), svg)
         with right:
             st.latex(
                 r"a = \frac{q^\top k}{\sqrt{d}} = "

@@ -107,6 +107,8 @@ class Searches:
                 greedy=verbatim(self.text(greedy)),
                 q=figure(greedy.probability),
             )
+            if best.probability < greedy.probability and best.score > greedy.score:
+                verdict += " " + _("The beam's wins on the score, which allows for length.")
         legend = _(
             ":blue[**Kept**], :green[**finished**] or :gray[**pruned**]. The winner is filled, and "
             ":orange[**greedy**] is outlined where it differs. A sequence finishes with its end token or at "

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.embeddings.examples import analogies, first_word
+from engine.embeddings.examples import analogies, common_words, first_word
 from engine.embeddings.files import as_projector, as_word2vec
 from engine.embeddings.space import Ranking, Space
 from engine.messages import N_
@@ -89,7 +89,8 @@ class Explorer:
         return {("analogy", N_("Analogy")): self._analogy, ("similarity", N_("Similarity")): self._similarity}
 
     def _analogy(self) -> None:
-        examples = analogies(self.space.words, famous=self.famous)
+        known = analogies(self.space.words, famous=self.famous)
+        examples = known or [common_words(self.space.words)[:3]]
 
         def choose(words: list[str]) -> None:
             for letter, word in zip("abc", words, strict=True):
@@ -116,6 +117,8 @@ class Explorer:
             "leaves out most of that word's distance.",
             answer=verbatim(found.answers[0][0]),
         )
+        if not known and [a, b, c] in examples:
+            told = _("These are only three common words. Type an analogy that suits your text.") + f" {told}"
         note(answer=found.answers[0][0], unrestricted=found.unrestricted)
         if found.unrestricted != found.answers[0][0]:
             told += " " + _(

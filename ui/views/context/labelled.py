@@ -6,6 +6,7 @@ from engine.contextual.transfer.examples import Examples, prepare_examples
 from engine.data.labelled import LabelReading
 from engine.data.labelled_reader import NO_COLUMN
 from engine.data.unsuitable import is_gentle
+from engine.messages import one_line
 from engine.runs.source import Source
 from ui.controls import Choices
 from ui.data_picker import pick_data
@@ -36,6 +37,6 @@ def show_examples(examples: Examples, source: Source) -> None:
     shown = [one for one in examples.heldout[:40] if source.path or is_gentle(" ".join(one.texts))][:6]
     table(
         [_("Label"), _("Text"), *[_("Second text")] * examples.are_pairs],
-        [[examples.labels[one.label], *one.texts] for one in shown],
+        [[examples.labels[one.label], *(one_line(text, 400) for text in one.texts)] for one in shown],
     )
     notice(_("Some held-out examples. There are **{count}** labels.", count=len(examples.labels)))

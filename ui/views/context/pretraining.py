@@ -153,7 +153,7 @@ def heads(subject: Subject, examples: Examples) -> None:
         views.every_head()
     with right:
         views.one_head(size=(540, 460))
-    panel = st.expander(_("One cell"), key="context.cell", on_change="rerun")
+    panel = st.expander(_("One weight"), key="context.cell", on_change="rerun")
     if panel.open:
         with panel:
             views.one_cell()

@@ -15,8 +15,9 @@ from engine.embeddings.maps import Packed, draw_map
 from engine.embeddings.space import normalised
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Style
 from ui.charts.curves import Axis, curves_chart, level
-from ui.components import chart
-from ui.figures import chips, headlines, notice, panel
+from ui.charts.sight import Sight, sight_lines
+from ui.components import chart, picture
+from ui.figures import headlines, notice
 from ui.language import _, plainly, verbatim
 from ui.refusing import refusals
 from ui.scene import note
@@ -51,11 +52,16 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
             static=found[0].static,
             **{one.kind: its.cosines[-1] for one, its in zip(subjects, found, strict=True)},
         )
-        left, right = st.columns([3, 2])
-        with left, panel():
-            chart(_layer_chart(subjects, found), height=285)
-        with right, panel():
-            _explain(subjects, found)
+        left, right = st.columns(2)
+        with left, st.card(_("What each model reads")):
+            sights = [
+                Sight(one.title, one.kind, one.colour, its) for one, its in zip(subjects, found, strict=True)
+            ]
+            picture("sight", _("What each model reads"), sight_lines(sights))
+            notice(_explained(subjects, found))
+        with right, st.card(_("How alike its two vectors are")):
+            chart(_layer_chart(subjects, found), height=265)
+            notice(_gap(found))
     return word
 
 
@@ -110,28 +116,26 @@ def _layer_chart(subjects: Sequence[Subject], found: list[Compared]) -> Any:
     return curves_chart(x, y, lines, dots=curves)
 
 
-def _explain(subjects: Sequence[Subject], found: list[Compared]) -> None:
-    for sentence in found[-1].inputs:
-        shown = [(n, piece) for n, piece in enumerate(sentence.pieces) if not piece.is_mark]
-        chips(
-            [piece.text.strip() or piece.text for _n, piece in shown],
-            tones=[
-                "alarm" if not p.is_known else "good" if n in sentence.focus else "faint" for n, p in shown
-            ],
+def _gap(found: list[Compared]) -> str:
+    lowest, layer = min((cosine, n) for one in found for n, cosine in enumerate(one.cosines))
+    told = _("They are furthest apart in layer {layer}, at **{cosine:z.3f}**.", layer=layer, cosine=lowest)
+    if any(one.cosines[0] < one.static - 0.001 for one in found):
+        told += " " + _("Layer 0 differs already where a model adds the word's position.")
+    return told
+
+
+def _explained(subjects: Sequence[Subject], found: list[Compared]) -> str:
+    subject, one = max(zip(subjects, found, strict=True), key=lambda pair: pair[0].kind == "gpt")
+    name, cosine = plainly(subject.title), one.cosines[-1]
+    if subject.kind != "gpt":
+        line = _("{model} reads both sides, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
+    elif one.has_same_left:
+        line = _(
+            "{model} reads only the left, which is the same in both. It cannot tell them apart: "
+            "**{cosine:z.3f}**.",
+            model=name,
+            cosine=cosine,
         )
-    told = [remarks(*(sentence for one in found for sentence in one.inputs))]
-    for subject, one in zip(subjects, found, strict=True):
-        name, cosine = plainly(subject.title), one.cosines[-1]
-        if subject.kind != "gpt":
-            line = _("{model} reads both sides, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
-        elif one.has_same_left:
-            line = _(
-                "{model} reads only the left, which is the same in both. It cannot tell them apart: "
-                "**{cosine:z.3f}**.",
-                model=name,
-                cosine=cosine,
-            )
-        else:
-            line = _("{model} reads only the left, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
-        told.append(line)
-    notice("  \n".join(filter(None, told)))
+    else:
+        line = _("{model} reads only the left, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
+    return f"{line} {remarks(*(sentence for one in found for sentence in one.inputs))}".strip()

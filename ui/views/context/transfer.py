@@ -111,7 +111,7 @@ class Contest:
     def _headlines(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
         metrics = frame.metrics
         scores = {name: one["heldout_accuracy"] for name, one in known.items()}
-        commonest = _("Commonest label: {share:.0%}", share=scores["majority"]) if scores else "…"
+        commonest = _("Commonest training label: {share:.0%}", share=scores["majority"]) if scores else "…"
         headlines(
             [
                 (_(METHODS[self.spec.model].label), f"{metrics['heldout_accuracy']:.1%}", commonest),

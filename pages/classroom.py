@@ -41,9 +41,9 @@ def watch() -> None:
     workers = _("{local} workers here, {remote} on a cluster", local=load.workers, remote=load.remote)
     show_headlines(
         [
-            (_("Visitors"), f"{len(tabs):,}", _("{count:,} open tabs", count=tabs.total())),
+            (_("Visitors"), f"{len(tabs):,}", _("Open tabs: {count:,}", count=tabs.total())),
             (_("Runs in training"), f"{sum(not one.is_stopped for one in activities):,}", workers),
-            (_("Processor"), f"{psutil.cpu_percent():.0f}%", _("{count} cores", count=psutil.cpu_count())),
+            (_("Processor"), f"{psutil.cpu_percent(0.1):.0f}%", _("{count} cores", count=psutil.cpu_count())),
             (
                 _("Memory"),
                 f"{memory / 1e9:.1f} GB",

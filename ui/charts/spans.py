@@ -39,7 +39,7 @@ def gram_spans(working: Working) -> Drawing:
             (title, colour), y = FATES[fate], top + start % lanes * LANE
             bar = tag(
                 "rect", x=edges[start] + 2, y=y + 1, width=edges[start + order.n] - edges[start] - 4,
-                height=LANE - 2, rx=LANE / 2 - 1, fill=colour, fill_opacity=0.04 if fate == "missed" else 0.27,
+                height=LANE - 2, rx=9, fill=colour, fill_opacity=0.04 if fate == "missed" else 0.27,
                 stroke=None if fate == "matched" else colour, stroke_dasharray="4 3",
             )  # fmt: skip
             ink = "faint" if fate == "missed" else None

@@ -13,6 +13,7 @@ NAMES = [
     "browser",
     "language",
     "recipes",
+    "probes",
     "translation",
     "vectors",
     "exploring",

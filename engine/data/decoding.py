@@ -64,9 +64,11 @@ def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str
     if content.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError("This is a document or an archive, not plain text. Save it as a text file first.")
     if encoding == "auto":
-        match = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             content, steps=samples, cp_isolation=list(ENCODINGS), threshold=1.0
-        ).best()
+        )
+        # Bytes are hardly ever valid UTF-8 by chance, however odd the text that they spell.
+        match = max(matches, key=lambda one: one.encoding == "utf_8" and not one.raw.isascii(), default=None)
         if match is None:
             raise InputError(
                 "The file is not text in {encodings}. Save it as UTF-8.",

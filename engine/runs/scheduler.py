@@ -191,7 +191,7 @@ class Scheduler:
             return
         for work in sorted((work for work in wanted if not work.busy), key=self._turns.rank):
             travels = remote and isinstance(work, Training) and work.run.spec.travels
-            workers = remote if travels else self._local
+            workers = remote if travels and work.crashes < MAX_CRASHES - 1 else self._local
             failed = work.worker if work.crashes and len(workers) > 1 else ""
             if idle := [name for name in workers if name not in self._busy and name != failed]:
                 name = work.worker if work.worker in idle else idle[0]

@@ -99,6 +99,7 @@ def test_published_models_download_only_on_a_click_and_serve_four_labs(visit, wi
     open_tab(page, "BERT's and GPT-2's", "GPT-2 merges bytes")
     page.goto(f"{server.url}/word-vectors")
     mode(page, "From BERT or GPT-2")
+    expect(page.get_by_role("combobox", name="Model")).not_to_have_value("Skip-gram")
     choose(page, "Model", "Tiny BERT")
     expect(picture(page, "Nearest neighbours")).to_be_visible()
     assert len(asked) == requests

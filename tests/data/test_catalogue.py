@@ -6,6 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from engine import InputError, read_series, read_text
 from engine.data.decoding import TEXT_MEGABYTES
@@ -54,6 +56,14 @@ def test_the_best_forecasts_equal_their_closed_forms():
         sine.oracle(sine.values, origins, 7), np.sin(0.01 * (origins[:, None] + np.arange(2, 9)))
     )
     np.testing.assert_allclose(walk.oracle(walk.values, origins, 7), np.tile(walk.values[origins, None], 7))
+
+
+@given(st.text(st.characters(categories=["L", "So"]), min_size=1, max_size=30), st.integers(0, 40))
+@example("较扳厄梁" * 20, 30)
+@example("👩‍🎨", 1)
+def test_utf_8_is_never_taken_for_another_encoding(saved, odd, lines):
+    text = f"a {odd} z\n" + "Plain words, as most of the file has them.\n" * lines
+    assert read_text(saved(text)) == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -148,12 +148,14 @@ def test_a_file_that_is_deleted_in_mid_training_leaves_no_run(scheduler, inputs)
     assert list(visitor.folder.glob("runs/*")) == []
 
 
-def test_a_slice_that_failed_on_one_machine_goes_to_another():
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_slice_that_failed_on_one_machine_goes_to_another(others):
     class Broken(ThreadPoolExecutor):
         def submit(self, call):
             raise RuntimeError
 
-    remote = SimpleNamespace(workers={"bad": Broken(), "good": ThreadPoolExecutor(1)}, close=lambda: None)
+    workers = {"bad": Broken()} | dict.fromkeys(["good"] * others, ThreadPoolExecutor(1))
+    remote = SimpleNamespace(workers=workers, close=lambda: None)
     with closing(Scheduler(ThreadPoolExecutor, workers=1, remote=remote)) as scheduler:
         assert finish(scheduler, sine()).step == sine().steps
 

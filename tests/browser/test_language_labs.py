@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import open_tab
-from tools.browser import button, charts, choose, drawn_lines, upload
+from tests.browser.actions import open_tab, trained
+from tools.browser import charts, choose, drawn_lines, upload
 
 MARKUP = "![x](/probe.png) <img src=/probe> <s>学习🙂</s> "
 
@@ -54,7 +54,7 @@ def test_recurrent(visit, server):
     choose(page, "Recipe", "Quick")
     choose(page, "Data", "Quotes and brackets")
     expect(page.get_by_text("Random words in which")).to_be_visible()
-    expect(button(page, "play")).to_contain_text("Replay")
+    trained(page)
     page.get_by_label("A sentence to read").fill("(the cat) <b>")
     page.keyboard.press("Enter")
     expect(page.locator(".passage").last).to_have_text("(the cat) <unk>b<unk>")

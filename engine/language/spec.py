@@ -22,7 +22,7 @@ RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1, "transformer": 0.3}
 # A preset's settings, its budget in multiplications, and the most passes that it makes over the text.
 RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
     "quick": (
-        {"hidden": 96, "span": 24, "batch": 24, "weight_decay": 0.05, "learning_rate": 0.03}, 1.95e10, 8,
+        {"hidden": 96, "span": 24, "batch": 24, "weight_decay": 0.05, "learning_rate": 0.03}, 2.05e10, 8,
     ),
     "default": ({}, 1.7e11, 10),
     "long": ({"hidden": 256, "dropout": 0.35, "weight_decay": 0.1}, 8e11, 20),

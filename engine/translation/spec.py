@@ -26,7 +26,7 @@ RATES = {"momentum": 0.3, "sgd": 1.0}
 RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
     "quick": ({}, 4e7, 20),
     "default": ({}, 1.3e8, 30),
-    "long": ({"width": 96, "min_count": 1, "smoothing": 0.3, "weight_decay": 0.2}, 4.2e8, 60),
+    "long": ({"width": 96, "min_count": 1, "smoothing": 0.3, "weight_decay": 0.2}, 5.4e8, 60),
     "book": (
         {
             "first_pairs": 600, "max_tokens": 10, "width": 32, "layers": 2, "dropout": 0.1, "batch": 64,

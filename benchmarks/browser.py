@@ -138,7 +138,7 @@ def language_controls(browser: Browser, scratch: Path) -> Rows:
             answer(tabs.nth(n % 4), '[role="tabpanel"] small, [role="tabpanel"] strong') for n in range(1, 9)
         ]
         yield "Recurrent lab: another diagnostic", spread(opened)
-        again = page.get_by_role("button", name="Again")
+        again = page.get_by_role("button", name="Again", exact=True)
         yield "Recurrent lab: another sample", spread([answer(again, ".passage") for _ in range(REPEATS)])
 
 

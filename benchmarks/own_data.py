@@ -17,6 +17,7 @@ import engine
 from benchmarks.timing import Rows, timed
 from engine.api import TASKS
 from engine.doctor import EXAMS
+from engine.runs.store import Run
 from tools.browser import Server, chromium, new_page, serve, upload
 
 LABS = {
@@ -35,21 +36,25 @@ def command(*arguments: str | Path) -> float:
     return timed(partial(subprocess.run, call, check=True, capture_output=True))
 
 
+def judged(run: Run) -> str:
+    """The doctor's score, its baseline and its verdict."""
+    exam = EXAMS[run.spec.task]
+    baseline = run.spec.baselines(run.source)[exam.baseline][exam.score]
+    return f"{run.points[-1].metrics[exam.score]:.3g} against {baseline:.3g}: `{engine.examine(run).name}`"
+
+
 def through_the_engine(kind: str, file: Path) -> Rows:
     seconds = timed(partial(getattr(engine, f"read_{kind}"), file))
     yield f"`{file.stem}`: `read`", f"command {command('read', kind, file):.1f} s; call {seconds:.2f} s"
     for task in (name for name, entry in TASKS.items() if entry.kind == kind):
         began, run = perf_counter(), engine.train(task, file)
         whole, stored = perf_counter() - began, timed(partial(engine.train, task, file))
-        exam, last = EXAMS[task], run.points[-1]
-        baseline = run.spec.baselines(run.source)[exam.baseline][exam.score]
         arguments: list[Any] = ["train", task, "--data", file]
         yield (
             f"`{file.stem}`: `{task}`",
-            f"call {whole:.1f} s, of which {last.seconds:.1f} train; stored {stored:.2f} s. "
+            f"call {whole:.1f} s, of which {run.points[-1].seconds:.1f} train; stored {stored:.2f} s. "
             f"Command {command(*arguments, 'preset=quick'):.1f} s with `quick`; "
-            f"stored {command(*arguments):.1f} s. "
-            f"{last.metrics[exam.score]:.3g} against {baseline:.3g}: `{engine.examine(run).name}`",
+            f"stored {command(*arguments):.1f} s. {judged(run)}",
         )
 
 

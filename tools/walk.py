@@ -94,6 +94,8 @@ class Walk:
     def _list(self, name: str, find: Callable[[], Locator]) -> Iterator[Move]:
         options, before = self.page.get_by_role("option"), find().input_value()
         for wanted in (options.first, options.last, self.page.get_by_role("option", name=before, exact=True)):
+            find().scroll_into_view_if_needed()
+            self.page.wait_for_timeout(200)  # scrolling would close the list
             find().click()
             yield from self._move(f"{name}: {wanted.inner_text()}", wanted.click)
             yield from self._revealed()

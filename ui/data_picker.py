@@ -138,6 +138,7 @@ def _labels(sources: dict[str, Source]) -> dict[str, str]:
 
 
 def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> None:
+    """It uses no callback, which another click could cut short with the file saved but not chosen."""
     # New keys after each addition close the panel, and let Streamlit drop its own copy of the file.
     added = st.session_state.setdefault("added", 0)
 
@@ -145,21 +146,11 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         try:
             choose(visitor().upload(kind, name, content).id)
         except InputError as error:
-            st.toast(say(error.message), duration="long")
+            st.error(say(error.message))
         else:
-            st.session_state.added += 1
             retry()  # it may be a file whose loss stopped some work
-
-    def add_file() -> None:
-        match st.session_state[f"file.{kind}.{added}"]:
-            case [file] | (UploadedFile() as file):
-                add(file.name, file.getvalue())
-            case [_, *_] as files:
-                add(" + ".join(file.name for file in files), bundle([file.getvalue() for file in files]))
-
-    def add_pasted() -> None:
-        if (text := st.session_state[f"pasted.{kind}.{added}"]).strip():
-            add(_("Pasted"), text.encode(errors="replace"))
+            st.session_state.added += 1
+            st.rerun()
 
     with st.popover(
         label or _("Use your own"),
@@ -168,16 +159,21 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         width="stretch",
         key=f"add.{kind}.{added}",
     ):
-        st.file_uploader(
+        match st.file_uploader(
             _(FILES[kind].label),
             key=f"file.{kind}.{added}",
-            on_change=add_file,
             accept_multiple_files=FILES[kind].come_in_pairs,
             max_upload_size=allowed(TEXT_MEGABYTES) if FILES[kind].is_text else None,
-        )
+        ):
+            case [file] | (UploadedFile() as file):
+                add(file.name, file.getvalue())
+            case [_first, *_rest] as files:
+                add(" + ".join(file.name for file in files), bundle([file.getvalue() for file in files]))
         with st.form(f"paste.{kind}.{added}", border=False):
-            st.text_area(_("Or paste it here"), key=f"pasted.{kind}.{added}")
-            st.form_submit_button(_("Use this"), on_click=add_pasted)
+            text = st.text_area(_("Or paste it here"), key=f"pasted.{kind}.{added}")
+            st.form_submit_button(_("Use this"))
+        if text.strip():  # a form gives its text only once it is sent
+            add(_("Pasted"), text.encode(errors="replace"))
         st.caption(
             _(
                 "Only this browser can see it. It is deleted {days} days after your last visit.",

@@ -113,11 +113,11 @@ def button(page: Page, key: str) -> Locator:
     return page.locator(f".run-bar button.{key}")
 
 
-def upload(page: Page, name: str, content: bytes, *, kind: str = "") -> None:
-    """`kind` tells two uploaders on one page apart."""
+def upload(page: Page, name: str, content: bytes | Path, *, kind: str = "") -> None:
+    """`kind` tells two uploaders on one page apart. A path reaches the browser faster than bytes do."""
     page.locator(f"[class*=st-key-add-{kind}] button").first.click()
     page.locator(f"[class*=st-key-file-{kind}] input").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": content}
+        content if isinstance(content, Path) else {"name": name, "mimeType": "text/plain", "buffer": content}
     )
 
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -63,12 +64,14 @@ def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str
     """The text, with Unix line ends, and the name of its encoding, judged at `samples` places."""
     if content.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError("This is a document or an archive, not plain text. Save it as a text file first.")
+    if encoding == "auto" and not content.isascii():
+        with suppress(UnicodeDecodeError):  # bytes are hardly ever valid UTF-8 by chance
+            content.decode("utf_8")
+            encoding = "utf_8"
     if encoding == "auto":
-        matches = charset_normalizer.from_bytes(
+        match = charset_normalizer.from_bytes(
             content, steps=samples, cp_isolation=list(ENCODINGS), threshold=1.0
-        )
-        # Bytes are hardly ever valid UTF-8 by chance, however odd the text that they spell.
-        match = max(matches, key=lambda one: one.encoding == "utf_8" and not one.raw.isascii(), default=None)
+        ).best()
         if match is None:
             raise InputError(
                 "The file is not text in {encodings}. Save it as UTF-8.",

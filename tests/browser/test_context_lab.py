@@ -98,8 +98,9 @@ def test_published_models_download_only_on_a_click_and_serve_four_labs(visit, wi
     page.goto(f"{server.url}/subwords")
     open_tab(page, "BERT's and GPT-2's", "GPT-2 merges bytes")
     page.goto(f"{server.url}/word-vectors")
+    expect(earlier := page.locator("[role=combobox][value=Skip-gram]")).to_be_visible()
     mode(page, "From BERT or GPT-2")
-    expect(page.get_by_role("combobox", name="Model")).not_to_have_value("Skip-gram")
+    expect(earlier).to_have_count(0)  # it has the new list's name, and stays until the page is drawn
     choose(page, "Model", "Tiny BERT")
     expect(picture(page, "Nearest neighbours")).to_be_visible()
     assert len(asked) == requests

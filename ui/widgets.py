@@ -27,17 +27,24 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: 
     When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
     that is already on its way still reports the old value or label, and must not count as a choice.
     """
-    key = st.session_state.get(f"{name}.key", "")
-    if not key.endswith(language()) or st.session_state.get(key) != value:
-        key = st.session_state[f"{name}.key"] = f"{name}.{next(_editions)}.{language()}"
+    state = st.session_state
+    key, saved = state.get(f"{name}.widget", ("", None))
 
     def on_change() -> None:
-        if st.session_state[f"{name}.key"] == key:
+        if state[f"{name}.widget"][0] == key:
             if label and (lab := scene().lab) and lab.owns(name):
                 reopen(touched=True)
             hurry()
-            save(st.session_state[key])
+            save(state[key])
+            state[f"{name}.widget"] = key, state[key]
 
+    is_current = key.endswith(language()) and key in state
+    if is_current and state[key] != saved == value:  # the next click cut the callback short
+        on_change()
+        st.rerun()
+    if not is_current or state[key] != value:
+        key = f"{name}.{next(_editions)}.{language()}"
+        state[f"{name}.widget"] = key, value
     if label:
         scene().controls[name] = label, shown or in_words(value)
     return {"key": key, "on_change": on_change} | ({"disabled": True} if is_locked(name) else {})

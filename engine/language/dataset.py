@@ -70,13 +70,15 @@ class Dataset:
     @cached_property
     def joint(self) -> str:
         """What stands between two tokens on the page."""
-        chinese = sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1:21]) > 10
-        return "" if self.how.unit == "characters" or chinese else " "
+        return "" if self.how.unit == "characters" or self._chinese_among(20) > 10 else " "
 
     @cached_property
     def is_chinese(self) -> bool:
         """Also if Latin letters, as in a manual's commands, are its commonest tokens."""
-        return sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1:101]) > 30
+        return self._chinese_among(100) > 30
+
+    def _chinese_among(self, commonest: int) -> int:
+        return sum(bool(HAN.match(token)) for token in self.vocabulary.tokens[1 : commonest + 1])
 
     @property
     def is_alphabetic(self) -> bool:

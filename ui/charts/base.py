@@ -17,6 +17,7 @@ from altair.utils.schemapi import debug_mode
 BLUE, GREEN, ORANGE, PINK, RED = "#2F7FD8", "#10A37F", "#E69500", "#C76BA8", "#E0532F"
 GREY, BROWN, TEAL, VIOLET, OLIVE = "#8B95A5", "#B08350", "#3AAFC4", "#8F76E0", "#9AA020"
 PIN_COLOURS = {"A": VIOLET, "B": RED, "C": OLIVE}
+TOKEN_COLOURS = (BLUE, ORANGE, GREEN, PINK)  # in turn, so that neighbours differ
 SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
 
 NUMBER = ",.6~g"

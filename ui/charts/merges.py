@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from engine.text.bpe import Built
-from ui.charts.base import BLUE, GREEN, GREY, ORANGE, PINK
+from ui.charts.base import GREY, ORANGE, TOKEN_COLOURS
 from ui.charts.svg import Drawing, label, tag, tip
 from ui.figures import visible
 from ui.language import _
 
 CELL, HEIGHT, FLOOR = 21, 150, 122
-TINTS = (BLUE, ORANGE, GREEN, PINK)
 
 
 def merge_trees(tokens: Sequence[Built], latest: int) -> Drawing:
@@ -39,7 +38,8 @@ def merge_trees(tokens: Sequence[Built], latest: int) -> Drawing:
     left = 0.0
     for n, token in enumerate(tokens):
         place = {"x": left + 1, "y": FLOOR, "width": CELL * token.length - 2, "height": HEIGHT - FLOOR}
-        branches.append(tag("rect", rx=5, fill=TINTS[n % len(TINTS)], fill_opacity=0.3, **place))
+        tint = TOKEN_COLOURS[n % len(TOKEN_COLOURS)]
+        branches.append(tag("rect", rx=5, fill=tint, fill_opacity=0.3, **place))
         draw(token, left)
         left += CELL * token.length
     return Drawing(left, HEIGHT, branches + knots, lambda: [("token", "merge"), *table], least=0.7)

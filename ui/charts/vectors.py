@@ -46,9 +46,8 @@ def ranking_bars(
 def flat_map(words: list[str], points: list[list[float]], colours: list[str], marked: list[int]) -> Drawing:
     """The map of words, for paper. A label that would cover another is left out."""
     spots = [complex(450 + 400 * p[0], 300 - 280 * p[1]) for p in points]
-    dots = []
-    labels = []
-    taken = list[complex]()
+    dots, labels, taken = list[str](), list[str](), list[complex]()
+    rays = [_line(spots[marked[0]], spots[n], stroke=ORANGE) for n in marked[1:]]
     for n in dict.fromkeys([*marked, *range(len(words))]):
         spot = spots[n]
         dots.append(
@@ -60,7 +59,7 @@ def flat_map(words: list[str], points: list[list[float]], colours: list[str], ma
                 label(words[n], spot.real + 6, spot.imag, "start", room=100, class_="bold" * (n in marked))
             )
     rows = [["word", *"xyz"[: len(points[0])]], *([word, *p] for word, p in zip(words, points, strict=True))]
-    return Drawing(960, 600, dots + labels, lambda: rows)
+    return Drawing(960, 600, rays + dots + labels, lambda: rows)
 
 
 def analogy_diagram(found: Analogy) -> Drawing:
@@ -71,13 +70,7 @@ def analogy_diagram(found: Analogy) -> Drawing:
     )
     word, cosine = found.answers[0]
     parts = [
-        tag(
-            "path",
-            d=f"M{one.real} {one.imag}L{other.real} {other.imag}",
-            stroke=colour,
-            stroke_width=width,
-            stroke_dasharray="3 4",
-        )
+        _line(one, other, stroke=colour, stroke_width=width, stroke_dasharray="3 4")
         for one, other, colour, width in ((a, c, GREY, 1), (b, aim, GREY, 1), (aim, answer, GREEN, 2.5))
     ]
     parts += [arrow(a, b, BLUE), arrow(c, aim, BLUE)]
@@ -137,9 +130,7 @@ def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: 
             else {"stroke": GREY, "stroke_width": 1.5}
         )
         above = spots[int(tree.parents[node])] if node != paths[0][0] else spot
-        parts.append(
-            tag("path", d=f"M{above.real:.0f} {above.imag:.0f}L{spot.real:.0f} {spot.imag:.0f}", **look)
-        )
+        parts.append(_line(above, spot, **look))
     for node, spot in spots.items():
         if node >= len(words):
             parts.append(
@@ -171,3 +162,7 @@ def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: 
             *zip(words, counts, [len(path) - 1 for path in paths], strict=True),
         ],
     )
+
+
+def _line(start: complex, end: complex, **look: object) -> str:
+    return tag("path", d=f"M{start.real:.1f} {start.imag:.1f}L{end.real:.1f} {end.imag:.1f}", **look)

@@ -7,10 +7,11 @@ from html import escape
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
+from PIL import ImageColor
 
 from engine.arrays import Reals
 from engine.language.sampling import Sample
-from ui.charts.base import BLUE, ORANGE
+from ui.charts.base import BLUE, ORANGE, RED, TOKEN_COLOURS
 from ui.charts.heatmaps import grid_rows, matrix
 from ui.charts.svg import Drawing, shaded
 from ui.components import put
@@ -19,8 +20,6 @@ from ui.language import ASSETS, _
 from ui.scene import Figure
 
 STYLE = f"<style>{(ASSETS / 'components' / 'tokens.css').read_text('utf-8')}</style>"
-POSITIVE, NEGATIVE, SURPRISE = (230, 149, 0), (47, 127, 216), (224, 83, 47)
-TOKEN_COLOURS = (NEGATIVE, POSITIVE, (16, 163, 127), (199, 107, 168))
 MOST_BITS = 10
 
 
@@ -47,14 +46,14 @@ def show_surprise(
         )
         for bits, guesses in zip(surprises, guessed, strict=True)
     ]
-    colours = [_rgba(SURPRISE, min(bits / MOST_BITS, 1)) for bits in surprises]
+    colours = [_rgba(RED, min(bits / MOST_BITS, 1)) for bits in surprises]
     _passage(tokens, ["none", *colours], ["", *tips], joint)
 
 
 def show_values(tokens: Sequence[str], values: NDArray[np.float32], joint: str) -> None:
     """Orange is positive and blue negative, at full strength for the largest value."""
     scale = float(np.abs(values).max()) or 1
-    colours = [_rgba(POSITIVE if value > 0 else NEGATIVE, abs(value) / scale) for value in values]
+    colours = [_rgba(ORANGE if value > 0 else BLUE, abs(value) / scale) for value in values]
     _passage(tokens, colours, [f"{value:z.2f}" for value in values], joint)
 
 
@@ -98,5 +97,5 @@ def _passage(tokens: Sequence[str], colours: list[str], tips: list[str], joint: 
     st.html(f'{STYLE}<div class="passage">{joint.join(spans)}</div>')
 
 
-def _rgba(colour: tuple[int, int, int], strength: float) -> str:
-    return "rgba({},{},{},{:.2f})".format(*colour, 0.8 * strength)
+def _rgba(colour: str, strength: float) -> str:
+    return "rgba({},{},{},{:.2f})".format(*ImageColor.getrgb(colour), 0.8 * strength)

@@ -11,6 +11,7 @@ from ui.classroom.room import room
 from ui.fields import spelled
 from ui.figures import passage, show_headlines
 from ui.language import _
+from ui.serving.pace import mark_polling
 from ui.serving.presence import tabs
 from ui.serving.server import scheduler
 from ui.sharing.qr import show_qr
@@ -30,6 +31,7 @@ def main() -> None:
     with right:
         show_qr(held.join_link)
     watch()
+    mark_polling()
 
 
 @st.fragment(run_every=2)

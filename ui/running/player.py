@@ -23,7 +23,7 @@ from ui.running.verdicts import consult, warn
 from ui.scene import note, scene
 from ui.serving.drawing import turn
 from ui.serving.loading import load_engine
-from ui.serving.pace import interval
+from ui.serving.pace import interval, mark_polling
 from ui.serving.waiting import wait_for
 from ui.toolbar import is_tool_open
 
@@ -92,6 +92,8 @@ def play(
             st.rerun()  # only a full rerun can start, stop or reset the timer
 
     live()
+    if polling:
+        mark_polling()
 
 
 def _playback(lab: str, spec: Spec, source: Source) -> Playback:

@@ -36,3 +36,8 @@ def interval(*, polls: bool) -> float:
     if polls:
         _polling[tab] = now + 3 * SLOWEST
     return FRAME_SECONDS if is_first else seconds
+
+
+def mark_polling() -> None:
+    """For the style sheet. After a fragment that polls, this is stale only while the whole page is drawn."""
+    st.container(key="unseen-polling").text("")

@@ -10,6 +10,7 @@ from engine.contextual.published.shelf import Published, shelf
 from engine.messages import one_line
 from ui.language import _, plainly, say
 from ui.memory import is_student, remember
+from ui.serving.pace import mark_polling
 from ui.serving.server import model_scheduler
 from ui.serving.waiting import computed
 from ui.widgets import pick
@@ -86,3 +87,4 @@ def _progress(download: fetching.Fetching) -> None:
         st.progress(download.share, told)
 
     bar()
+    mark_polling()

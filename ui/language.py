@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from engine.messages import Message, one_line
-from ui.memory import recall
+from ui.memory import choices
 
 ASSETS = Path(__file__).parents[1] / "assets"
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -16,7 +16,7 @@ LANGUAGES = {"en": "English", "zh": "中文"}
 
 def language() -> str:
     """The visitor's choice, or else their browser's."""
-    chosen = recall("language")
+    chosen = str(choices().get("language"))
     return chosen if chosen in LANGUAGES else "zh" if (st.context.locale or "").startswith("zh") else "en"
 
 

@@ -79,6 +79,8 @@ def read_labelled(path: Path, reading: LabelReading) -> Labelled:
     notes = [note, *[Message("Row {row:,} names the columns.", row=header)] * bool(header)]
     if lost := sum(number > header for number in filled) - len(rows):
         notes.append(Message("Rows left out for want of a text or a label: {count:,}.", count=lost))
+    if unlabelled := sorted({row[label] for row in cells} - {"", *spellings}):
+        notes.append(Message("Read as no label: {spellings}.", spellings=", ".join(unlabelled)))
     return Labelled(rows, Layout(tuple(names), tuple(names[n] for n in (label, *texts)), tuple(notes)))
 
 
@@ -94,14 +96,16 @@ def _header(table: Table, choice: str) -> int:
             and sum(_rank(cell, f"{LABEL_NAMES} {TEXT_NAMES}") is not None for cell in row) > 1
         ):
             return number
-        if not below or any(SENTENCE_END.search(cell) or _length(cell) > 6 for cell in row):
+        is_over_numbers = not place and _over_numbers(row, below)  # even a survey's questions are then names
+        is_prose = any(SENTENCE_END.search(cell) or _length(cell) > 6 for cell in row)
+        if not below or (is_prose and not is_over_numbers):
             continue
         if any(
             cell and cell in {other[n] for other in below if n < len(other)} for n, cell in enumerate(row)
         ):
             break  # its label occurs again, so it is an example
         named = sum(_rank(cell, f"{LABEL_NAMES} {TEXT_NAMES}") is not None for cell in row)
-        if named >= 2 or (not place and (named or _has_long_texts(below) or _over_numbers(row, below))):
+        if named >= 2 or is_over_numbers or (not place and (named or _has_long_texts(below))):
             return number
     return 0
 
@@ -111,9 +115,10 @@ def _has_long_texts(rows: Rows) -> bool:
 
 
 def _over_numbers(row: list[str], below: Rows) -> bool:
+    columns = ([other[n] for other in below if n < len(other)] for n in range(len(row)))
     return any(
-        not CODE.fullmatch(name) and all(CODE.fullmatch(other[n]) for other in below if n < len(other))
-        for n, name in enumerate(row)
+        cells and not CODE.fullmatch(name) and all(map(CODE.fullmatch, cells))
+        for name, cells in zip(row, columns, strict=True)
     )
 
 
@@ -121,11 +126,13 @@ def _body(table: Table, header: int, separator: str) -> tuple[list[str], Rows]:
     """The columns' names, and the rows under them."""
     titles = table.get(header, [])
     body = {number: row for number, row in table.items() if number > header and row != titles}
-    width = Counter(map(len, body.values() or [titles])).most_common(1)[0][0]
+    widths = Counter(map(len, body.values() or [titles]))
+    width = widths.most_common(1)[0][0]
     if titles and len({row[0] for row in body.values() if CODE.fullmatch(row[0])}) == len(body):
         titles = [""] * (width - len(titles)) + titles  # R writes no name over the row numbers
     if separator != "\t":
-        check_widths(body, width := len(titles) or width, separator)
+        usual = [cells for cells, rows in widths.items() if rows >= max(2, len(body) / 10)]
+        check_widths(body, width := len(titles) or min(usual, default=width), separator)
     names = distinct_names(titles + [""] * (width - len(titles)), max(width, len(titles)))
     cells = [row + [""] * (len(names) - len(row)) for row in body.values()]
     while cells and any(map(FOOTER.match, cells[-1][:2])) and not any(map(SENTENCE_END.search, cells[-1])):
@@ -166,7 +173,8 @@ def _choose(reading: LabelReading, names: list[str], rows: Rows) -> tuple[int, l
 
 
 def _names_text(name: str) -> bool:
-    return bool(words := words_of(name) - {"a", "b"}) and words <= {*TEXT_NAMES.split()}
+    """A title may stand beside the text itself, so it has to win by its length."""
+    return bool(words := words_of(name) - {"a", "b"}) and words <= {*TEXT_NAMES.split()} - {"title"}
 
 
 def _are_a_pair(one: str, other: str, cells: list[str]) -> bool:
@@ -176,23 +184,28 @@ def _are_a_pair(one: str, other: str, cells: list[str]) -> bool:
             2 * sum(bool(SENTENCE_END.search(cell)) and _length(cell) > 2 for cell in set(cells))
             > len(cells) / 2
         )
-    stems = {re.sub(r"[\W_]*(?:\d|(?<![a-z])[ab])$", "", name.lower()) for name in (one, other)}
+    stems = {re.sub(r"[\W\d_]|(?<![a-z])[ab]$", "", name.lower()) for name in (one, other)}
     return len(stems) == 1 or stems in PAIR_NAMES
 
 
 def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
     """The one that is named so, or else the only one with a few values that repeat."""
-    kinds = {n: len(set(_spellings(cells).values())) for n, cells in columns.items()}
+    spellings = {n: _spellings(cells) for n, cells in columns.items()}
+    kinds = {n: len(set(spelt.values())) for n, spelt in spellings.items()}
     if not any(kinds.values()):
         raise no_labels()
-    filled = {n: sum(cell.casefold() not in MISSING for cell in cells) for n, cells in columns.items()}
+    filled = {n: sum(cell in spellings[n] for cell in cells) for n, cells in columns.items()}
     columns = {n: cells for n, cells in columns.items() if 2 * filled[n] > max(filled.values())}
     few = [n for n, cells in columns.items() if 2 <= kinds[n] <= min(MAX_LABELS, max(2, len(cells) - 1))]
-    ranks = {n: rank for n in few or columns if (rank := _rank(names[n], LABEL_NAMES)) is not None}
-    if ranks or not few:
-        return (
-            min(ranks, key=ranks.__getitem__) if ranks else min(kinds, key=lambda n: kinds[n] or SAMPLE_ROWS)
-        )
+    ranks = {
+        n: (rank, len(words_of(names[n])))  # `label` comes before `predicted_label`
+        for n in few or columns
+        if (rank := _rank(names[n], LABEL_NAMES)) is not None
+    }
+    named = [n for n in ranks if ranks[n] == min(ranks.values())]
+    if not few:
+        return named[0] if named else min(kinds, key=lambda n: kinds[n] or SAMPLE_ROWS)
+    few = named or few
     if any(len({*zip(columns[few[0]], columns[n], strict=True)}) > kinds[n] for n in few[1:]):
         raise InputError(
             "Any of the columns {names} could hold the labels. Choose one.",
@@ -204,9 +217,8 @@ def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
 def _spellings(cells: list[str]) -> dict[str, str]:
     """Each label's commonest spelling. A spreadsheet may turn `spam` into `Spam`, and `1` into `1.0`."""
     commonest, codes = dict[str, str](), {cell for cell in cells if cell}
-    are_codes = all(len(cell) == 2 and cell.isupper() for cell in codes) or codes <= {
-        *"+-0"
-    }  # then NA is one too
+    are_regions = all(len(cell) == 2 and cell.isupper() for cell in codes)
+    are_codes = are_regions or {*"".join(codes)} <= {*"+-/0"}  # then NA or - is one too
     return {
         cell: commonest.setdefault(
             re.sub(r"(?<=\d)[.,]0+$|(?<=\w)\.$", "", normalize("NFKC", cell).casefold()), cell

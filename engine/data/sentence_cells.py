@@ -34,7 +34,8 @@ def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tu
     filled: Table = {}
     for number, raw in enumerate(rows, 1):
         row = [cell.strip() for cell in raw]
-        is_hashtag = bool(filled) and separator == "\t" and len(row) > 1 and row[0].startswith("# ")
+        has_cells = len(row) > 1 and (separator == "\t" or not raw[1].startswith(" "))  # and not just clauses
+        is_hashtag = bool(filled) and has_cells and row[1] and row[0].startswith("# ")
         if is_hashtag or not _is_blank(row):
             filled[number] = row
     return filled, separator, note

@@ -90,6 +90,11 @@ def test_whatever_a_spreadsheet_writes_comes_back(saved, texts, separator):
         (written([(a, "xy"[n // 3], b) for n, (a, b) in enumerate(ROWS)]), "could hold the labels"),
         ("".join(f"This is sentence {n}.\tl{n}\n" for n in range(50)), "50 different labels"),
         ("label,text\n1,Good.\n0,Bad, really.\n1,Fine.\n", "Row 3 has more cells"),
+        ("1,Good, really.\n0,Bad, truly.\n1,Fine.\n0,No, no.\n0,Awful.\n", "Row 1 has more cells"),
+        (
+            written([("text", "true_label", "my_label"), *((b, a, n // 3) for n, (a, b) in enumerate(ROWS))]),
+            "could hold the labels",
+        ),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(saved, content, cause):
@@ -133,6 +138,14 @@ def test_public_samples_have_their_published_counts(need, name, labels):
         ),
         ("utterance|intention", "go {n}|{l}", ("intention", "utterance")),
         ("sentiment_gold|sentiment|text", "|{l}|It was {n}.", ("sentiment", "text")),
+        ("text|predicted_label|label", "It was {n}.|p{n}|{l}", ("label", "text")),
+        ("text|sentiment_score|sentiment", "It was {n}.|0.{n}|{l}", ("sentiment", "text")),
+        ("Class|Title|Description", "{l}|News {n}|A longer story, number {n}.", ("Class", "Description")),
+        (
+            "Quality|#1 ID|#1 String|#2 String",
+            "{l}|{n}|One {n}.|Two {n}.",
+            ("Quality", "#1 String", "#2 String"),
+        ),
     ],
 )
 def test_columns_are_chosen_by_their_names(saved, header, row, columns):
@@ -151,3 +164,18 @@ def test_look_alike_labels_are_one_and_a_hashtag_is_a_text(saved):
 def test_unquoted_commas_in_most_rows_are_refused_too(saved):
     with pytest.raises(InputError, match="Row 2 has more cells"):
         read_labelled(saved("label,text\n1,Good, really.\n0,Bad, really.\n1,Fine.\n0,No, no.\n"))
+
+
+def test_a_surveys_question_over_ratings_is_a_name(saved):
+    rows = [(text, rating) for (_label, text), rating in zip(ROWS, "154554", strict=True)]
+    found = read_labelled(saved(written([("What did you think?", "Rating"), *rows])))
+    assert found.summary()["labels"] == {"1": 1, "4": 2, "5": 3}
+
+
+def test_no_row_is_left_out_without_a_word(saved):
+    signs = read_labelled(
+        saved("Good one.,+\n# so bad,-\n# added later, by hand\nSo so.,+/-\nFine.,+\nNo.,-\n")
+    )
+    assert signs.summary()["labels"] == {"+": 2, "-": 2, "+/-": 1}
+    regions = read_labelled(saved("".join(f"Sale {n}.\t{['NA', 'EU', 'APAC'][n % 3]}\n" for n in range(9))))
+    assert str(regions.layout.notes[-1]) == "Read as no label: “NA”."

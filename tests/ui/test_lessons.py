@@ -87,6 +87,7 @@ def test_a_teacher_can_add_a_lesson_in_one_language(write, encoding):
         ("lab: bleu", "lab: blue", 2, "the labs are"),
         ("[是, 否]", "[是, 否]]", 6, "not YAML"),
         ("[是, 否]", "[是]", 6, "choices"),
+        ("answer: 1", "answer: 1\n    question: 又一步", 8, "question appears twice"),
         ("answer: 1", "answer: 3", 7, "no choice 3"),
         ("answer: 1", "anwser: 1", 7, "no field “anwser”"),
         ("    claim: standard == 1\n", "", 5, "“claim” is missing"),
@@ -109,6 +110,11 @@ def test_a_mistake_is_reported_with_its_file_and_line(write, right, wrong, line,
 
     with pytest.raises(InputError, match=f"zh/mine.yaml”, line {line}: .*{cause}"):
         walk(write(OWN.replace(right, wrong)))
+
+
+def test_choices_stay_as_written(write):
+    choices = ["2:1", "0.50", "010", "True", "null"]
+    assert write(OWN.replace("是, 否", ", ".join(choices))).steps[0].choices == choices
 
 
 def test_a_translation_goes_stale_when_the_original_changes(write):

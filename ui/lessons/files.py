@@ -3,17 +3,18 @@
 import ast
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from simpleeval import InvalidExpression, simple_eval
+from yaml.constructor import ConstructorError
 
 from engine.messages import InputError, Message
 from ui.labs import BY_PATH
@@ -21,6 +22,7 @@ from ui.language import ASSETS, LANGUAGES, verbatim
 from ui.scene import Fact
 
 FORMAT = 1
+WORDED = {"title", "question", "choices", "explanation", "formula", "claim", "translates"}
 FUNCTIONS = {"abs": abs, "min": min, "max": max}
 
 Place = tuple[str | int, ...]  # the keys and indices that lead to a part of a file
@@ -28,23 +30,31 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Loader(yaml.CSafeLoader):
-    """Yes and No are common choices, which YAML 1.1 would read as truth values."""
+    """Words stay as written, and no key may come twice.
 
+    YAML 1.1 would read the choices 2:1, 0.50 and No as 121, 0.5 and false, and let a repeated key replace
+    the first without a word.
+    """
 
-Loader.add_constructor(
-    "tag:yaml.org,2002:bool", lambda _loader, node: {"true": True, "false": False}.get(node.value, node.value)
-)
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set[str]()
+        for key, value in node.value:
+            if (name := str(key.value)) in seen:
+                raise ConstructorError(problem=f"{name} appears twice", problem_mark=key.start_mark)
+            seen.add(name)
+            for one in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                if name in WORDED and isinstance(one, yaml.ScalarNode) and one.value:
+                    one.tag = "tag:yaml.org,2002:str"
+        return super().construct_mapping(node, deep)
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Words(Strict):
     question: str
-    choices: list[Annotated[str, BeforeValidator(lambda x: str(x).lower() if isinstance(x, bool) else x)]] = (
-        Field(min_length=2, max_length=5)
-    )
+    choices: list[str] = Field(min_length=2, max_length=5)
     explanation: str
 
 

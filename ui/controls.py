@@ -41,7 +41,7 @@ class Choices:
     def set(self, field: str, value: Any) -> None:
         """None goes back to the default."""
         if self.would_change(field, value):
-            reopen(specs={}, rejected=[], touched=True)
+            reopen(specs={}, rejected=[])
             remember(
                 self.name,
                 {name: one for name, one in (self.values | {field: value}).items() if one is not None},

@@ -60,8 +60,10 @@ def draws(key: str) -> int:
 
 
 def remember(key: str, value: Any) -> None:
-    """Keep a JSON value, unless a teacher's link has locked it."""
+    """Keep a JSON value, unless a teacher's link has locked it. A change makes the view the visitor's own."""
     if not is_locked(key):
+        if (lab := scene().lab) and lab.owns(key) and value != scene().values.get(key, choices().get(key)):
+            reopen(touched=True)
         store({key: value})
         if key in scene().values:
             scene().values[key] = value

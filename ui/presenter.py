@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ui.figures import show_headlines
 from ui.language import _
-from ui.memory import recall, remember
+from ui.memory import recall, store
 from ui.scene import is_presenting, scene
 
 STYLE = """<style>
@@ -56,8 +56,8 @@ def fill(slide: DeltaGenerator) -> None:
                 key="next-picture",
                 shortcut="Down",
                 size="small",
-                on_click=remember,
-                args=(key, (number + 1) % count),
+                on_click=store,
+                args=({key: (number + 1) % count},),
             )
             if st.button(_("Leave"), shortcut="Esc", size="small"):
                 present(False)

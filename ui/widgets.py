@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from ui.language import _, language
-from ui.memory import is_locked, recall, remember, reopen
+from ui.memory import is_locked, recall, remember, store
 from ui.scene import scene
 from ui.serving.drawing import hurry
 
@@ -32,8 +32,6 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: 
 
     def on_change() -> None:
         if state[f"{name}.widget"][0] == key:
-            if label and (lab := scene().lab) and lab.owns(name):
-                reopen(touched=True)
             hurry()
             save(state[key])
             state[f"{name}.widget"] = key, state[key]
@@ -141,7 +139,7 @@ def lazy_tabs(name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
     labels = {value: _(label) for value, label in tabs}
     values = {label: value for value, label in labels.items()}
     shown = recall(name, next(iter(labels)), labels.get)
-    arguments = bind("", name, labels[shown], lambda label: remember(name, values[label]))
+    arguments = bind("", name, labels[shown], lambda label: store({name: values[label]}))
     arguments.pop("disabled", None)
     for tab, draw in zip(
         st.tabs(list(values), default=labels[shown], **arguments), tabs.values(), strict=True

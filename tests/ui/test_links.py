@@ -20,14 +20,15 @@ from engine.runs.source import Source
 from engine.runs.store import Run
 from engine.runs.trainer import advance
 from ui.charts.base import BLUE, SOLID
-from ui.charts.curves import Axis, curves_chart
+from ui.charts.curves import Axis, bar_chart, curves_chart
 from ui.charts.heatmaps import matrix
 from ui.labs import BY_PATH
 from ui.lessons.rehearsal import settled
+from ui.memory import choices, remember, visitor
 from ui.sharing import links
 from ui.sharing.files import Still, as_csv, as_png
 from ui.sharing.links import View
-from ui.sharing.run_files import _enter
+from ui.sharing.run_files import KEPT, _enter
 from ui.sharing.views import enter
 
 FIRST_LINKS = json.loads(Path(__file__).parents[1].joinpath("formats", "links-1.json").read_bytes())
@@ -181,3 +182,36 @@ def test_a_run_that_was_saved_in_mid_training_opens_with_no_verdict(step):
     run.record(advance(run.spec, run.source, None, step))
     scene = settled(BY_PATH["forecasting"], partial(_enter, "early", packed(run)))
     assert (scene.refusal, scene.verdict, scene.frame.run.positions[-1]) == ("", "", step)
+
+
+def test_equal_bars_are_all_exported_and_a_dot_on_a_line_only_once():
+    assert len(table(bar_chart([("the", 0.25), ("cat", 0.5), ("the", 0.25)], "P"))) == 1 + 3
+    x, style = Axis("Step", (0, 2)), ("run", BLUE, SOLID)
+    assert len(table(curves_chart(x, x, {style: ([0, 1], [2, 1])}, dots={style: ([1], [1])}))) == 1 + 2
+
+
+def test_a_table_that_was_edited_after_one_link_outlives_the_next():
+    own, kept = [["", 1, 2, 3, 4]], []
+
+    def follow_two_links():
+        enter(View(lab="beam-search"), "link")
+        remember("beam.table", own)
+        enter(View(lab="beam-search"), "link")
+
+    settled(BY_PATH["beam-search"], follow_two_links, lambda: kept.append(choices()["opened.beam-search"]))
+    assert (kept[-1]["earlier"][-1], kept[-1].get("touched")) == ({"beam.table": own}, None)
+
+
+def test_a_refused_file_pushes_no_run_file_out():
+    def open_files():
+        for seed in range(KEPT + 1):
+            run = Run(ForecastSpec.resolve(Source("sine"), {"seed": 90 + seed}), Source("sine"))
+            run.record(advance(run.spec, run.source, None, 0))
+            _enter(f"run {seed}", packed(run))
+        with pytest.raises(InputError):
+            _enter("notes.pdf", b"%PDF")
+        names.extend(source.name for source in visitor().uploads("run"))
+
+    names = []
+    settled(BY_PATH["forecasting"], open_files)
+    assert sorted(names) == ["run 1", "run 2", "run 3"]

@@ -94,32 +94,30 @@ def as_csv(figure: Spec | Drawing) -> bytes:
 
 
 def _chart_numbers(spec: Spec) -> Rows:
-    (x, y), rows = axis_titles(spec), list(_chart_rows(spec))
-    columns = list(dict.fromkeys(column for row in rows for column in row))
+    """A dot that only marks a point of a line is left out."""
+    rows: list[dict[str, Any]] = []
+    for name in (name for name in spec["datasets"] if name not in SCAFFOLDING):
+        earlier = {tuple(row.items()) for row in rows}
+        rows += [row for row in _chart_rows(spec, name) if tuple(row.items()) not in earlier]
+    (x, y), columns = axis_titles(spec), list(dict.fromkeys(column for row in rows for column in row))
     titles = {"x": x, "share": x, "value": y}
-    return [
-        [titles.get(column) or column for column in columns],
-        *dict.fromkeys(tuple(map(row.get, columns)) for row in rows),
-    ]
+    return [[titles.get(column) or column for column in columns], *([*map(row.get, columns)] for row in rows)]
 
 
-def _chart_rows(spec: Spec) -> Iterator[dict[str, Any]]:
+def _chart_rows(spec: Spec, name: str) -> Iterator[dict[str, Any]]:
     has_dates = any(
         part.get("encoding", {}).get("x", {}).get("type") == "temporal" for part in spec.get("layer", [spec])
     )
-    for name, table in spec["datasets"].items():
-        for row in table.to_pylist() if name not in SCAFFOLDING else ():
-            if "y" in row and "y2" not in row:
-                row.setdefault("value", row["y"])
-            if has_dates:
-                row["x"] = str(np.datetime64(round(row["x"] / 1000), "s"))
-            if name not in MAIN_DATA:
-                row["name"] = f"{row.get('name', '')} ({name})".strip()
-            yield {"name": name} | {
-                column: None if cell != cell else cell
-                for column, cell in row.items()
-                if column not in UNSHOWN
-            }
+    for row in spec["datasets"][name].to_pylist():
+        if "y" in row and "y2" not in row:
+            row.setdefault("value", row["y"])
+        if has_dates:
+            row["x"] = str(np.datetime64(round(row["x"] / 1000), "s"))
+        if name not in MAIN_DATA:
+            row["name"] = f"{row.get('name', '')} ({name})".strip()
+        yield {"name": name} | {
+            column: None if cell != cell else cell for column, cell in row.items() if column not in UNSHOWN
+        }
 
 
 def _finite(row: dict[str, Any]) -> dict[str, Any]:

@@ -37,8 +37,6 @@ def _enter(name: str, content: bytes) -> str:
     from engine.runs.recording import read_manifest
     from ui.sharing.links import View
 
-    for old in visitor().uploads("run")[KEPT - 1 :]:
-        visitor().remove("run", old)
     source = visitor().upload("run", name, content)
     try:
         assert source.path
@@ -57,5 +55,7 @@ def _enter(name: str, content: bytes) -> str:
     except InputError:
         visitor().remove("run", source)
         raise
+    for old in [kept for kept in visitor().uploads("run") if kept.id != source.id][KEPT - 1 :]:
+        visitor().remove("run", old)
     enter(view, "file", recording=source.id)
     return view.lab

@@ -57,11 +57,13 @@ def corrupt(ids: Ids, fates: Ids, mask: int, words: Ids, rng: np.random.Generato
 
 
 def draw_pairs(dataset: Dataset, count: int, width: int, rng: np.random.Generator, *, heldout: bool) -> Pairs:
-    """In half of them, B follows A. In the others it is any sentence of the same part of the text.
+    """In half of them, B follows A. In the others it is any other sentence of the same part of the text.
 
     Masks are drawn afresh for each batch; the book draws them once. `<unk>` is never asked for.
     """
-    first, other = (rng.choice(dataset.leading[heldout], count) for _ in range(2))
+    leading = dataset.leading[heldout]
+    a, b = (rng.integers(len(leading), size=count) for _ in range(2))
+    first, other = leading[a], leading[(b + (a == b)) % len(leading)]
     second: Ids = np.where(rng.permutation(count) % 2 == 1, first, other) + 1
     answers, segments = pack(dataset.sentences(first, width), dataset.sentences(second, width))
     fates = draw_fates(answers >= FIRST_WORD, np.count_nonzero(answers != PAD, axis=1), rng)

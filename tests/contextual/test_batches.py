@@ -58,7 +58,7 @@ def test_half_of_the_pairs_are_neighbours_in_one_document(saved):
         )
         a, b = digits[:, 0] + 50 * digits[:, 1], digits[:, 2] + 50 * digits[:, 3]
         assert (drawn.is_next == (b == a + 1)).all()
-        assert 0.5 <= drawn.is_next.mean() < 0.52
+        assert drawn.is_next.mean() == 0.5
         assert (dataset.is_heldout[np.r_[a, b]] == heldout).all()
 
 

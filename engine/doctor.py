@@ -39,6 +39,7 @@ SCORES = {
 }
 BLOWN_UP = 10  # times the error at the start
 RUNAWAY = 3  # times the last value's error, at the longest horizon
+BY_HEART = 0.25  # between the accuracy on the training part and the held-out one
 COPYING = 0.3  # of the series' own movement
 
 Changes = dict[str, Any]  # a setting → its new value, or None for its default
@@ -128,17 +129,15 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     )
     exam = exam._replace(margin=max(exam.margin, known.noise))
     is_ahead, best = _is_better(exam, last, baseline), overfitted_since(spec.task, points, known.noise)
-    if known.examples < exam.least and (best or not is_ahead):
-        evidence = Message(
-            "It has {examples:,} examples to learn from, and this task needs about {least:,}. {scores}",
-            examples=known.examples,
-            least=exam.least,
-            scores=_overfitting(exam, best, points[-1]) if best else scores,
-        )
+    scores = _overfitting(exam, best, points[-1]) if best else scores
+    if (best or not is_ahead) and (
+        lack := _lack(spec.task, points[-1].metrics, known, is_overfit=bool(best))
+    ):
+        evidence = Message("{lack} {scores}", lack=lack, scores=scores)
         return Verdict("too-little-data", evidence, *_more_data(spec, known.held_back))
     if best:
         advice = Message("Stop earlier, before it starts to memorise.")
-        return Verdict("overfitting", _overfitting(exam, best, points[-1]), advice, {"steps": best.step})
+        return Verdict("overfitting", scores, advice, {"steps": best.step})
     if known.far and known.far[0] > RUNAWAY * known.far[1]:
         evidence = Message(
             "At the longest horizon its error is {far:.3g}, against {last:.3g} for repeating the last value.",
@@ -177,6 +176,30 @@ def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Po
     then, now = best.metrics, points[-1].metrics
     worse = sign * (now[heldout] - then[heldout]) > max(exam.slip * then[heldout], noise)
     return best if best.step and worse and sign * (then[exam.train] - now[exam.train]) > 0 else None
+
+
+def _lack(task: str, last: Metrics, known: Background, *, is_overfit: bool) -> Message | None:
+    """Why more data is what a failing run needs, if it is."""
+    exam = EXAMS[task]
+    if known.examples < exam.least:
+        return Message(
+            "It has {examples:,} examples to learn from, and this task needs about {least:,}.",
+            examples=known.examples,
+            least=exam.least,
+        )
+    if is_overfit or exam.train != "train_accuracy":
+        return None
+    if _is_better(exam, last[exam.score], known.baselines[exam.baseline][exam.score]):
+        return Message(
+            "With so few held-out examples, a lead under {points:.0f} points may be chance.",
+            points=100 * known.noise,
+        )
+    if last["train_accuracy"] > min(last[exam.score] + BY_HEART, 0.98):
+        return Message(
+            "It has learned its examples by heart, and gets {train:.0%} of them right.",
+            train=last["train_accuracy"],
+        )
+    return None
 
 
 def _far(run: Run) -> tuple[float, float] | None:

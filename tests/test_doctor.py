@@ -67,3 +67,19 @@ def test_random_labels_are_never_healthy_and_no_remedy_asks_for_data_that_is_not
     rows = "".join(f"Text {n} says w{rng.randrange(9)} now.\t{rng.randrange(2)}\n" for n in range(60))
     verdict = engine.examine(engine.train("fine-tune", saved(rows), model="plain", text="brackets"))
     assert (verdict.name, verdict.remedy) == ("too-little-data", {})
+
+
+@pytest.mark.parametrize(
+    ("label", "cause"),
+    [(lambda n, rng: int(n % 12 == 0), "may be chance"), (lambda n, rng: rng.randrange(2), "by heart")],
+    ids=["a perfect score on a rare label", "random labels"],
+)
+def test_a_classifier_that_fits_its_examples_is_not_told_to_learn_more(saved, label, cause):
+    rng = random.Random(1)
+    texts = [[f"w{rng.randrange(60)}" for _ in range(6)] + ["prize"] * (n % 12 == 0) for n in range(240)]
+    rows = "".join(f"{' '.join(words)}.\t{label(n, rng)}\n" for n, words in enumerate(texts))
+    verdict = engine.examine(
+        engine.train("fine-tune", saved(rows), model="plain", text="brackets", steps=300)
+    )
+    assert verdict.name == "too-little-data"
+    assert cause in str(verdict)

@@ -83,8 +83,8 @@ def prepare_examples(source: Source, reading: LabelReading) -> Examples:
 
 
 def noise(count: int) -> float:
-    """Two standard errors of an accuracy near one half, measured on so many examples."""
-    return 1 / count**0.5
+    """Two standard errors of the difference of two accuracies near ½, each on so many examples."""
+    return (2 / count) ** 0.5
 
 
 def extended(vocabulary: Vocabulary, examples: Iterable[Example], max_tokens: int) -> Vocabulary:

@@ -106,8 +106,7 @@ class FineTuneSpec(LabelReading, TorchSpec):
         return {"examples": 512} if self.examples < min(512, len(open_examples(source, self).pool)) else {}
 
     def noise_in(self, source: Source) -> float:
-        """A verdict compares two accuracies, and each has noise of its own."""
-        return 2**0.5 * noise(len(open_examples(source, self).heldout))
+        return noise(len(open_examples(source, self).heldout))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.contextual.transfer.baselines import baselines

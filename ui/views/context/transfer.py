@@ -138,11 +138,15 @@ class Contest:
         for name, metrics in known.items():
             lines[_(BASELINES[name][0]), BASELINES[name][1], DASHED] = level(x, metrics["heldout_accuracy"])
         chart(curves_chart(x, Axis(_("Accuracy"), (0, 1.02), number=".0%"), lines), height=290)
-        metrics = frame.metrics
+        gap = frame.metrics["train_accuracy"] - frame.metrics["heldout_accuracy"]
+        is_clear = frame.step and gap > noise(min(self.spec.examples, len(self.examples.heldout)))
         notice(
-            _(
-                "The two curves are **{gap:.0f} points** apart. That much was learned by heart.",
-                gap=abs(100 * (metrics["train_accuracy"] - metrics["heldout_accuracy"])),
+            _("The two curves are **{gap:.0f} points** apart.", gap=abs(100 * gap))
+            + " "
+            + (
+                _("That much was learned by heart.")
+                if is_clear
+                else _("That is no sign of learning by heart.")
             )
         )
 
@@ -150,6 +154,9 @@ class Contest:
         shares = [share for name, share in frame.metrics.items() if name.startswith("mix_")]
         bars = [(_("Layer {layer}", layer=layer), share) for layer, share in enumerate(shares)]
         chart(bar_chart(bars, _("Weight in the mix")), height=200)
+        if max(shares) - min(shares) < 0.01:
+            notice(_("The task chooses how much of each frozen layer to read, and so far favours none."))
+            return
         notice(
             _(
                 "The task chooses how much of each frozen layer to read, and here favours layer **{layer}**. "

@@ -43,6 +43,7 @@ def picture(
 
     A `title` stands for it away from the page, where nothing else says what it shows.
     """
+    key = f"picture.{key}"  # widgets share their keys with all else that a tab keeps
 
     def on_pick_change() -> None:
         if isinstance(part := st.session_state[key].get("pick"), str):

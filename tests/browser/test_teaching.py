@@ -69,6 +69,15 @@ def test_a_lesson_from_the_home_page_to_the_hand_in(visit, server, browser, tmp_
     reader.context.close()
 
 
+@pytest.mark.parametrize("path", [lab.path for lab in LABS])
+def test_every_lessons_first_step_runs_from_its_panel(visit, server, path):
+    page = visit(server, path)
+    page.get_by_role("button", name="Lesson").click()
+    page.get_by_role("button", name="Run the experiment").click(timeout=90_000)
+    expect(page.get_by_text("The answer:")).to_be_visible(timeout=150_000)
+    expect(page.get_by_role("button", name="Next step")).to_be_visible()
+
+
 def test_a_link_restores_the_view_in_the_other_language_and_can_lock_it(visit, server):
     page = visit(server, "translation")
     choose(page, "Recipe", "Quick")

@@ -195,7 +195,7 @@ def on_language_model(how: Searching) -> None:
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.length", 1, 15, 6)
         source = pick_data(choices, "text", "state-of-the-union")
-        wanted = {"preset": "quick", "unit": "words", "cleaning": "lower"} | choices.values
+        wanted = {"unit": "words", "cleaning": "lower"} | choices.values
         choices.controls(LanguageSpec(**wanted), "model", "preset")
     dataset = open_text(choices, source, LanguageSpec.preparing(source, wanted))
 

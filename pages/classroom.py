@@ -10,11 +10,13 @@ from engine.runs.scheduler import Activity
 from ui.classroom.room import room
 from ui.fields import spelled
 from ui.figures import passage, show_headlines
+from ui.labs import BY_PATH
 from ui.language import _
 from ui.serving.pace import mark_polling
 from ui.serving.presence import tabs
 from ui.serving.server import scheduler
 from ui.sharing.qr import show_qr
+from ui.sharing.run_files import HOMES
 
 SHOWN = 40
 
@@ -67,7 +69,8 @@ def show(activity: Activity) -> None:
     data = _("a student's own data") if run.source.owner else _(CATALOGUE[run.source.id].title)
     model = [spelled(spec, "model", value) for field, value in spec if field == "model"]
     name, progress, button = st.columns([5, 4, 2], vertical_alignment="center")
-    name.text(" · ".join([spec.task, *model, spelled(spec, "preset", spec.preset), data]))
+    topic = _(BY_PATH[HOMES[spec.task][0]].section)
+    name.text(" · ".join([topic, *model, spelled(spec, "preset", spec.preset), data]))
     told = _(
         "Step {step:,} of {steps:,} · {count} watching",
         step=max(run.step, 0),

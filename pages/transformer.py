@@ -24,7 +24,10 @@ from ui.views.translating import Bench, open_bench, remarks, scores
 from ui.widgets import Tabs, bind, switch
 
 LESSONS = {
-    "positions": N_("Without positions, the encoder sees a bag of words, and must guess their order."),
+    "positions": N_(
+        "Without positions, the encoder sees a bag of words, and must guess their order. In short, regular "
+        "sentences it often can."
+    ),
     "scaling": N_("The division by √d matters for wide heads. A narrow one has small scores anyway."),
     "mask": N_(
         "Without the mask, the decoder can read its answer in training. The loss then says nothing about "
@@ -111,9 +114,12 @@ def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
             chart(learning_chart(runs, {}, score), height=260)
     examples = bench.dataset.some_examples(30, 0)
     written = [bench.inspect(run).translate_examples(examples) for run in runs.values()]
-    pairs = zip([example.source for example in examples], *written, strict=True)
+    pairs = zip([one.source for one in examples], *written, [one.target for one in examples], strict=True)
     rows = sorted(pairs, key=lambda row: row[1] == row[2])[:3]  # first those on which they differ
-    table([_("Source"), _("Transformer"), _("Control")], [map(bench.dataset.text, row) for row in rows])
+    table(
+        [_("Source"), _("Transformer"), _("Control"), _("Reference")],
+        [map(bench.dataset.text, row) for row in rows],
+    )
     own, control = (run.metrics for run in runs.values())
     note(control_bleu=control["heldout_bleu"], control_loss=control["heldout_loss"])
     told = _(

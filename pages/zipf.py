@@ -14,7 +14,7 @@ from ui.charts import zipf as charts
 from ui.components import chart
 from ui.controls import Choices
 from ui.data_picker import pick_data, pick_second, title
-from ui.figures import chips, headlines, notice
+from ui.figures import chips, headlines, notice, visible
 from ui.language import _, verbatim
 from ui.refusing import refusals
 from ui.scene import note
@@ -125,14 +125,14 @@ def rank_frequency(
         answers = [
             _(
                 "{token} has rank {rank:,} and count {count:,}.",
-                token=verbatim(token),
+                token=verbatim(visible(token)),
                 rank=found[token][0],
                 count=found[token][1],
             )
             if token in found
-            else _("{token} is a stop word.", token=verbatim(token))
+            else _("{token} is a stop word.", token=verbatim(visible(token)))
             if text.survey.locate(token, stop_words=True)
-            else _("{token} is not on the curve.", token=verbatim(token))
+            else _("{token} is not on the curve.", token=verbatim(visible(token)))
             for token in sought
         ]
         st.markdown(" ".join(answers))
@@ -171,8 +171,9 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
         chips(vocabulary.decode(ids), ids, tones=["plain" if number else "alarm" for number in ids])
         notice(
             _(
-                "A token's id is its rank. The vocabulary keeps **{kept:,} of {distinct:,}** distinct "
-                "tokens, and `<unk>` stands for {share:.1%} of the text.",
+                "A token's id is its rank, with stop words always counted. The vocabulary keeps "
+                "**{kept:,} of {distinct:,}** distinct tokens, and `<unk>` stands for {share:.1%} of the "
+                "text.",
                 kept=len(vocabulary) - 1,
                 distinct=len(counted.vocabulary) - 1,
                 share=vocabulary.unknown_share,

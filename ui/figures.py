@@ -11,7 +11,7 @@ from ui.language import _, verbatim
 from ui.scene import is_presenting, scene
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
-CELL = "padding:.3rem .6rem;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
+CELL = "padding:.3rem .6rem;min-width:4.5em;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
 SENTENCE = "text-align:left;font-weight:600;overflow-wrap:anywhere"
 TONES = {
     "plain": "rgba(61,139,224,.16)",

@@ -32,6 +32,7 @@ class Scene:
     controls: dict[str, tuple[str, str]] = field(default_factory=dict)  # key → its widget's label and reading
     files: dict[str, str] = field(default_factory=dict)  # the hash of an upload in use → its name
     rejected: set[str] = field(default_factory=set)  # the keys whose values were not allowed
+    tabs: dict[str, str] = field(default_factory=dict)  # the key of a row of tabs → the open one's label
     headlines: list[tuple[str, str, str]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)

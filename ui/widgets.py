@@ -139,6 +139,7 @@ def lazy_tabs(name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
     labels = {value: _(label) for value, label in tabs}
     values = {label: value for value, label in labels.items()}
     shown = recall(name, next(iter(labels)), labels.get)
+    scene().tabs[name] = labels[shown]
     arguments = bind("", name, labels[shown], lambda label: store({name: values[label]}))
     arguments.pop("disabled", None)
     for tab, draw in zip(

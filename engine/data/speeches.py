@@ -10,7 +10,7 @@ from engine.data.labelled import Labelled, Row
 from engine.data.pairs import Layout
 
 HELD_OUT = 10  # one speech in this many
-ERAS = {1870: "1790–1869", 1950: "1870–1949", 9999: "1950 on"}
+ERAS = {1870: "1790–1869", 1950: "1870–1949", 9999: "1950–"}
 EXAMPLES = {False: 4500, True: 1200}  # for training, and held out
 # A full stop after an initial or a title, or inside a number, ends no sentence.
 SENTENCE_END = regex.compile(

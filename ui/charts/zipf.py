@@ -7,6 +7,7 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
+from engine.arrays import Reals
 from engine.messages import N_
 from engine.text.zipf import Curve, PowerLaw, Survey
 from ui.charts import base
@@ -14,6 +15,7 @@ from ui.charts.base import GREY, SOLID, Range, Spec, Style, filled, layer, layou
 from ui.figures import visible
 from ui.language import _
 
+LABEL_LINES = 14  # that fit in the chart's height
 ORDERS = [(N_("Unigrams"), base.BLUE), (N_("Bigrams"), base.GREEN), (N_("Trigrams"), base.ORANGE)]
 TEXT_COLOURS = (base.BLUE, base.VIOLET)
 
@@ -35,7 +37,8 @@ def rank_chart(
     ranks = max(10, *(curve.distinct for curve in scale))
     counts = max(10, *(int(curve.counts[:1].sum()) for curve in scale))
     styles = tuple((name, colour, SOLID) for name, (_label, colour) in zip(names, ORDERS, strict=True))
-    marked = {visible(token): ([rank], [count]) for token, (rank, count) in found.items()}
+    places = sorted(found.items(), key=lambda item: item[1])
+    marked = stacked({visible(token): ([rank], [count]) for token, (rank, count) in places})
     return filled(
         _rank_layout(_("Rank"), (0.9, 1.3 * ranks), _("Count"), (0.8, 1.8 * counts), styles, _("Token")),
         points={
@@ -51,13 +54,20 @@ def rank_chart(
                 if fit
             }
         ),
-        found=stacked(marked),
+        found=marked | {"y2": _label_heights(marked["y"], 1.8 * counts)},
         exponents={
             "name": names,
             "text": [f"α = {-fit.exponent:z.2f}" if fit else "" for fit in fits],
             "top": [14.0 + 24 * row for row in range(len(fits))],
         },
     )
+
+
+def _label_heights(counts: Reals, top: float) -> Reals:
+    """Each label stands above its count, a line apart from the next, and below the top of the log axis."""
+    line, rows = np.log(top) / LABEL_LINES, np.arange(len(counts))
+    raised = np.maximum.accumulate((np.log(counts) + line * (rows + 1))[::-1])[::-1]
+    return np.exp(np.minimum(raised, np.log(top) - line / 2) - line * rows)
 
 
 def top_chart(curve: Curve, unit: str) -> Spec:
@@ -112,8 +122,9 @@ def _rank_layout(
         .mark_text(align="right", dx=-8, fontSize=18, fontWeight=600)
         .encode(x=alt.value("width"), y=alt.Y("top:Q", scale=None), text="text:N", color=colour),
         found.mark_point(color=base.RED, size=200, strokeWidth=3, opacity=1),
-        found.mark_text(color=base.RED, align="left", dx=10, dy=-12, fontSize=17, fontWeight=600).encode(
-            text="name:N"
+        found.mark_rule(color=base.RED).encode(y2="y2"),
+        found.mark_text(color=base.RED, align="left", dx=12, fontSize=17, fontWeight=600).encode(
+            y=alt.Y("y2:Q", **_whole(y_title, counts)), text="name:N"
         ),
     )
 

@@ -63,6 +63,7 @@ class Panel:
         with self.outcome:
             if is_running and experiments.is_set_up(lesson, number):
                 st.markdown(f":gray[{_('The experiment is below. Its explanation comes at its end.')}]")
+                self._point_to_tab()
             elif answer := answer_to(lesson, number):
                 is_right = answer.holds and answer.prediction == lesson.steps[number].answer - 1
                 icon = ":green[:material/check_circle:]" if is_right else ":orange[:material/lightbulb:]"
@@ -70,10 +71,17 @@ class Panel:
                 st.markdown(lesson.explained(number, language(), answer.facts))
                 if formula := lesson.steps[number].formula:
                     st.latex(formula)
+                self._point_to_tab()
             else:
                 st.markdown(f":gray[{_('Predict first. One click then sets up the experiment.')}]")
                 if not is_presenting():
                     st.html(VEIL)
+
+    def _point_to_tab(self) -> None:
+        """A tab is seldom in view."""
+        if experiments.is_set_up(self.lesson, self.number):
+            for key in scene().tabs.keys() & self.lesson.steps[self.number].setup.keys():
+                st.caption(_("↓ See the tab **{tab}**, further down.", tab=scene().tabs[key]))
 
     @property
     def _name(self) -> str:

@@ -115,6 +115,8 @@ class Searches:
             "step T, and then keeps its place in the beam."
         )
         order = _("Under each token: probability · total ln P · score.") * roomy
+        if self.problem.prompt:
+            order += " " + _("The prefix is given, so it counts in neither the probability nor the length.")
         with card, st.container(gap="xsmall"):
             notice(f"{verdict} {remark}")
             picture(
@@ -154,21 +156,15 @@ class Searches:
         ranking = self.beam.ranking
         table(self._headings(), [self._row(node) for node in ranking])
         likeliest = max(ranking, key=lambda node: node.total)
-        if likeliest is self.beam.best:
-            notice(
-                _(
-                    "The score is ln P ÷ L^{alpha:g}. Here the likeliest sequence wins it too.",
-                    alpha=self.how.alpha,
-                )
-            )
-        else:
-            notice(
-                _(
-                    "The score is ln P ÷ L^{alpha:g}. With α = 0, the shorter {text} would win.",
-                    alpha=self.how.alpha,
-                    text=verbatim(self.text(likeliest)),
-                )
-            )
+        told = [
+            _("The score is ln P, divided by L to the power {alpha:g}.", alpha=self.how.alpha),
+            _("Here the likeliest sequence wins it too.")
+            if likeliest is self.beam.best
+            else _("With α = 0, the shorter {text} would win.", text=verbatim(self.text(likeliest))),
+        ]
+        if len(ranking) > 1 and math.isclose(ranking[0].score, ranking[1].score):
+            told.append(_("The first two tie."))
+        notice(" ".join(told))
 
     def _widths(self) -> None:
         found = [self.find(width) for width in WIDTHS]
@@ -189,7 +185,8 @@ class Searches:
         )
 
     def _headings(self) -> list[str]:
-        return [_("Sequence"), _("Length L"), _("Probability"), _("Total ln P"), _("Score")]
+        length = _("Length L after the prefix") if self.problem.prompt else _("Length L")
+        return [_("Sequence"), length, _("Probability"), _("Total ln P"), _("Score")]
 
     def _row(self, node: Node) -> list[str]:
         return [

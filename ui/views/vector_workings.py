@@ -57,8 +57,8 @@ def one_update(text: str, corpus: Toy) -> None:
     inputs = " ".join(verbatim(corpus.words[word]) for word in found.inputs)
     st.markdown(
         _(
-            "**h** is the input vector, or the mean of those, of {words}: `{before}`. The step moves it to "
-            "`{after}`.",
+            "The input is {words}. **h** is its vector, or the mean for several words: `{before}`. The step "
+            "moves it to `{after}`.",
             words=inputs,
             before=_vector(found.h[0]),
             after=_vector(found.h[1]),

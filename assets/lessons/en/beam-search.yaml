@@ -25,8 +25,8 @@ steps:
       beam: {width: 8, alpha: 0}
     claim: length < 4
     explanation: >-
-      The winner is {beam}, of length **{length:.0f}**. Every token multiplies the probability by less than 1,
-      so stopping early pays. Dividing the negative log by L^α makes up for that; raise α and see.
+      Nothing beats {beam}, of length **{length:.0f}**. Every token multiplies the probability by less than 1,
+      so stopping early pays. Dividing ln P by a power α of the length makes up for that; raise α and see.
     formula: \text{score} = \frac{1}{L^\alpha} \sum_{t=1}^{L} \ln P(y_t \mid y_{<t})
 
   - question: On a real translator, a beam of four costs how much more than greedy search?

@@ -74,4 +74,4 @@ def _show_probe(
         how = _(
             "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
         )
-        notice(f"{verdict(heldout, size, curves, known)} {how}")
+        notice(f"{verdict(heldout, sorted(scores), curves, known)} {how}")

@@ -94,7 +94,7 @@ class Contest:
             if late:
                 notice(_("Pretraining for {methods}…", methods=", ".join(late)))
             elif all(len(scores) == len(sizes) for scores in curves.values()) and all(known.values()):
-                notice(verdict(self.examples.heldout, sizes[-1], curves, known))
+                notice(verdict(self.examples.heldout, sizes, curves, known))
             else:
                 notice(_("Training the runs to compare…"))
         tabs = {
@@ -191,11 +191,12 @@ def size_chart(
 
 def verdict(
     heldout: list[Example],
-    size: int,
+    sizes: list[int],
     curves: Mapping[Style, Scores],
     known: Mapping[int, Mapping[str, Metrics]],
 ) -> str:
     """With the difference that chance alone could make."""
+    few, size = sizes[(len(sizes) - 1) // 2], sizes[-1]
     best = max(curves, key=lambda style: curves[style][size])
     bag = known[size]["bag-of-words"]["heldout_accuracy"]
     told = _(
@@ -215,6 +216,9 @@ def verdict(
                 model=_(MODELS[with_it]),
                 change=100 * (one[size] - other[size]),
             )
+            if few < size:
+                change = 100 * (one[few] - other[few])
+                told += " " + _("With only {size:,}, it is **{change:+.1f}**.", size=few, change=change)
     return (
         told
         + " "

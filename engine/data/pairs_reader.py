@@ -1,5 +1,6 @@
 """Sentence pairs from a TSV, CSV or Excel file: which rows are pairs, and which columns hold them."""
 
+import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from engine.data.sentence_cells import (
     read_rows,
     words_of,
 )
+from engine.data.study_lists import in_one_direction, without_anki_extras
 from engine.messages import InputError, Message
 
 LOCALES = ("en", "zh", "fr", "de", "es", "it", "pt", "ru", "ja")  # in which a header may name a language
@@ -27,6 +29,7 @@ TARGETS = (
 )
 LABELS = (
     "text sentence phrase word words sentences phrases term column col x y s t a b 英文 法文 "
+    "meaning definition translated in 单词 释义 句子 "
     "en eng fr fra fre de deu ger es spa it ita pt por ru rus zh zho cmn cn ja jpn ko kor nl ar"
 )
 
@@ -39,11 +42,13 @@ def no_pairs() -> InputError:
 
 def read_pairs(path: Path, reading: PairReading) -> Pairs:
     filled, separator, note = read_rows(path, reading.encoding, reading.sheet, no_pairs())
+    filled = without_anki_extras(filled)
     table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
     if not table or (separator != "\t" and 2 * len(table) < len(filled)):
         raise no_pairs()
     if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
         table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
+    table = in_one_direction(table, _is_label)
 
     header = _header(table, reading.header)
     body = {number: row for number, row in table.items() if number > header}
@@ -107,7 +112,8 @@ def _is_footer(pair: tuple[str, str], rows: Rows) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    return bool(words := words_of(cell)) and words <= _labels() and not SENTENCE_END.search(cell)
+    words = words_of(re.sub(r"(?<=^[a-z]{2})[-_](?:[A-Z]{2}|Han[st])$", "", cell))  # as in en_US
+    return bool(words) and words <= _labels() and not SENTENCE_END.search(cell)
 
 
 @cache

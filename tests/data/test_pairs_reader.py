@@ -97,8 +97,17 @@ def test_the_sample_files(inputs, name):
             ]
         ),
         workbook([["Unit 3"], [], [None, "Source", "Target"], *([None, *pair] for pair in PAIRS)]),
+        written([["English", "French", *PAIRS[0]], ["French", "English", *PAIRS[1][::-1]]])
+        + written(["English", "French", *pair] for pair in PAIRS[2:]),
+        written([["key", "en_US", "fr-FR"], *([f"app.{'abcde'[n]}", *pair] for n, pair in enumerate(PAIRS))]),
+        written([["单词", "音标", "释义"], *([one, f"/{one}/", other] for one, other in PAIRS)]),
+        "#separator:tab\n#html:true\n#guid column:1\n"
+        + tabbed(
+            [f"k{'abcde'[n]}!", f"{a}&nbsp;", f"<div>{b}</div>[sound:a.mp3]"]
+            for n, (a, b) in enumerate(PAIRS)
+        ),
     ],
-    ids=range(28),
+    ids=range(32),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(saved, content):
     assert read_pairs(saved(content)).rows == PAIRS

@@ -57,9 +57,11 @@ class Vocabulary:
         """The `reserved` tokens and those commonest in the `training` ids, with each old id's new one.
 
         Tokens seen once become `<unk>` too. That teaches a model how often it will meet a token that is new.
+        A tie goes to the earlier token, since the old ids know the held-out counts too.
         """
         counts, first = np.bincount(training, minlength=len(self)), len(reserved)
-        kept = np.argsort(-counts, kind="stable")[: min(size - first, np.count_nonzero(counts > 1))]
+        np.minimum.at(earliest := np.full(len(self), len(training)), training, np.arange(len(training)))
+        kept = np.lexsort((earliest, -counts))[: min(size - first, np.count_nonzero(counts > 1))]
         renumbered = np.zeros(len(self), np.int32)
         renumbered[kept] = first + np.arange(len(kept))
         new_counts = np.bincount(renumbered[training], minlength=first + len(kept))

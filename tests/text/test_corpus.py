@@ -104,3 +104,9 @@ def test_the_time_machine_has_the_books_counts_and_ids(downloaded):
     assert len(characters) == 28
     assert characters.tokens[1:6] == [*" etai"]
     assert characters.counts[1:6].tolist() == [29_927, 17_838, 13_515, 11_704, 10_138]
+
+
+@pytest.mark.parametrize("heldout", ["a a a", "b b b", "c c c"])
+def test_held_out_text_settles_no_tie_in_a_vocabulary(heldout):
+    corpus = encode_text(f"b a c c a b {heldout}", Tokenising())
+    assert corpus.vocabulary.narrowed(corpus.ids[:6], 3)[0].tokens == ["<unk>", "b", "a"]

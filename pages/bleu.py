@@ -123,9 +123,8 @@ def matches(working: Working) -> None:
                 )
             )
         if empty := next((order for order in working.orders if not order.precision), None):
-            told.append(
-                _("No {n}-gram matches, and one zero makes the whole product zero. Try a lower k.", n=empty.n)
-            )
+            told.append(_("No {n}-gram matches, and one zero makes the whole product zero.", n=empty.n))
+            told += [_("Try a lower k.")] * (empty.n > 1)
         notice(" ".join(told))
 
 

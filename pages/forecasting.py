@@ -119,7 +119,7 @@ def predictions(spec: ForecastSpec, forecasts: Forecasts) -> None:
                 k=miss[0],
                 error=figure(miss[1]),
             )
-            seen = _("The model has trained on this stretch.") if rollout.steps[1] < problem.split else ""
+            seen = _("This stretch is in the training part.") if rollout.steps[1] < problem.split else ""
             notice(f"{sentence} {seen}")
         else:
             notice(
@@ -140,10 +140,10 @@ def error_by_horizon(spec: ForecastSpec, forecasts: Forecasts, stage: Stage) -> 
     origins = len(problem.heldout_origins)
     method = (
         _("Scored from all {origins:,} held-out origins.", origins=origins)
-        if origins < MAX_ORIGINS
+        if len(problem.filled) - problem.split <= MAX_ORIGINS
         else _("Scored from {origins:,} held-out origins, drawn at random.", origins=origins)
     )
-    band = _("The band holds the middle 80% of the single errors.")
+    band = _("Longer horizons have fewer. The band holds the middle 80% of the single errors.")
     with st.card(_("Held-out error by horizon"), help=f"{method} {band}"):
         drawn = horizon_chart(errors, baselines, pinned, pictured_horizons(spec.horizon), problem.series.unit)
         chart(drawn, height=HEIGHT)

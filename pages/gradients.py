@@ -91,6 +91,8 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
                 lag=spec.lag,
                 reached=reached,
             )
+            + f" {_('This is the whole gradient. In training, the truncation cuts it short.')}"
+            * (spec.truncation != "full")
         )
     with right, st.card(_("Held-out accuracy")):
         chart(accuracy_chart(styled), height=HEIGHT)

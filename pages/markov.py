@@ -52,11 +52,12 @@ def main() -> None:
         label = _("Back at the start after {k}", k=k)
         return label, f"{exact[k, start]:.1%}", _("simulated: {share:.1%}", share=counted[k, start])
 
-    long_run = (_("There in the long run"), f"{chain.stationary[start]:.1%}", _("from π·P = π"))
+    share = chain.long_run(start)[start]
+    long_run = (_("There in the long run"), f"{share:.1%}", _("from π·P = π"))
     note(
         after_one=exact[1, start],
         after_two=exact[2, start],
-        long_run=chain.stationary[start],
+        long_run=share,
         miss=largest_gap(exact, counted),
     )
     headlines([back(1), back(2), back(STEPS), long_run])

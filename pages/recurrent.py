@@ -141,12 +141,13 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
             standing = sorted(
                 (run.metrics["heldout_perplexity"], _(MODELS[model])) for model, run in runs.items()
             )
-            notice(
-                _(
-                    "Each gets about the same computing time. Held out, they stand at {standing}.",
-                    standing=", ".join(f"{name} **{figure(score)}**" for score, name in standing),
-                )
+            terms = (
+                _("Each takes the same number of steps.")
+                if len({run.run.spec.steps for run in runs.values()}) == 1
+                else _("Each gets about the same computing time.")
             )
+            scores = ", ".join(f"{name} **{figure(score)}**" for score, name in standing)
+            notice(f"{terms} {_('Held out, they stand at {standing}.', standing=scores)}")
         elif "kneser-ney" not in baselines:
             notice(_("Counting the baselines…"))
         elif heldout > baselines["kneser-ney"]:
@@ -196,11 +197,16 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
             lab.dataset.joint,
             height=270,
         )
+        score = cheat.metrics["heldout_perplexity"]
         notice(
             _(
                 "Its held-out perplexity is **{score}**, because the backward pass has already read the "
                 "answer. When it writes, there is no answer to read.",
-                score=figure(cheat.metrics["heldout_perplexity"]),
+                score=figure(score),
+            )
+            if score < 0.8 * frame.metrics["heldout_perplexity"]
+            else _(
+                "Its held-out perplexity is **{score}**. It has yet to learn to cheat.", score=figure(score)
             )
         )
     with right, st.card(_("Filling a blank, both ways")):

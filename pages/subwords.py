@@ -142,7 +142,7 @@ def spans(learned: Learned, merges: int, name: str) -> str:
     show_tokens(tokens, unknown)
     offer(_("A text to cut"), partial(token_rows, tokens, unknown))
     told = _(
-        "**{tokens}** tokens for {characters} characters. A word's last token includes the space after it, "
+        "**{tokens}** tokens for {characters} characters. A token includes any space after it, "
         "which the book writes as _.",
         tokens=len(tokens),
         characters=len(text),

@@ -72,3 +72,16 @@ def test_forward_backward_equals_a_sum_over_all_paths(chain):
 def test_smoothing_beats_filtering_beats_one_toss(draw):
     found = two_coins(0.95, 0.75, draw)
     assert found.accuracy(found.smoothed) > found.accuracy(found.filtered) > found.accuracy_from_one_toss
+
+
+@pytest.mark.parametrize(
+    ("weights", "start", "shares"),
+    [
+        ([[1, 0, 0], [1, 0, 3], [0, 0, 1]], 0, [1, 0, 0]),
+        ([[1, 0, 0], [1, 0, 3], [0, 0, 1]], 1, [0.25, 0, 0.75]),
+        ([[0, 1, 0], [0, 0, 1], [1, 0, 0]], 0, [1 / 3] * 3),
+        ([[1e6, 1, 0], [1, 1e6, 0], [1, 1, 1]], 0, [0.5, 0.5, 0]),
+    ],
+)
+def test_the_long_run_follows_the_start(weights, start, shares):
+    assert Chain.from_weights("abc", weights).long_run(start) == pytest.approx(shares, abs=1e-4)

@@ -42,8 +42,14 @@ class Exam:
         ids, rng = dataset.heldout.ravel(), np.random.default_rng(0)
         thinned = ids[rng.random(len(ids)) < keep_chances(dataset.counts, 1e-4)[ids]]
         ids = thinned if len(thinned) > 500 else ids
-        near = np.concatenate([np.stack([ids[:-gap], ids[gap:]]) for gap in (1, 2)], axis=1)[:, ::3]
+        near = np.concatenate([np.stack([ids[:-gap], ids[gap:]]) for gap in (1, 2)], axis=1)
+        near = near[:, :: 3 if len(ids) > 500 else 1]
         return Exam(dataset.words, np.vstack([near, rng.permutation(near[1])]))
+
+    @property
+    def noise(self) -> float:
+        """Two standard errors of the difference of two context scores, each with a variance of 1/(6n)."""
+        return 0.0 if self.together is None else 2 / (3 * max(self.together.shape[1], 1)) ** 0.5
 
     def __call__(self, vectors: Vectors) -> Metrics:
         """

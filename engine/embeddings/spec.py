@@ -186,6 +186,11 @@ class VectorSpec(Preparing, Spec):
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).blocks.size
 
+    def noise_in(self, source: Source) -> float:
+        from engine.embeddings.scores import Exam
+
+        return Exam.on(self.dataset(source)).noise
+
     def baselines(self, source: Source) -> dict[str, Metrics]:
         from engine.embeddings.baselines import baselines
 

@@ -104,10 +104,11 @@ def one_update(text: str, place: int, cbow: bool) -> Update:
     context = [s for s in own.tolist() if 0 < abs(s - place) <= WINDOW]
     inputs, old_u = toy.ids[context if cbow else [place]].tolist(), u.copy()
     h, near = v[inputs].mean(0), toy.ids[[*context, place]]
-    chances = noise_chances(toy.counts) * np.where(np.isin(np.arange(len(toy.words)), near), 1e-9, 1)
+    is_far = ~np.isin(np.arange(len(toy.words)), near)
+    chances = noise_chances(toy.counts) * np.where(is_far, 1, 1e-9)
     noise = np.random.default_rng(place).choice(
         len(chances), len(chances), replace=False, p=chances / chances.sum()
-    )
+    )[: np.count_nonzero(is_far) or None]
     rows, labels, _weights, errors = _learn(
         toy.counts,
         toy.ids[own],

@@ -86,12 +86,11 @@ class Dataset:
         return self.how.unit == "characters" and len(self.vocabulary) < SMALL_VOCABULARY
 
     def encode(self, text: str, *, continues: bool = False) -> list[int]:
-        """A typed text's ids. A space at its end is kept, as is one at its start if it `continues`."""
+        """A typed text's ids. A word break is kept at its end, and at its start if it `continues`."""
         tokens = tokenise(text, self.how)
-        if self.how.unit == "characters" and self.how.cleaning == "letters":  # that cleaning trims them
-            tokens = (
-                [" "] * (continues and bool(tokens) and text[0] == " ") + tokens + [" "] * text.endswith(" ")
-            )
+        if text and self.how.unit == "characters" and self.how.cleaning == "letters":  # that cleaning trims
+            opens, closes = (not tokenise(edge, self.how) for edge in (text[0], text[-1]))
+            tokens = [" "] * (continues and bool(tokens) and opens) + tokens + [" "] * closes
         return self.vocabulary.encode(tokens)
 
     def may_show(self, ids: Ids) -> bool:

@@ -134,12 +134,16 @@ class Inspector:
         outputs, _ = self.model(torch.tensor(prefixes))
         return self.model.logits(outputs[:, -1]).double().log_softmax(-1).numpy()
 
+    @property
+    def window(self) -> int:
+        return min(self.spec.span, MAX_PROMPT)
+
     @lru_cache(maxsize=16)  # noqa: B019
     @torch.inference_mode()
     def attention(self, text: str) -> Layers:
         """A Transformer's heads, on as much of the text's start as its window holds."""
         assert isinstance(self.model, TransformerModel)
-        ids = self._ids(text)[: min(self.spec.span, MAX_PROMPT)]
+        ids = self._ids(text)[: self.window]
         return split_heads(self.model.attend(torch.tensor([ids]))[1], *[self.dataset.spell(ids)] * 2)
 
     @lru_cache(maxsize=16)  # noqa: B019

@@ -59,6 +59,14 @@ class Chain:
         pi = np.linalg.lstsq(np.r_[self.p.T - np.eye(n), np.ones((1, n))], np.eye(n + 1)[-1])[0]
         return np.where(pi > 1e-12, pi, 0)
 
+    def long_run(self, start: int) -> Reals:
+        """The share of its time that a walk from `start` spends in each state. It is π if there is just one.
+
+        (P + I)/2 has the same shares as P and cannot cycle, so its powers converge.
+        """
+        shares = np.linalg.matrix_power((self.p + np.eye(len(self.p))) / 2, 2**40)[start]
+        return shares / shares.sum()
+
     @property
     def settles(self) -> bool:
         """Whether every start leads to one π. Not if the chain cycles, or falls into separate parts."""

@@ -59,12 +59,13 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
     if source:
         text = load_text(source, how.encoding)[0].strip()
         cut = len(text) if len(text) < 100 else int(0.9 * len(text))
-        is_held_out = cut < len(text)
+        if is_held_out := cut < len(text):  # at a space, if one is near, so that no word is cut in two
+            cut = text.rfind(" ", cut - 30, cut) + 1 or cut
         pieces, heldout = count_pieces(text[:cut]), text[cut:].lstrip()[:MAX_HELDOUT] or text
     ranked = [piece for piece, _count in pieces.most_common()]
     affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])
     used = {piece: count for piece, count in pieces.items() if piece in affordable}
-    unseen = count_pieces(heldout)
+    asked, seen = count_pieces(heldout), {piece.strip() for piece in pieces}
     tokeniser = learn(used, how.merges)
 
     passages = (
@@ -73,8 +74,8 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
     )
     return Learned(
         tokeniser,
-        _tokens_per_word(tokeniser, unseen),
-        sum(count for piece, count in unseen.items() if piece not in pieces) / max(unseen.total(), 1),
+        _tokens_per_word(tokeniser, asked),
+        sum(count for piece, count in asked.items() if piece.strip() not in seen) / max(asked.total(), 1),
         min(islice(filter(is_gentle, passages), 2000), key=_clutter, default="")
         if len(heldout) > 110
         else heldout,

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from engine.translation.dataset import EOS, Dataset, Ids, Preparing, prepare
+from engine.translation.dataset import EOS, UNK, Dataset, Ids, Preparing, prepare
 from engine.translation.scores import Scorer, alignment
 
 ROUNDS = 4
@@ -44,9 +44,9 @@ def dictionary(dataset: Dataset) -> Ids:
     for _ in range(ROUNDS):
         counts = np.bincount(entry, t[entry] / np.bincount(place, t[entry])[place])
         t = counts / np.bincount(e, counts)[e]
-    best, order = np.arange(len(dataset.source.vocabulary)).clip(max=EOS), np.argsort(t, kind="stable")
+    best, order = np.full(len(dataset.source.vocabulary), UNK), np.argsort(t, kind="stable")
     best[e[order]] = f[order]  # the likeliest is written last
-    best[EOS] = EOS
+    best[: EOS + 1] = range(EOS + 1)
     return best
 
 

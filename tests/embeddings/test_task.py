@@ -152,3 +152,9 @@ def test_the_books_masked_sigmoid_loss():
     for labels, expected in [([1, 0, 0, 0], 0.9352), ([0, 1], 1.8462)]:
         update = toy.Update([], [], (np.ones(1),), [], np.array(labels), None, (logits[: len(labels)],))
         assert update.loss(after=False) / len(labels) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_worked_updates_noise_is_never_in_the_window():
+    update = toy.one_update("the cat sat on the mat", 2, False)
+    words = toy.Toy.of("the cat sat on the mat").words
+    assert {words[row] for row, label in zip(update.rows, update.labels, strict=True) if not label} == {"mat"}

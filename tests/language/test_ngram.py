@@ -106,3 +106,9 @@ def test_latin_letters_in_a_chinese_text_are_neither_its_example_nor_easily_copi
     assert not any(map(str.isascii, dataset.opening()))
     assert not any(copied_words(dataset, dataset.encode("install foo")))
     assert all(copied_words(dataset, dataset.encode(chinese[5:12])))
+
+
+def test_a_typed_mark_ends_a_word_as_it_does_in_training():
+    dataset = prepare(Source("state-of-the-union"), Preparing())
+    assert dataset.encode("the end.") == dataset.encode("the end ") != dataset.encode("the end")
+    assert dataset.spell(dataset.encode(", so", continues=True)) == [*" so"]

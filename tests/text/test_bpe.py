@@ -79,3 +79,12 @@ def test_the_curve_counts_the_tokens_of_the_held_out_text(saved):
     for merges, value in enumerate(learned.heldout):
         assert value == pytest.approx(len(learned.tokeniser.encode("that theatre cats", merges)) / 3)
     assert learned.unseen == 1
+
+
+def test_a_word_is_seen_whatever_follows_it(saved):
+    assert (
+        learn_text(
+            Source.from_file(saved("cats and dogs , " * 18 + "cats, dogs, and cats, dogs")), Merging()
+        ).unseen
+        == 0
+    )

@@ -8,7 +8,7 @@ from engine.language.features import FEATURES
 from engine.runs.source import Source
 from ui.charts.diagrams import VALUE_NAMES, cell_diagram
 from ui.components import picture
-from ui.figures import figure, notice, visible
+from ui.figures import figure, notice, unread, visible
 from ui.language import _, verbatim
 from ui.scene import note
 from ui.views.heads import Heads
@@ -22,7 +22,14 @@ if TYPE_CHECKING:
 
 def read_sentence(source: Source, inspector: "Inspector") -> "Inside":
     example = inspector.dataset.example(80 if inspector.dataset.is_alphabetic else 24)
-    return inspector.read(typed(_("A sentence to read"), "recurrent.sentence", source, example))
+    inside = inspector.read(text := typed(_("A sentence to read"), "recurrent.sentence", source, example))
+    say_if_cut(inspector, text, len(inside.tokens))
+    return inside
+
+
+def say_if_cut(inspector: "Inspector", text: str, most: int) -> None:
+    if len(inspector.dataset.encode(text)) > most:
+        st.markdown(f":small[{unread((), most)}]")
 
 
 def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
@@ -46,7 +53,9 @@ def surprise(source: Source, inspector: "Inspector") -> None:
 
 
 def attention(source: Source, inspector: "Inspector") -> None:
-    text = typed(_("A sentence to read"), "recurrent.window", source, inspector.dataset.example(20))
+    example = inspector.dataset.example(min(20, inspector.window))
+    text = typed(_("A sentence to read"), "recurrent.window", source, example)
+    say_if_cut(inspector, text, inspector.window)
     heads, (left, right) = Heads("recurrent", {"decoder": inspector.attention(text)}), st.columns(2)
     with left, st.card(_("Every head")):
         heads.every_head()
@@ -109,7 +118,9 @@ def one_cell(source: Source, inspector: "Inspector") -> None:
 
 
 def find_unit(source: Source, inspector: "Inspector") -> None:
-    feature = switch(_("Feature"), "recurrent.feature", FEATURES)
+    has_letters = inspector.dataset.how.unit == "characters"
+    offered = {name: label for name, label in FEATURES.items() if name != "word" or has_letters}
+    feature = switch(_("Feature"), "recurrent.feature", offered)
     found = inspector.find_unit(feature)
     note(correlation=abs(found.correlation), typical=found.typical)
     show_values(found.tokens, found.values, inspector.dataset.joint)

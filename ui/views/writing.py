@@ -57,7 +57,7 @@ def sampling_controls(lab: str) -> Sampling:
 def describe_sample(sample: Sample) -> None:
     note(copied=sample.copied_share)
     if sample.stuck:
-        notice(_("It stops here: the training text never has this context, and there is no smoothing."))
+        notice(_("It stops here: no known token ever followed this context, and there is no smoothing."))
     elif not sample.copied_share:
         notice(_("No long stretch of this is copied from the training text."))
     else:

@@ -23,6 +23,7 @@ from ui.views.heads import Heads
 from ui.views.translating import Bench, open_bench, remarks, scores
 from ui.widgets import Tabs, bind, switch
 
+COMPARED = 30  # sentences
 LESSONS = {
     "positions": N_(
         "Without positions, the encoder sees a bag of words, and must guess their order. In short, regular "
@@ -112,8 +113,8 @@ def controls(bench: Bench, frame: Frame, stage: Stage) -> None:
     for column, score in zip(st.columns(2), ("bleu", "loss"), strict=True):
         with column:
             chart(learning_chart(runs, {}, score), height=260)
-    examples = bench.dataset.some_examples(30, 0)
-    written = [bench.inspect(run).translate_examples(examples) for run in runs.values()]
+    examples = bench.dataset.some_examples(COMPARED, 0)
+    written = [bench.inspect(run).translate_examples(COMPARED, 0) for run in runs.values()]
     pairs = zip([one.source for one in examples], *written, [one.target for one in examples], strict=True)
     rows = sorted(pairs, key=lambda row: row[1] == row[2])[:3]  # first those on which they differ
     table(

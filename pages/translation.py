@@ -111,7 +111,7 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
 def samples(bench: Bench, frame: Frame) -> None:
     dataset, draw_ = bench.dataset, draws("translation.draw")
     examples = dataset.some_examples(SAMPLES, draw_)
-    written = bench.inspect(frame).translate_examples(examples)
+    written = bench.inspect(frame).translate_examples(SAMPLES, draw_)
     right = [tokens == example.target for tokens, example in zip(written, examples, strict=True)]
     table(
         [_("Source"), _("Translation"), _("Reference"), ""],

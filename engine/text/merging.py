@@ -60,7 +60,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         text = load_text(source, how.encoding)[0].strip()
         cut = len(text) if len(text) < 100 else int(0.9 * len(text))
         if is_held_out := cut < len(text):  # at a space, if one is near, so that no word is cut in two
-            cut = text.rfind(" ", cut - 30, cut) + 1 or cut
+            cut = text.rfind(" ", cut - 30, cut + 1) + 1 or cut
         pieces, heldout = count_pieces(text[:cut]), text[cut:].lstrip()[:MAX_HELDOUT] or text
     ranked = [piece for piece, _count in pieces.most_common()]
     affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])

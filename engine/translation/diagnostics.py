@@ -110,8 +110,10 @@ class Inspector:
             dataset.examples.get(dataset.text(tokens)),
         )
 
-    def translate_examples(self, examples: list[Example]) -> list[list[str]]:
-        dataset = self.dataset
+    @lru_cache(maxsize=16)  # noqa: B019
+    def translate_examples(self, count: int, draw: int) -> list[list[str]]:
+        """Those of `Dataset.some_examples`."""
+        dataset, examples = self.dataset, self.dataset.some_examples(count, draw)
         ids = pad(dataset.source.vocabulary, [example.source for example in examples], self.spec.max_tokens)
         return [self._veil(tokens) for tokens in dataset.target.spell(translate(self.model, dataset, ids))]
 

@@ -10,6 +10,7 @@ from engine.nn.spec import TorchSpec
 from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.source import Source
 from engine.runs.spec import Spec
+from engine.runs.store import Run
 from ui.controls import Choices
 from ui.language import _
 from ui.memory import edition, opened, recall, reopen, store
@@ -27,6 +28,8 @@ from ui.serving.pace import interval, mark_polling
 from ui.serving.waiting import wait_for
 from ui.toolbar import is_tool_open
 
+IDLE_FRAMES = 3
+
 
 @dataclass
 class Pace:
@@ -35,6 +38,21 @@ class Pace:
     lab: str = ""
     waiting: bool = False
     behind: bool = False
+    place: tuple[str, int] = ("", 0)  # the run's key, and the position in it
+    idle: int = 0  # frames in a row at that place
+
+    def follow(self, run: Run, playback: Playback, *, polling: bool) -> None:
+        """Once a page is idle it stays so, until another run starts or this one gets well ahead."""
+        place, backlog = (run.spec.key(), playback.position), len(run.points) - 1 - playback.position
+        if not polling or place[0] != self.place[0] or (playback.playing and backlog > IDLE_FRAMES):
+            self.idle = 0
+        elif self.idle < IDLE_FRAMES:
+            self.idle = self.idle + 1 if place == self.place else 0
+        self.place = place
+
+    def seconds(self, *, polls: bool) -> float:
+        """A frame that shows nothing new still costs the browser time, which the training could use."""
+        return max(interval(polls=polls), FRAME_SECONDS * IDLE_FRAMES * (self.idle == IDLE_FRAMES))
 
 
 def play(
@@ -54,8 +72,8 @@ def play(
     pace = st.session_state.setdefault("pace", Pace())
     is_held = is_tool_open()  # so that a link or an export is of the picture behind its dialog
     polling = not is_held and bool(playback.playing or pace.waiting or pace.lab != choices.name)
-
-    every = interval(polls=polling)
+    pace.follow(ask(spec, source, playback.target(positions)), playback, polling=polling)
+    every = pace.seconds(polls=polling)
 
     @st.fragment(run_every=every if polling else None)
     @turn()
@@ -66,6 +84,7 @@ def play(
         with refusals():
             run = ask(spec, source, playback.target(positions))
             playback.tick(run, hold=pace.behind or is_held, most=round(every / FRAME_SECONDS))
+            pace.follow(run, playback, polling=polling)
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             store({f"place.{choices.name}": place})
             verdict = consult(run, stage) if playback.at_end(run) and run.is_complete else None
@@ -87,7 +106,9 @@ def play(
         if slide:
             fill(slide)
         pace.waiting, pace.behind = moving and (stage.waiting or stage.behind), stage.behind
-        if not is_held and (moving != polling or (moving and not 0.3 < interval(polls=True) / every < 2.5)):
+        if not is_held and (
+            moving != polling or (moving and not 0.4 < pace.seconds(polls=True) / every < 2.5)
+        ):
             playback.playing &= moving  # a refusal stops it
             st.rerun()  # only a full rerun can start, stop or reset the timer
 

@@ -19,6 +19,7 @@ NAMES = [
     "vectors",
     "exploring",
     "views",
+    "watching",
     "controls",
     "own_data",
     "context",

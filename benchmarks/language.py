@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy, one_hot
 
 from benchmarks.timing import Rows, peak_memory, spread, timed
 from engine.api import read_text, train
-from engine.doctor import overfitted_since
+from engine.doctor.criteria import overfitted_since
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing, prepare
 from engine.language.diagnostics import Inspector

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser
 import engine
 from benchmarks.timing import Rows, timed
 from engine.api import TASKS
-from engine.doctor import EXAMS
+from engine.doctor.criteria import CRITERIA
 from engine.runs.store import Run
 from tools.browser import Server, chromium, new_page, serve, upload
 
@@ -38,8 +38,8 @@ def command(*arguments: str | Path) -> float:
 
 def judged(run: Run) -> str:
     """The doctor's score, its baseline and its verdict."""
-    exam = EXAMS[run.spec.task]
-    baseline = run.spec.baselines(run.source)[exam.baseline][exam.score]
+    exam = CRITERIA[run.spec.task]
+    baseline = run.spec.baselines(run.source)[exam.floor][exam.score]
     return f"{run.points[-1].metrics[exam.score]:.3g} against {baseline:.3g}: `{engine.examine(run).name}`"
 
 

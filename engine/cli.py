@@ -13,6 +13,9 @@ from typing import Any, NoReturn
 from tqdm import tqdm
 
 from engine import api
+from engine.data.catalogue import find
+from engine.data.loading import text_notes
+from engine.data.texts import TextReading
 from engine.messages import InputError, one_line
 from engine.runs.imports import ONE_THREAD
 from engine.runs.store import Run
@@ -66,7 +69,7 @@ def main(arguments: list[str] | None = None) -> int:
     fields = {}
     for field in getattr(options, "fields", []) + later_fields:
         name, equals, value = field.partition("=")
-        if not equals or name in {"data", "fresh", "progress"}:
+        if not equals or name in {"data", "file", "fresh", "progress"}:
             parser.error(f"expected an option or field=value, not {field}")
         fields[name] = value
     try:
@@ -107,7 +110,8 @@ def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
     if options.kind == "text":
         from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 
-        _print(describe(found))
+        notes = text_notes(find(options.file, "text"), TextReading.among(fields))
+        _print(describe(found) | {"notes": [str(note) for note in notes]})
     else:
         _print(found.summary())
     return 0

@@ -8,6 +8,19 @@ def N_(template: str) -> str:
     return template
 
 
+def C_(context: str, template: str) -> str:
+    """Like `N_`, for a short text that has other meanings elsewhere. gettext joins the two in this way."""
+    return f"{context}\x04{template}"
+
+
+def in_english(template: str) -> str:
+    """
+    >>> in_english(C_("cleaning", "None")), in_english("None")
+    ('None', 'None')
+    """
+    return template.rpartition("\x04")[2]
+
+
 class Message:
     """A `str.format` template with its parameters. A string parameter is a user's own text.
 
@@ -24,7 +37,7 @@ class Message:
             name: f"“{one_line(value)}”" if isinstance(value, str) else value
             for name, value in self.params.items()
         }
-        return self.template.format(**quoted)
+        return in_english(self.template).format(**quoted)
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"

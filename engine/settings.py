@@ -50,6 +50,16 @@ class Settings(BaseModel):
         """Build from those of `values` that are this record's fields."""
         return cls(**{name: value for name, value in values.items() if name in cls.model_fields})
 
+    @classmethod
+    def within_range(cls, defaults: Mapping[str, Any]) -> dict[str, Any]:
+        """Defaults that were worked out from the data, each held to its field's bounds."""
+
+        def held(name: str, value: Any) -> Any:
+            bounds = cls.about(name).bounds
+            return type(value)(min(max(value, bounds[0]), bounds[1])) if bounds else value
+
+        return {name: held(name, value) for name, value in defaults.items()}
+
     def part(self, kind: "type[Part]") -> "Part":
         """The fields that belong to a class that this one extends."""
         return kind.among(self.model_dump())

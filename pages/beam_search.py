@@ -22,7 +22,7 @@ from ui.serving.waiting import computed
 from ui.views.searching import Searches, by_width
 from ui.views.translating import Bench, open_bench, remarks
 from ui.views.writing import open_text, typed
-from ui.widgets import are_weights, lazy_tabs, lockable, radio, slider, text_box
+from ui.widgets import are_weights, as_typed, lazy_tabs, lockable, radio, slider, text_box, weight_column
 
 MODELS = {
     "table": N_("The book's table"),
@@ -61,7 +61,7 @@ def on_table(how: Searching) -> None:
                 "equal odds."
             )
         )
-    if rows != BOOK_TABLE:
+    if rows != as_typed(BOOK_TABLE):
         card.header_extras.button(_("Reset"), icon=":material/undo:", on_click=reset_table)
     searches = Searches.of(table_decoder(rows, steps, prefix), how, " ".join)
     with top:
@@ -75,11 +75,10 @@ def edit_table() -> list[list[object]]:
     """The editor reports changes to the table that it started from, so that one must hold still."""
     key, stored = f"beam.editor.{edition()}", recall("beam.table", BOOK_TABLE, is_table)
     if key not in st.session_state:
-        st.session_state["beam.start"] = pd.DataFrame(stored or BOOK_TABLE, columns=["prefix", *SYMBOLS])
-    columns = {
-        symbol: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=62 if len(symbol) > 1 else 50)
-        for symbol in SYMBOLS
-    }
+        st.session_state["beam.start"] = pd.DataFrame(
+            as_typed(stored or BOOK_TABLE), columns=["prefix", *SYMBOLS]
+        )
+    columns = {symbol: weight_column(62 if len(symbol) > 1 else 50) for symbol in SYMBOLS}
     columns["prefix"] = st.column_config.TextColumn(
         _("Prefix"), max_chars=30, width=70, validate="^[ABCabc ]*$"
     )
@@ -91,8 +90,9 @@ def edit_table() -> list[list[object]]:
         hide_index=True,
         **lockable(_("P(next | prefix)"), "beam.table"),
     )
-    rows = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
-    remember("beam.table", rows)
+    rows = edited.fillna("").to_numpy().tolist()
+    if rows != as_typed(stored):
+        remember("beam.table", rows)
     return rows
 
 

@@ -1,13 +1,12 @@
 """BLEU: type a translation and its references, and see the score worked out."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from engine.messages import N_
-from engine.text.sentences import scored_tokens
-from engine.translation.bleu import Working, work_out
-from engine.translation.scores import score_lines
+from engine.translation.bleu import Scoring, Working, score_lines, score_sentence
 from ui.charts.base import BLUE, GREEN, SOLID
 from ui.charts.curves import Axis, curves_chart
 from ui.charts.spans import gram_spans
@@ -17,7 +16,7 @@ from ui.language import _
 from ui.memory import remember
 from ui.refusing import refusals
 from ui.scene import note
-from ui.widgets import MAX_TYPED, lazy_tabs, slider, switch, text_box
+from ui.widgets import MAX_TYPED, Tabs, lazy_tabs, slider, switch, text_box
 
 EXAMPLES: dict[str, tuple[Any, ...]] = {
     N_("A fair attempt"): (
@@ -59,16 +58,14 @@ def main() -> None:
         references = text_box(
             _("References, one on each line"), "bleu.references", first[1], height=68, max_chars=4 * MAX_TYPED
         )
-    tabs = {("whole-corpus", N_("A whole corpus")): corpus}
+    tabs: Tabs = {("whole-corpus", N_("A whole corpus")): partial(corpus, k)}
     with st.container(), refusals():
-        working = work_out(
-            scored_tokens(hypothesis), [scored_tokens(line) for line in references.splitlines()], k
-        )
+        working, scoring = score_sentence(hypothesis, references.splitlines(), k)
         with top:
             figures(working)
         matches(working)
         tabs = {
-            ("working", N_("The working")): lambda: formulas(working),
+            ("working", N_("The working")): lambda: formulas(working, scoring),
             ("brevity-penalty", N_("Brevity penalty")): lambda: brevity(working),
         } | tabs
     with refusals():
@@ -83,8 +80,10 @@ def load_example(hypothesis: str, references: str, k: int = 4) -> None:
 
 def figures(working: Working) -> None:
     note(
-        standard=working.standard,
-        book=working.book,
+        standard_bleu=working.standard,
+        book_bleu=working.book,
+        standard=working.standard / 100,  # as lessons of format 1 have them
+        book=working.book / 100,
         penalty=working.brevity_penalty,
         **{f"p{order.n}": order.precision for order in working.orders},
     )
@@ -95,8 +94,8 @@ def figures(working: Working) -> None:
     )
     headlines(
         [
-            (_("Standard BLEU"), f"{working.standard:.3f}", _("Papineni et al.: weights 1/N")),
-            (_("The book's BLEU"), f"{working.book:.3f}", _("Weights 1/2, 1/4, …")),
+            (_("Standard BLEU"), f"{working.standard:.1f}", _("Papineni et al.: weights 1/N")),
+            (_("The book's BLEU"), f"{working.book:.1f}", _("Weights 1/2, 1/4, …")),
             (_("Brevity penalty"), f"{working.brevity_penalty:.3f}", lengths),
         ]
     )
@@ -128,7 +127,7 @@ def matches(working: Working) -> None:
         notice(" ".join(told))
 
 
-def formulas(working: Working) -> None:
+def formulas(working: Working, scoring: Scoring) -> None:
     if not working.orders:
         st.info(_("An empty hypothesis scores 0."))
         return
@@ -144,13 +143,14 @@ def formulas(working: Working) -> None:
                 for order in working.orders
             )
             st.caption(_(title))
-            st.latex(rf"\mathrm{{BP}} \cdot {product} = {getattr(working, name):.3f}")
+            st.latex(rf"100 \cdot \mathrm{{BP}} \cdot {product} = {getattr(working, name):.1f}")
         notice(
             _(
                 "The book's weights add up to less than 1, which tends to lift its score. Always say which "
                 "BLEU you report."
             )
         )
+        notice(_("The standard score is what `{call}` gives.", call=scoring.call))
     with right:
         n = int(
             switch(
@@ -183,15 +183,15 @@ def brevity(working: Working) -> None:
     )
 
 
-def corpus() -> None:
+def corpus(k: int) -> None:
     texts, titles = [], (_("Hypotheses, one on each line"), _("Their references"))
     for n, (column, title) in enumerate(zip(st.columns(2), titles, strict=True)):
         with column:
             texts.append(text_box(title, f"bleu.corpus.{n}", CORPUS[n], height=130, max_chars=30_000))
-    scores = score_lines(*texts)
+    scores = score_lines(texts[0], texts[1], k)
     headlines(
         [
-            (_("Corpus BLEU"), f"{scores.bleu:.1f}", _("sacreBLEU, from 0 to 100")),
+            (_("Corpus BLEU"), f"{scores.bleu:.1f}", _("Standard weights, k = {k}", k=k)),
             (
                 _("Mean of sentence BLEUs"),
                 f"{scores.mean_of_sentences:.1f}",
@@ -203,8 +203,8 @@ def corpus() -> None:
     notice(
         _(
             "Corpus BLEU adds up the counts of all sentences before it divides, so it is not their mean. "
-            "The text is lower-cased and split first; then sacreBLEU runs as `{signature}`.",
-            signature=scores.signature,
+            "Both come from `{call}`, and chrF from `sacrebleu.CHRF(lowercase=True)`.",
+            call=scores.scoring.call,
         )
     )
 

@@ -65,7 +65,7 @@ def trained_here(mode: str) -> None:
         wanted = choices.values | ({"model": "bert"} if mode == "word" else {})
         draft = PretrainSpec(**wanted)
         choices.controls(draft, *["model"] * (mode != "word"), "preset")
-    more = [*ADVANCED, "weight_decay", *["encoding"] * bool(source.path), "seed"]
+    more = [*ADVANCED, "weight_decay", "seed"]
     more = [field for field in more if field != "heads" or draft.model != "elmo"]
     with choices.mending(draft, *more):
         dataset = open_text(source, draft.part(Preparing))
@@ -169,18 +169,18 @@ def transfer() -> None:
     from ui.views.context.transfer import Contest
 
     choices = Choices("context.transfer", FineTuneSpec)
+    labelled, examples = open_examples(choices)
     with st.sidebar:
-        labelled, examples = open_examples(choices)
         draft = FineTuneSpec(**choices.values)
         choices.controls(draft, "model")
         methods = Contest.rivals(draft.model)
-        text = pick_data(
-            Choices("context", PretrainSpec), "text", "state-of-the-union", label=_("Pretraining text")
-        )
+        shared = Choices("context", PretrainSpec)
+        text = pick_data(shared, "text", "state-of-the-union", label=_("Pretraining text"), is_base=True)
     source = labelled.on(text)
     spec = FineTuneSpec.suited_to(examples, source, choices.values)
-    choices.finish(spec, "examples", "preset", "steps", "learning_rate", "dropout", "seed")
-    dataset = open_text(text, Preparing())
+    for_files = ["whole_file"] if text.path else []
+    choices.finish(spec, "examples", "preset", "steps", "learning_rate", "dropout", "seed", *for_files)
+    dataset = open_text(text, Preparing(whole_file=spec.whole_file, by_script=spec.by_script))
     st.sidebar.caption(
         _(
             "Pretraining never met {unknown:.0%} of this task's tokens. The networks read {cut:.0%} of its "
@@ -222,8 +222,7 @@ def published(mode: str) -> None:
         lazy_tabs(f"context.published.{model.kind}.tab", tabs | pretraining.tabs(subject, examples))
     else:
         choices = Choices("context.transfer", FineTuneSpec)
-        with st.sidebar:
-            source, labelled = open_examples(choices)
+        source, labelled = open_examples(choices)
         probing.probe(subject, source, labelled, LabelReading.among(choices.values))
 
 

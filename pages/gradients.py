@@ -1,5 +1,6 @@
 """Gradients through time: why they vanish or explode, and what gates, truncation and clipping do about it."""
 
+import math
 from functools import partial
 
 import streamlit as st
@@ -11,7 +12,7 @@ from engine.nn.spec import CELLS
 from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
+from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, log_top, step_axis
 from ui.components import chart
 from ui.controls import Choices
 from ui.figures import figure, headlines, notice
@@ -79,7 +80,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
         norms = {style: Backward.of(run.run, run.position).norms for style, run in styled.items()}
         note(**{f"{model}_gradient": norm[-1] for model, norm in zip(runs, norms.values(), strict=False)})
         x = Axis(_("Steps back from the question"), (0, max(map(len, norms.values())) - 1), number=",d")
-        y = Axis(_("Gradient norm, relative"), (1e-12, 1e4), log=True, number=".0e")
+        y = Axis(_("Gradient norm, relative"), (1e-12, log_top(1e4, *norms.values())), log=True, number=".0e")
         chart(curves_chart(x, y, {style: (range(len(n)), n) for style, n in norms.items()}), height=HEIGHT)
         reached = ", ".join(
             f"{style[0]} **{figure(n[-1])}**" for style, n in list(norms.items())[: len(runs)]
@@ -91,6 +92,8 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
                 lag=spec.lag,
                 reached=reached,
             )
+            + f" {_('A line that leaves the chart has fallen below its axis.')}"
+            * any(n[-1] < y.domain[0] for n in norms.values())
             + f" {_('This is the whole gradient. In training, the truncation cuts it short.')}"
             * (spec.truncation != "full")
         )
@@ -142,11 +145,13 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
             ),
         }
         x = Axis(_("Reach τ"), (2, int(errors.reaches[-1])), number=",d")
-        chart(
-            curves_chart(x, Axis(_("Share of the full gradient"), (-0.05, 3), number="%"), lines),
-            height=HEIGHT,
-        )
         bias, deviation = errors.at(spec.reach)
+        y = Axis(
+            _("Share of the full gradient"),
+            (-0.05, max(3, math.ceil(bias), math.ceil(deviation))),
+            number="%",
+        )
+        chart(curves_chart(x, y, lines), height=HEIGHT)
         notice(
             _(
                 "At τ = {tau}, regular truncation is always off by **{bias:.0%}**. Random truncation is "
@@ -185,7 +190,10 @@ def clipping(spec: RecallSpec, stage: Stage) -> None:
     left, right = st.columns([11, 9])
     with left:
         norms = {styles[1]: after, (_("Before clipping"), GREY, SOLID): before, styles[0]: wild}
-        axes = (step_axis(plain.steps), Axis(_("Gradient norm"), (0.01, 100), log=True))
+        axes = (
+            step_axis(plain.steps),
+            Axis(_("Gradient norm"), (0.01, log_top(100, wild, before)), log=True),
+        )
         chart(
             curves_chart(*axes, {style: (range(1, len(n) + 1), n) for style, n in norms.items()}),
             height=HEIGHT,
@@ -224,7 +232,12 @@ def why(rnn: Frame | None) -> None:
         }
         axes = (
             Axis(_("Step, t"), (1, RECURSION_STEPS), number=",d"),
-            Axis(_("Gradient"), (1e-6, 1e6), log=True, number=".0e"),
+            Axis(
+                _("Gradient"),
+                (min(1e-6, base.decades(first[-1], 1)[0]), log_top(1e6, total)),
+                log=True,
+                number=".0e",
+            ),
         )
         chart(curves_chart(*axes, lines), height=HEIGHT)
         notice(
@@ -239,7 +252,8 @@ def why(rnn: Frame | None) -> None:
     if rnn:
         with right:
             roots = Backward.of(rnn.run, rnn.position).eigenvalues()
-            axes = Axis(_("Real part"), (-2, 2)), Axis(_("Imaginary part"), (-2, 2))
+            reach = max(2, math.ceil(1.05 * max(abs(roots))))
+            axes = Axis(_("Real part"), (-reach, reach)), Axis(_("Imaginary part"), (-reach, reach))
             dots = {(_("Eigenvalues"), MODEL_COLOURS["rnn"], SOLID): (roots.real, roots.imag)}
             circle = {(_("Size 1"), GREY, DASHED): unit_circle()}
             chart(curves_chart(*axes, circle, dots=dots), height=390, width=385)

@@ -11,6 +11,7 @@ from engine.markov.chain import MAX_STATES, Chain, estimate, largest_gap
 from engine.markov.hidden import TOSSES, two_coins
 from engine.messages import N_
 from engine.text.tokens import Tokenising
+from engine.text.weights import read_weight
 from ui.charts import base
 from ui.charts.base import DASHED, SOLID
 from ui.charts.curves import Axis, curves_chart
@@ -23,7 +24,7 @@ from ui.language import _, language
 from ui.memory import draws, edition, recall, remember
 from ui.scene import note
 from ui.serving.waiting import computed
-from ui.widgets import are_weights, lazy_tabs, lockable, pick, slider, stops, switch
+from ui.widgets import are_weights, as_typed, lazy_tabs, lockable, pick, slider, stops, switch, weight_column
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
 FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]
@@ -102,24 +103,19 @@ def from_table() -> Chain:
             f"markov.weights.{count}", first, lambda rows: len(rows) == count and are_weights(rows, count)
         )
         if key not in st.session_state:
-            st.session_state["markov.table"] = pd.DataFrame(stored, names, names, float)
+            st.session_state["markov.table"] = pd.DataFrame(as_typed(stored), names, names)
     with st.sidebar if count <= 3 else st.container():  # a wider table needs the page
         st.caption(_("From a row's state to a column's. Each row is scaled to add up to 1."))
-        columns = {
-            name: st.column_config.NumberColumn(min_value=0, max_value=1e6, width=56) for name in names
-        }
-        weights = (
-            st.data_editor(
-                st.session_state["markov.table"],
-                key=key,
-                column_config=columns,
-                **lockable(_("Your table"), f"markov.weights.{count}"),
-            )
-            .fillna(0)
-            .to_numpy()
+        edited = st.data_editor(
+            st.session_state["markov.table"],
+            key=key,
+            column_config={name: weight_column(56) for name in names},
+            **lockable(_("Your table"), f"markov.weights.{count}"),
         )
-    remember(f"markov.weights.{count}", weights.tolist())
-    return Chain.from_weights(names, weights)
+    typed = edited.fillna("").to_numpy().tolist()
+    if typed != as_typed(stored):
+        remember(f"markov.weights.{count}", typed)
+    return Chain.from_weights(names, [[read_weight(cell) for cell in row] for row in typed])
 
 
 def from_text() -> Chain:
@@ -127,7 +123,7 @@ def from_text() -> Chain:
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
         how = Tokenising.among({"unit": "characters", **suited_settings(source), **choices.values})
-        choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+        choices.controls(how, "unit", "cleaning")
         choices.settle(how)
         meaning = _("The commonest tokens, and one state for all the others.")
         count = slider(_("States"), "markov.tokens", 2, MAX_STATES, 4, help=meaning)

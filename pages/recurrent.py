@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from engine.doctor import overfitted_since
+from engine.doctor.criteria import overfitted_since
 from engine.language import counting
 from engine.language.dataset import Dataset, Preparing
 from engine.language.sampling import Sampling

@@ -36,7 +36,7 @@ def main() -> None:
     with st.sidebar:
         if not toggle(_("The book's four words"), "subwords.book", False, help="fast, faster, tall, taller"):
             source = pick_data(choices, "text", "state-of-the-union")
-            choices.controls(how, "merges", *["encoding"] * bool(source.path))
+            choices.controls(how, "merges")
     learned = computed(_("Learning the merges…"), learn_text, source, how)
     name, most = source.id if source else "book", len(learned.tokeniser.merges)
     if most < how.merges:
@@ -165,11 +165,7 @@ def last_merge(learned: Learned, merges: int) -> None:
     merge = learned.tokeniser.merges[number - 1]
     note(pair=spelled(merge.pair), count=merge.count)
     with st.card(_("Merge {number:,}", number=number) if merges else _("The first merge will be")):
-        pairs = [
-            (merge.pair, merge.count),
-            *(rival for rival in merge.rivals if learned.may_show("".join(rival[0]))),
-        ]
-        bars = [(spelled(pair) if learned.may_show("".join(pair)) else "▪", count) for pair, count in pairs]
+        bars = [(spelled(pair), count) for pair, count in [(merge.pair, merge.count), *merge.rivals]]
         picture("pairs", _("Pair counts"), ranking_bars(bars, width=270, full=merge.count, number=",d"))
         tie = _("It is met first, which settles the tie.") * (
             bool(merge.rivals) and merge.rivals[0][1] == merge.count
@@ -180,8 +176,16 @@ def last_merge(learned: Learned, merges: int) -> None:
                 "token.",
                 count=merge.count,
             )
-            + f" {tie}"
+            + f" {tie} {counted_part(learned)}"
         )
+
+
+def counted_part(learned: Learned) -> str:
+    """Empty if the counts are those of the whole text."""
+    told = [_("Counts leave out the last tenth of the text, which is held out.")] if learned.is_cut else []
+    if learned.share_used < 1:
+        told.append(_("They also leave out its rarest words."))
+    return " ".join(told)
 
 
 def compression(learned: Learned, merges: int) -> None:
@@ -210,8 +214,7 @@ def compression(learned: Learned, merges: int) -> None:
 
 def vocabulary(learned: Learned, merges: int) -> None:
     made = [(n, "".join(merge.pair)) for n, merge in enumerate(learned.tokeniser.merges[:merges], 1)]
-    latest = [(n, token) for n, token in made[-80:] if learned.may_show(token)]
-    chips([token for _n, token in latest], [n for n, _token in latest])
+    chips([token for _n, token in made[-80:]], [n for n, _token in made[-80:]])
     notice(
         _(
             "The newest tokens, each with the number of its merge. **{count:,}** of all {merges:,} end a "

@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.messages import N_
 from engine.nn.heads import HeadName
+from engine.translation.dataset import SAMPLE
 from engine.translation.spec import CONTROLS
 from ui.charts.base import GREY, SOLID
 from ui.charts.curves import MODEL_COLOURS
@@ -57,13 +58,15 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     whole = bench.inspect(frame)
     model, figures = whole.silencing(off), scores(frame, bench.baselines(stage))
     if off:
-        intact = _("All heads: {bleu:.1f}", bleu=whole.sample_bleu)
         note(intact=whole.sample_bleu, silenced=model.sample_bleu, off=len(off))
-        figures[1] = (
-            _("BLEU with {count} off, on a sample", count=len(off)),
-            f"{model.sample_bleu:.1f}",
-            intact,
-        )
+        figures = [
+            (
+                _("BLEU with {count} of {heads} heads off", count=len(off), heads=len(names)),
+                f"{model.sample_bleu:.1f}",
+                _("On {count} held-out sentences", count=min(SAMPLE, len(bench.dataset.heldout))),
+            ),
+            (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("On the same sentences")),
+        ]
     headlines(figures)
     question, answer = st.columns(2, vertical_alignment="center")
     with question, st.container(horizontal=True, gap="xsmall"):

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.data.vectors_reader import VectorReading
+from engine.data.decoding import Decoding
 from engine.embeddings.baselines import baselines
 from engine.embeddings.dataset import Dataset, Preparing, prepare
 from engine.embeddings.files import open_vectors
@@ -59,7 +59,6 @@ def train() -> None:
         "window",
         *OWN_FIELDS.get(draft.model, ["negatives", "subsample"]),
         *ADVANCED,
-        *["encoding"] * bool(source.path),
     ]
     with choices.mending(draft, *more):
         dataset = prepared(_("Reading the text…"), prepare, source, how)
@@ -149,7 +148,7 @@ def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
 
 
 def imported() -> None:
-    choices = Choices("vectors.import", VectorReading)
+    choices = Choices("vectors.import", Decoding)
     try:
         with st.sidebar:
             source = pick_data(choices, "vectors", "")
@@ -161,7 +160,7 @@ def imported() -> None:
             )
         )
         return
-    reading = VectorReading(**choices.values)
+    reading = Decoding(**choices.values)
     with st.sidebar:
         choices.controls(reading, "encoding")
     space, found, scores, coverage = computed(_("Reading the file…"), open_vectors, source, reading)

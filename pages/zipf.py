@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from engine.data.catalogue import suited_settings
+from engine.data.texts import TextReading
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.text.tokens import Tokenising, clean, split, tokenise
@@ -14,7 +15,7 @@ from ui.charts import zipf as charts
 from ui.components import chart
 from ui.controls import Choices
 from ui.data_picker import pick_data, pick_second, title
-from ui.figures import chips, headlines, notice, visible
+from ui.figures import chips, headlines, notice, table, visible
 from ui.language import _, verbatim
 from ui.refusing import refusals
 from ui.scene import note
@@ -50,21 +51,13 @@ def main() -> None:
         query = text_box(_("Find words"), "zipf.query", "", icon=":material/search:")
         with st.expander(_("Advanced")):
             ranks = stops(_("Ranks fitted"), "zipf.ranks", RANK_STOPS, FIT_RANKS, format_func="{:,}".format)
-        if source.path:
-            choices.controls(how, "encoding")
 
     choices.settle(how)
     texts = [count(source, how, stop_words)]
     if source.path:
-        st.sidebar.caption(
-            _(
-                "Read as {encoding}. A line of it: {excerpt}",
-                encoding=texts[0].survey.encoding,
-                excerpt=verbatim(texts[0].survey.excerpt),
-            )
-        )
+        st.sidebar.caption(_("A line of it: {excerpt}", excerpt=verbatim(texts[0].survey.excerpt)))
     if second:
-        texts.append(count(second, how.but(encoding="auto"), stop_words))
+        texts.append(count(second, how.but(**TextReading().model_dump()), stop_words))
 
     if second:
         st.caption(_("These figures are for {name}.", name=verbatim(texts[0].name)))
@@ -76,7 +69,10 @@ def main() -> None:
     if not second:
         with right, st.card(_("The commonest tokens")):
             chart(charts.top_chart(texts[0].curves[0], how.unit), height=HEIGHT)
-            notice(_("Red marks Zipf's law: rank i occurs 1/i as often as rank 1."))
+            told = _("Red marks Zipf's law: rank i occurs 1/i as often as rank 1.")
+            if texts[0].survey.skips_blanks:
+                told += " " + _("This script has no spaces, so blanks are not counted.")
+            notice(told)
     tabs = {
         ("from-text-to-ids", N_("From text to ids")): partial(pipeline, source, texts[0].survey, how),
         ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts, how),
@@ -157,8 +153,8 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
     with st.container(horizontal=True):
         typed = text_box(_("1 · Text"), f"zipf.sample.{source.id}", counted.excerpt)
         min_count = number(_("Minimum count"), "zipf.min_count", 1, 1_000_000, 2, width=170)
-    cleaned = clean(typed, how.cleaning)
-    tokens = split(cleaned, how.unit)
+    cleaned = clean(typed, how.cleaning, by_script=how.by_script)
+    tokens = counted.counted_among(split(cleaned, how.unit, by_script=how.by_script))
     st.caption(_("2 · Cleaned"))
     st.text(cleaned)
     st.caption(_("3 · Tokens"))
@@ -186,13 +182,9 @@ def top_ngrams(texts: list[Text], how: Tokenising) -> None:
     for text in texts:
         st.text(text.name)
         for column, curve, (label, _colour) in zip(st.columns(3), text.curves, charts.ORDERS, strict=True):
-            rows = [(rank, charts.spelled(gram, how.unit), count) for rank, count, gram in curve.drawn[:10]]
-            table = {
-                heading: [row[index] for row in rows]
-                for index, heading in enumerate((_("Rank"), _(label), _("Count")))
-            }
+            rows = [(rank, charts.spelled(gram, how.unit), f"{count:,}") for rank, count, gram in curve.drawn]
             with column:
-                st.dataframe(table, hide_index=True)
+                table([_("Rank"), _(label), _("Count")], rows[:10])
                 notice(
                     _(
                         "{distinct:,} distinct; **{share:.0%}** of them occur once.",

@@ -2,13 +2,14 @@
 
 import gzip
 import io
+import json
 import math
 import os
+import re
 import subprocess
 import sys
 import tracemalloc
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,9 @@ import engine
 from engine import InputError
 from engine.api import TASKS
 from engine.data.catalogue import find
+from engine.data.labelled import LabelReading
+from engine.data.pairs import PairReading
+from engine.data.series import Reading
 from engine.runs.imports import ONE_THREAD
 from engine.runs.trainer import advance
 from ui.sharing import links
@@ -31,6 +35,8 @@ SMALL = {
     "pretrain": "brackets",
     "translation": "dates",
 }
+ABOUT_FILES = {*Reading.model_fields, *PairReading.model_fields, *LabelReading.model_fields}
+LIMITS = "too (large|long|short|few|much)|limit is|cannot|needs|works with|reads forward|No (token|word)"
 CELLS = st.sampled_from(
     [
         "",
@@ -70,21 +76,51 @@ def values(spec, name):
     return st.sampled_from([low, high]) | (st.integers if kind is int else st.floats)(low, high)
 
 
+def small_source(task):
+    source = find(SMALL.get(task, TASKS[task].data), TASKS[task].kind)
+    return source.on(find("brackets", "text")) if task == "fine-tune" else source
+
+
+def takes_a_step(task, source, choices):
+    piece = advance(TASKS[task].spec_class().resolve(source, choices), source, None, 1)
+    assert piece.diverged_at or piece.head.step == 1
+    assert all(math.isfinite(value) for _, metrics in piece.evaluations for value in metrics.values())
+
+
 @pytest.mark.parametrize("task", TASKS)
-@settings(max_examples=30)
-@given(data=st.data())
-def test_any_spec_trains_or_is_refused(task, data):
-    entry, spec = TASKS[task], TASKS[task].spec_class()
-    fields = {name: values(spec, name) for name in spec.model_fields if name not in ("data", "text")}
-    choices = data.draw(st.fixed_dictionaries({}, optional=fields))
-    source = find(SMALL.get(task, entry.data), entry.kind)
-    if task == "fine-tune":  # a few steps of the same pretraining will do
-        source, choices = source.on(find("brackets", "text")), choices | {"preset": "quick"}
-        choices["model"] = choices.get("model", "bert").replace("cove", "plain")
-    with suppress(InputError):
-        piece = advance(spec.resolve(source, choices), source, None, 1)
-        assert piece.diverged_at or piece.head.step == 1
-        assert all(math.isfinite(value) for _, metrics in piece.evaluations for value in metrics.values())
+def test_any_spec_trains_or_is_refused_for_a_stated_limit(task):
+    spec, trained = TASKS[task].spec_class(), []
+    fields = {name: values(spec, name) for name in spec.model_fields.keys() - {"data", "text", *ABOUT_FILES}}
+
+    @settings(max_examples=30)
+    @given(st.fixed_dictionaries({}, optional=dict(sorted(fields.items()))))
+    def check(choices):
+        if task == "fine-tune":  # a few steps of the same pretraining will do
+            choices |= {"preset": "quick", "model": choices.get("model", "bert").replace("cove", "plain")}
+        try:
+            takes_a_step(task, small_source(task), choices)
+        except InputError as error:
+            assert re.search(LIMITS, str(error)), str(error)
+        else:
+            trained.append(choices)
+
+    check()
+    assert len(trained) >= 8
+
+
+@pytest.mark.parametrize("task", ["forecast", "language-model", "word-vectors", "translation", "pretrain"])
+@pytest.mark.parametrize("preset", ["quick", "default", "long"])
+def test_the_least_data_that_is_allowed_trains_with_the_defaults(saved, task, preset):
+    rows = {"forecast": 20, "language-model": 6, "word-vectors": 200, "translation": 22, "pretrain": 60}[task]
+    line = "Some more of the usual words, {odd}. " if TASKS[task].kind == "text" else ROWS[TASKS[task].kind]
+    for count in (rows, rows + 3):
+        path = saved(
+            "".join(
+                line.format(n=n, odd=n % 2).replace("Some", f"{'abcdefghijkl'[n % 12]}x")
+                for n in range(count)
+            )
+        )
+        takes_a_step(task, find(path, TASKS[task].kind), {"preset": preset})
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -98,10 +134,26 @@ def test_any_spec_trains_or_is_refused(task, data):
         st.sampled_from(["utf-8", "utf-16", "gb18030"]),
     )
 )
-def test_any_file_is_read_or_refused(saved, kind, content):
-    with suppress(InputError):
+def test_any_file_is_read_or_refused_in_one_sentence(saved, kind, content):
+    try:
         found = getattr(engine, f"read_{kind}")(saved(content))
-        assert found.strip() if kind == "text" else found.summary()
+    except InputError as error:
+        assert re.fullmatch(r".{10,}[.?]", str(error))
+    else:
+        assert found.strip() if kind == "text" else json.dumps(found.summary(), allow_nan=False)
+
+
+@pytest.mark.parametrize("kind", READERS)
+@given(
+    st.integers(8, 60),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_any_sound_file_is_read_whole(saved, kind, count, encoding, line_end):
+    text = "".join(ROWS[kind].format(n=n, odd=n % 2) for n in range(count))
+    found = getattr(engine, f"read_{kind}")(saved(text.replace("\n", line_end).encode(encoding)))
+    size = {"series": "rows", "pairs": "pairs", "labelled": "rows", "vectors": "words"}
+    assert found == text if kind == "text" else found.summary()[size[kind]] == count
 
 
 @given(st.text(max_size=5), st.text())
@@ -147,6 +199,7 @@ def bombs(tmp_path_factory):
 def test_a_file_past_the_limit_is_refused_under_a_memory_cap(bombs, kind, name):
     status, said = capped(900, "read", kind, str(bombs / name))
     assert (status, said.count("\n")) == (2, 1), said
+    assert re.search(r"more than \d+ MB|format is “Excel”", said)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +215,7 @@ def test_a_file_past_the_limit_is_refused_under_a_memory_cap(bombs, kind, name):
 def test_a_model_past_the_limit_is_refused_under_a_memory_cap(arguments):
     status, said = capped(1500, "train", *arguments.split())
     assert (status, said.count("\n")) == (2, 1), said
+    assert re.search(LIMITS + "|must be a whole number", said)
 
 
 @pytest.mark.parametrize("task", [name for name in TASKS if name != "fine-tune"])
@@ -179,7 +233,10 @@ def test_a_classroom_lowers_every_readers_limit(saved, monkeypatch):
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", b" " * 20_000_000)
     for kind in READERS:
-        for bomb in [gzip.compress(b"1 1\n" * 300_000), *[content.getvalue()] * (kind != "text")]:
+        for bomb in [
+            gzip.compress(b"1 1\n" * 300_000),
+            *[content.getvalue()] * (kind not in ("text", "vectors")),
+        ]:
             with pytest.raises(InputError, match=r"more than \d MB"):
                 getattr(engine, f"read_{kind}")(saved(bomb))
     with zipfile.ZipFile(content, "a") as archive:

@@ -3,10 +3,19 @@
 from pathlib import Path
 
 from engine.api import TASKS
+from engine.data.labelled import LabelReading
+from engine.data.pairs import PairReading
 from engine.data.series import Reading
+from engine.data.texts import TextReading
 from engine.settings import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
+READERS: dict[str, type[Settings]] = {
+    "series": Reading,
+    "text": TextReading,
+    "pairs": PairReading,
+    "labelled": LabelReading,
+}
 INTRODUCTION = """# Settings
 
 The command line takes these as `field=value`, and Python as keywords. A default marked * is only a starting
@@ -28,7 +37,7 @@ def table(settings: type[Settings], *, without: set[str]) -> str:
         else:
             accepts = "`true`, `false`" if field.annotation is bool else "text"
         default = f"`{str(field.default).lower()}`" if field.default != "" else ""
-        default += " *" * (about.follows_data and settings is not Reading)
+        default += " *" * (about.follows_data and settings not in READERS.values())
         rows.append(f"| `{name}` | {accepts} | {default} | {about.help} |")
     return "\n".join(rows) + "\n"
 
@@ -37,11 +46,13 @@ def page() -> str:
     sections = [
         INTRODUCTION,
         "## Reading a file\n",
-        "A text has only `encoding`. Tasks take their reader's fields too.\n",
-        table(Reading, without=set()),
+        "A task takes the settings of its reader too. Word vectors from a file have only `encoding`.\n",
     ]
+    for kind, reading in READERS.items():
+        sections += [f"### `{kind}`\n", table(reading, without=set())]
     for name, task in TASKS.items():
-        sections += [f"## `{name}`\n", table(task.spec_class(), without={"data", *Reading.model_fields})]
+        read = READERS[task.kind].model_fields if task.kind in READERS else {}
+        sections += [f"## `{name}`\n", table(task.spec_class(), without={"data", *read})]
     return "\n".join(sections)
 
 

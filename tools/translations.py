@@ -6,9 +6,13 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from engine.messages import C_
+from ui.language import template_of
+
 ROOT = Path(__file__).parents[1]
 CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
 KEYWORDS = {"_", "N_", "Message", "InputError", "PassingError"}
+CONTEXT = C_("", "")  # what stands between a context and its template
 
 
 def templates() -> list[str]:
@@ -20,21 +24,29 @@ def templates() -> list[str]:
         for node in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(node, ast.Call)
     )
-    texts = (call.args[0] for call in calls if getattr(call.func, "id", "") in KEYWORDS and call.args)
-    return list(
-        dict.fromkeys(str(text.value) for text in texts if isinstance(text, ast.Constant) and text.value)
-    )
+    return list(dict.fromkeys(filter(None, map(_template, calls))))
+
+
+def _template(call: ast.Call) -> str | None:
+    name = getattr(call.func, "id", "")
+    match call.args:
+        case [ast.Constant(str(context)), ast.Constant(str(text))] if name == "C_":
+            return C_(context, text)
+        case [ast.Constant(str(text)), *_] if name in KEYWORDS:
+            return text
+    return None
 
 
 def translations() -> dict[str, str]:
     with CATALOGUE.open("rb") as file:
-        return {str(message.id): str(message.string or "") for message in read_po(file) if message.id}
+        return {template_of(message): str(message.string or "") for message in read_po(file) if message.id}
 
 
 def save(known: dict[str, str]) -> None:
     catalogue = Catalog(locale="zh_Hans")
     for template in templates():
-        catalogue.add(template, known.get(template, "")).flags.clear()
+        context, _mark, text = template.rpartition(CONTEXT)
+        catalogue.add(text, known.get(template, ""), context=context or None).flags.clear()
         if not known.get(template):
             print(template)
     with CATALOGUE.open("wb") as file:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from engine.data.archives import bundle
 from engine.data.catalogue import CATALOGUE, names
-from engine.data.decoding import TEXT_MEGABYTES
-from engine.data.projector_files import bundle
+from engine.data.limits import TEXT_MEGABYTES
 from engine.files import allowed
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
@@ -16,6 +16,7 @@ from engine.runs.visitors import LIFETIME_DAYS
 from ui.controls import Choices
 from ui.language import _, say, verbatim
 from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor
+from ui.reading import describe_text
 from ui.scene import scene
 from ui.serving.server import retry
 from ui.widgets import bind, pick, select
@@ -30,10 +31,13 @@ class Files(NamedTuple):
 
 
 FILES = {
-    "series": Files(N_("A CSV, text or Excel file"), is_text=False),
-    "text": Files(N_("A text file, plain or gzip")),
-    "pairs": Files(N_("A TSV, CSV or Excel file, with a sentence and its translation in each row")),
-    "labelled": Files(N_("A TSV, CSV or Excel file, with a label and one or two texts in each row")),
+    "series": Files(N_("A table: CSV, Excel, JSON Lines or Parquet, plain or zipped"), is_text=False),
+    "text": Files(N_("A text file, plain or zipped")),
+    "pairs": Files(
+        N_("A table with a sentence and its translation in each row, or two parallel files together"),
+        come_in_pairs=True,
+    ),
+    "labelled": Files(N_("A table with a label and one or two texts in each row")),
     "vectors": Files(
         N_("A word2vec or GloVe text file, or the Projector's two files together"),
         is_text=False,
@@ -51,8 +55,11 @@ def title(source: Source) -> str:
     return one_line(source.name, 60) if source.path else _(CATALOGUE[source.id].title)
 
 
-def pick_data(choices: Choices, kind: str, default: str, *, label: str = "") -> Source:
-    """The lab's data set, with its credit and a way to add one's own."""
+def pick_data(choices: Choices, kind: str, default: str, *, label: str = "", is_base: bool = False) -> Source:
+    """The lab's data set, with its credit and a way to add one's own.
+
+    A text that `is_base` of a fine-tuning is read by the settings of that run, not by these `choices`.
+    """
     name = f"{choices.name}.source"
 
     def choose(identity: str) -> None:
@@ -96,6 +103,8 @@ def pick_data(choices: Choices, kind: str, default: str, *, label: str = "") -> 
             on_click=visitor().remove,
             args=(kind, source),
         )
+        if kind == "text" and not is_base:
+            describe_text(choices, source)
     else:
         entry = CATALOGUE[source.id]
         st.caption(f"{_(entry.about)} {_(entry.credit)}")

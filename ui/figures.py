@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.data.unsuitable import SLUR
 from ui.language import _, verbatim
 from ui.scene import is_presenting, scene
 
@@ -41,6 +42,11 @@ def against(value: float, baseline: float) -> str | None:
 
 def visible(token: str) -> str:
     return token.replace(" ", "␣").replace("\n", "↵").replace("\t", "⇥")
+
+
+def blurred(text: str) -> str:
+    """Text as HTML, in which a slur is blurred until it is clicked."""
+    return SLUR.sub(lambda slur: f'<span class="slur">{slur[0]}</span>', escape(text))
 
 
 def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
@@ -88,7 +94,7 @@ def chips(
     ):
         under = "" if note is None else f"<br><b>{escape(str(note))}</b>"
         cells.append(
-            f'<span class="{tone}" style="{CHIP.format(TONES[tone])}">{escape(visible(token))}{under}</span>'
+            f'<span class="{tone}" style="{CHIP.format(TONES[tone])}">{blurred(visible(token))}{under}</span>'
         )
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.3rem">{"".join(cells) or _("Nothing")}</div>')
 
@@ -96,7 +102,9 @@ def chips(
 def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> None:
     """A sentence, large and as typed. It is marked if it is no longer the text that it is `unlike`."""
     mark = CHIP.format(TONES["alarm"]) * (unlike not in (None, text))
-    st.html(f'<div class="sentence" style="{mark}{SENTENCE};font-size:{size}rem">{escape(text) or "…"}</div>')
+    st.html(
+        f'<div class="sentence" style="{mark}{SENTENCE};font-size:{size}rem">{blurred(text) or "…"}</div>'
+    )
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
@@ -105,7 +113,7 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     def line(kind: str, cells: Iterable[object]) -> str:
         return (
             "<tr>"
-            + "".join(f'<{kind} style="{CELL}">{escape(str(cell))}</{kind}>' for cell in cells)
+            + "".join(f'<{kind} style="{CELL}">{blurred(str(cell))}</{kind}>' for cell in cells)
             + "</tr>"
         )
 

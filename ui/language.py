@@ -3,12 +3,16 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from engine.messages import Message, one_line
+from engine.data.unsuitable import has_slur
+from engine.messages import C_, Message, in_english, one_line
 from ui.memory import choices
+
+if TYPE_CHECKING:
+    from babel.messages import Message as Entry
 
 ASSETS = Path(__file__).parents[1] / "assets"
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -27,7 +31,7 @@ def _(template: str, /, **params: Any) -> str:
 
 
 def translated(template: str, code: str) -> str:
-    return (template and _catalogue(code).get(template)) or template
+    return (template and _catalogue(code).get(template)) or in_english(template)
 
 
 def say(message: Message) -> str:
@@ -50,7 +54,8 @@ def verbatim(text: str) -> str:
     '`` ![x](`y`) ``'
     """
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {one_line(text)} {fence}"
+    code = f"{fence} {one_line(text)} {fence}"
+    return f"~~{code}~~" if has_slur(text) else code  # page.css blurs what is struck through
 
 
 def plainly(name: str) -> str:
@@ -59,7 +64,11 @@ def plainly(name: str) -> str:
     >>> plainly("DistilGPT-2, frozen"), plainly("a_b_")
     ('DistilGPT-2, frozen', '` a_b_ `')
     """
-    return name if re.fullmatch(r"[^\W_]+(?:(?:[ ，-]|, )[^\W_]+)*", name) else verbatim(name)
+    return (
+        name
+        if not has_slur(name) and re.fullmatch(r"[^\W_]+(?:(?:[ ，-]|, )[^\W_]+)*", name)
+        else verbatim(name)
+    )
 
 
 @cache
@@ -69,4 +78,9 @@ def _catalogue(code: str) -> dict[str, str]:
     from babel.messages.pofile import read_po
 
     with (ASSETS / "translations" / f"{code}.po").open("rb") as file:
-        return {str(message.id): str(message.string) for message in read_po(file)}
+        return {template_of(message): str(message.string) for message in read_po(file)}
+
+
+def template_of(entry: "Entry") -> str:
+    """An entry of a catalogue, as the source writes it."""
+    return C_(entry.context, str(entry.id)) if entry.context else str(entry.id)

@@ -13,6 +13,7 @@ from ui.scene import scene
 from ui.serving.drawing import hurry
 
 MAX_TYPED = 500
+MAX_WEIGHT = 24  # characters
 
 T = TypeVar("T")
 Tab = tuple[str, str]  # its name in a link, and its untranslated label
@@ -161,9 +162,21 @@ def are_weights(rows: list[Any], width: int) -> bool:
     return all(
         isinstance(row, list)
         and len(row) == width
-        and all(x is None or (type(x) in (int, float) and 0 <= x <= 1e6) for x in row)
+        and all(x is None or (type(x) in (int, float, str) and len(str(x)) <= MAX_WEIGHT) for x in row)
         for row in rows
     )
+
+
+def as_typed(rows: list[list[Any]]) -> list[list[str]]:
+    """A table of weights, for an editor of text. One of numbers would drop `1/3` and `0,5` without a word."""
+    return [
+        [cell if isinstance(cell, str) else "" if cell is None else f"{cell:.12g}" for cell in row]
+        for row in rows
+    ]
+
+
+def weight_column(width: int) -> Any:
+    return st.column_config.TextColumn(max_chars=MAX_WEIGHT, width=width)
 
 
 def _kept(label: str, name: str, value: Any, shown: str = "") -> dict[str, Any]:

@@ -5,6 +5,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   picture.role = "img";
   picture.ariaLabel = data.name;
   picture.onpointerdown = ({ target }) => {
+    if (target.matches(".slur")) return target.classList.remove("slur");
     const part = target.closest("[data-pick]");
     if (part) setTriggerValue("pick", part.dataset.pick);
   };

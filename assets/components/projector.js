@@ -78,6 +78,11 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
         Object.assign(pen, { lineWidth: 1, strokeStyle: style.color, globalAlpha: 0.5 }).stroke();
         pen.restore();
       }
+      if (data.blurred.includes(n)) { // until it is clicked, and so chosen
+        pen.save();
+        Object.assign(pen, { globalAlpha: 0.3, filter: "blur(3px)" }).fillRect(x + 2, y + 3, w - 4, h - 5);
+        return pen.restore();
+      }
       pen.strokeText(text, x + 2, y);
       pen.fillText(text, x + 2, y);
     }

@@ -46,6 +46,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   slider.style.setProperty("--trained", share(data.trained));
   root.querySelector(".status").textContent = data.status;
   Object.assign(root.querySelector(".health"), { textContent: data.health?.label ?? "", title: data.health?.why ?? "" });
+  root.querySelector(".health").classList.toggle("behind", !data.health?.leads);
   follow();
 
   // For the presenter. A remote control sends Page Up and Page Down.

@@ -7,15 +7,15 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from engine.data.decoding import Decoding
 from engine.data.loading import load_text
 from engine.data.speeches import HELD_OUT, sentences, speeches
+from engine.data.texts import TextReading
 from engine.data.unsuitable import is_gentle
 from engine.messages import InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.text.corpus import encode_text, thinned
-from engine.text.sentences import UNSPACED, for_reading
+from engine.text.sentences import HAN_AND_KANA, for_reading
 from engine.text.tokens import Tokenising, tokenise
 from engine.text.vocabulary import UNKNOWN, Vocabulary, VocabularySize
 
@@ -26,14 +26,14 @@ MIN_SENTENCES = 60
 MAX_CHARACTERS = 13_000_000
 DOCUMENTS = 100  # the stretches that a text without documents is cut into
 BREAK = "\ue000"  # a private-use character, which marks the ends of sentences while they are tokenised
-WORDS = Tokenising(cleaning="lower")
+WORDS = {by_script: Tokenising(cleaning="lower", by_script=by_script) for by_script in (True, False)}
 SPAN = regex.compile(r"(?:\S++\s*+){1,12}")
-CHARACTER = regex.compile(f"[{UNSPACED}]")
+CHARACTER = regex.compile(f"[{HAN_AND_KANA}]")
 
 Ids = NDArray[np.int64]
 
 
-class Preparing(Decoding):
+class Preparing(TextReading):
     vocabulary: VocabularySize = 3000
 
 
@@ -80,13 +80,13 @@ class Dataset:
         return self.vocabulary.unknown_share
 
 
-def split(text: str) -> list[str]:
+def split(text: str, *, by_script: bool = True) -> list[str]:
     """Lower case, with punctuation apart. Chinese goes by character, as it does in BERT.
 
     >>> split("It's 学习 time.")
     ["it's", '学', '习', 'time', '.']
     """
-    return tokenise(_spaced(text), WORDS)
+    return tokenise(_spaced(text), WORDS[by_script])
 
 
 def joined(tokens: list[str]) -> str:
@@ -99,7 +99,7 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     text = "".join(
         f"{sentence.replace(BREAK, '')} {BREAK} " for document in documents for sentence in document
     )
-    corpus = encode_text(_spaced(text), WORDS)
+    corpus = encode_text(_spaced(text), WORDS[how.by_script])
     is_break = corpus.ids == corpus.vocabulary.encode([BREAK])[0]
     ends = np.flatnonzero(is_break) - np.arange(np.count_nonzero(is_break))
     has_tokens = np.diff(ends, prepend=0) > 0
@@ -123,7 +123,7 @@ def _documents(source: Source, how: Preparing) -> tuple[list[list[str]], list[bo
     if source.id == "state-of-the-union":
         every = speeches()
         return [sentences(speech.text) for speech in every], [speech.is_heldout for speech in every], 1.0
-    text, _ = load_text(source, how.encoding)
+    text = load_text(source, how)
     most = MAX_CHARACTERS // (4 if CHARACTER.search(text[:2000]) else 1)  # a character is then a token
     text, share = thinned(text, most, "\n\n")
     found = sentences(text)

@@ -12,7 +12,6 @@ from engine.contextual.batches import LEFT, corrupt, draw_fates
 from engine.contextual.models import guessing
 from engine.contextual.reader import Reader, tensors
 from engine.contextual.records import Attended, Compared, Continued, Filled, Input, Judged, Masked, Summed
-from engine.data.unsuitable import is_suitable, veiled
 from engine.embeddings.space import Ranking, Vectors
 from engine.language.sampling import Sampling, draw
 from engine.messages import InputError
@@ -47,7 +46,7 @@ def masked(reader: Reader, number: int, *texts: str) -> Masked:
         for place, row in zip(places, log_p, strict=True)
     }
     shown = [
-        piece.text if id == piece.id else token if is_suitable(token) else "▪"
+        piece.text if id == piece.id else token
         for piece, id, token in zip(found.pieces, read[0], reader.spell(read[0].tolist()), strict=True)
     ]
     return Masked(found, fates[0].tolist(), shown, guesses)
@@ -81,8 +80,7 @@ def continued(reader: Reader, text: str, how: Sampling) -> Continued:
     ids = [piece.id for piece in found.pieces[: found.focus.start]]
     for u in np.random.default_rng(how.draw).random(CONTINUED):
         ids.append(draw(np.exp(next_tokens([tuple(ids)])[0]), how, u))
-    written = reader.join(ids[found.focus.start :]).split(" ")
-    return Continued(found, " ".join(veiled(written, " ") if reader.may_veil else written))
+    return Continued(found, reader.join(ids[found.focus.start :]))
 
 
 def attended(reader: Reader, *texts: str) -> Attended:
@@ -155,6 +153,5 @@ def _framed(reader: Reader, *texts: str, at_end: bool = False, most: int = 0) ->
 
 
 def _likeliest(reader: Reader, log_p: Tensor) -> Ranking:
-    values, ids = log_p.topk(min(3 * GUESSES, len(reader.words)))
-    ranked = zip(reader.spell(ids.tolist()), values.exp().tolist(), strict=True)
-    return [(token, p) for token, p in ranked if is_suitable(token) or not reader.may_veil][:GUESSES]
+    values, ids = log_p.topk(min(GUESSES, len(reader.words)))
+    return list(zip(reader.spell(ids.tolist()), values.exp().tolist(), strict=True))

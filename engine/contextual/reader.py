@@ -25,7 +25,6 @@ class Reader(ABC):
     closing: list[Piece]  # after each
     blank: Piece  # what stands for a hidden word
     words: Ids  # the ids that it may guess
-    may_veil: bool  # what it says is not the visitor's own text
 
     @abstractmethod
     def pieces(self, text: str) -> list[Piece]: ...
@@ -99,7 +98,7 @@ class Trained(Reader):
 
     def __init__(self, spec: PretrainSpec, dataset: Dataset, model: Model) -> None:
         self.kind, self.longest, self.model = spec.model, 2 * spec.max_tokens, model
-        self.vocabulary, self.may_veil = dataset.vocabulary, dataset.from_catalogue
+        self.vocabulary, self.by_script = dataset.vocabulary, spec.by_script
         opening, closing, self.blank = (Piece(id, RESERVED[id], is_mark=True) for id in (CLS, SEP, MASK))
         self.opening, self.closing = [opening], [closing] * (spec.model != "gpt")
         self.words = np.arange(FIRST_WORD, len(self.vocabulary))
@@ -112,7 +111,7 @@ class Trained(Reader):
         return Trained(run.spec, dataset, model)
 
     def pieces(self, text: str) -> list[Piece]:
-        tokens = split(text)
+        tokens = split(text, by_script=self.by_script)
         return [
             Piece(id, token, id > 0) for id, token in zip(self.vocabulary.encode(tokens), tokens, strict=True)
         ]

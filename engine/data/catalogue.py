@@ -86,7 +86,7 @@ CATALOGUE = {
         N_("Quotes and brackets"),
         N_("Random words in which every quote and bracket closes again, which takes a memory to predict."),
         GENERATED,
-        settings={"cleaning": "lower", "hidden": 64, "span": 32, "weight_decay": 0.35},
+        settings={"cleaning": "lower", "hidden": 128, "span": 32, "weight_decay": 0.25},
     ),
     "time-machine": Entry(
         "text",

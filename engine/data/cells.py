@@ -1,4 +1,4 @@
-"""From a CSV, text or Excel file to a table of strings, without the title above it."""
+"""From an opened file to a table of strings, without the title above it."""
 
 import csv
 import io
@@ -10,20 +10,20 @@ from itertools import islice
 
 import pandas as pd
 
-from engine.data.dates import looks_like_date
-from engine.data.decoding import decode
+from engine.data.across import find_times_row, turned
 from engine.data.layout import (
     COMMENT,
     Rows,
     column_kinds,
     distinct_names,
     find_header,
-    find_separator,
     find_start,
     is_comment,
+    numbers_separator,
     split_line,
 )
-from engine.data.workbooks import check_size, is_workbook, read_sheet
+from engine.data.limits import check_size
+from engine.data.opening import Opened
 from engine.files import MEGABYTE
 from engine.messages import InputError, Message
 
@@ -40,13 +40,11 @@ class Table:
     notes: list[Message]
 
 
-def read_table(content: bytes, encoding: str, sheet: str) -> Table:
-    if is_workbook(content):
-        rows, note = read_sheet(content, sheet)
-        return _read_text(_as_csv(rows), [note], ",")
-    text, encoding = decode(content, encoding, samples=1)  # a table's only words may be in its header
+def read_table(opened: Opened) -> Table:
     try:
-        return _read_text(text, [Message("Encoding: {encoding}.", encoding=encoding)])
+        if isinstance(opened.content, str):
+            return _read_text(opened.content, opened.notes)
+        return _read_text(_as_csv(opened.content), opened.notes, ",")
     except (csv.Error, pd.errors.ParserError) as error:
         raise InputError(
             "The table is malformed, perhaps by an unclosed quote: {cause}.", cause=str(error)
@@ -59,20 +57,21 @@ def _as_csv(rows: Iterable[Iterable[str]]) -> str:
     return text.getvalue()
 
 
-def _read_text(text: str, notes: list[Message], separator: str | None = None) -> Table:
+def _read_text(text: str, notes: list[Message], separator: str = "", *, may_turn: bool = True) -> Table:
     text = text.replace("\0", "").rstrip()
     text = BROKEN_CELL.sub(lambda cell: cell[0].replace("\n", " "), text[:5000]) + text[5000:]  # in a header
     lines = [line.rstrip("\n") for line in islice(io.StringIO(text[: 4 * MEGABYTE]), 5000)]
     skipped = next((number for number, line in enumerate(lines) if not is_comment(line)), 0)
     lines = lines[: skipped + SAMPLE_ROWS]
-    separator = separator or find_separator(lines)
+    separator = separator or numbers_separator(lines)
     rows = [split_line(line, separator) for line in lines]
     filled = [row for row, line in zip(rows, lines, strict=True) if any(row) and not is_comment(line)]
     if not filled:
         raise InputError("The file is empty.")
 
-    if turned := _turn(text, filled, separator):
-        return _read_text(_as_csv(turned), [*notes, Message("The series runs along the rows.")], ",")
+    if may_turn and (columns := _turn(text, filled, separator)):
+        notes = [*notes, Message("The time runs across the file, so each of its rows is shown as a column.")]
+        return _read_text(_as_csv(columns), notes, ",", may_turn=False)
 
     width = Counter(map(len, filled[len(filled) // 2 :])).most_common(1)[0][0]
     check_size(text.count("\n"), width)
@@ -105,26 +104,17 @@ def _read_text(text: str, notes: list[Message], separator: str | None = None) ->
     return Table(body, dict(zip(body.columns, kinds, strict=True)), separator, names is not None, notes)
 
 
-def _turn(text: str, rows: Rows, separator: str) -> list[tuple[str, ...]]:
-    """The table on its side, if it runs across the page: as a few long rows, or under a row of times."""
-
-    def is_times(row: list[str]) -> bool:
-        times = {cell for cell in row[:50] if re.fullmatch(r"(18|19|20)\d\d", cell) or looks_like_date(cell)}
-        return len(times) >= 12 and len(times) > 0.7 * len(row[:50])
-
-    top = None if is_times(rows[-1]) else next((n for n, row in enumerate(rows[:20]) if is_times(row)), None)
-    width = max(map(len, rows))
-    if top is not None:
+def _turn(text: str, rows: Rows, separator: str) -> Rows:
+    """The table on its side, if it runs across the page: under a row of times, or as a few long rows."""
+    if (top := find_times_row(rows)) is not None:
         check_size(len(rows[top]), text.count("\n") - top)
-        rows = [
-            row
-            for line in text.split("\n")
-            if any(row := split_line(line, separator)) and not is_comment(line)
-        ][top:]
-        return list(zip(*(row for row in rows if len(row) >= len(rows[0])), strict=False))
+        lines = (line for line in text.split("\n") if not is_comment(line))
+        return turned([row for line in lines if any(row := split_line(line, separator))][top:])
+    width = max(len(row) - row.count("") for row in rows)
     if len(rows) <= 10 and width >= 20:
         check_size(width, len(rows))
-        return list(zip(*(row for row in rows if len(row) == width), strict=True))
+        longest = max(map(len, rows))
+        return [list(cells) for cells in zip(*(row for row in rows if len(row) == longest), strict=True)]
     return []
 
 

@@ -1,33 +1,44 @@
-"""From a file to its text, within the size limits."""
+"""From bytes to text."""
 
-import gzip
-import io
-import zlib
-from contextlib import suppress
-from pathlib import Path
+import re
 from typing import Annotated
 
-import charset_normalizer
+import chardet
 
-from engine.files import MEGABYTE, allowed, too_large
-from engine.messages import N_, InputError
+from engine.data.formats import binary_format, unreadable
+from engine.messages import N_, InputError, Message
 from engine.settings import About, Settings
 
-TEXT_MEGABYTES = 64
 AUTOMATIC = N_("Automatic")
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
     "utf_16_le": "UTF-16 LE",
     "utf_16_be": "UTF-16 BE",
-    "gb18030": "GB18030",
-    "cp1252": "Windows-1252",
-    "cp1251": "Windows-1251",
+    "utf_32": "UTF-32",
+    "gb18030": N_("Simplified Chinese (GB18030)"),
+    "big5hkscs": N_("Traditional Chinese (Big5)"),
+    "cp932": N_("Japanese (Shift JIS)"),
+    "euc_jis_2004": N_("Japanese (EUC-JP)"),
+    "cp949": N_("Korean (Windows-949)"),
+    "cp874": N_("Thai (Windows-874)"),
+    "cp1252": N_("Western (Windows-1252)"),
+    "mac_roman": N_("Western (Mac Roman)"),
+    "cp1250": N_("Central European (Windows-1250)"),
+    "iso8859_2": N_("Central European (ISO 8859-2)"),
+    "cp1251": N_("Cyrillic (Windows-1251)"),
+    "koi8_r": N_("Cyrillic (KOI8-R)"),
+    "cp866": N_("Cyrillic (DOS 866)"),
+    "cp1253": N_("Greek (Windows-1253)"),
+    "cp1254": N_("Turkish (Windows-1254)"),
+    "cp1255": N_("Hebrew (Windows-1255)"),
+    "cp1256": N_("Arabic (Windows-1256)"),
+    "cp1257": N_("Baltic (Windows-1257)"),
+    "cp1258": N_("Vietnamese (Windows-1258)"),
 }
-
-Sheet = Annotated[
-    str, About(N_("Sheet"), N_("A workbook's sheet, by name. Empty is the largest."), follows_data=True)
-]
+DETECTED = [name for name in ENCODINGS if name != "cp1257"]  # short Western texts would pass for Baltic
+SURE = 0.25  # chardet's confidence
+ASCII_LINES = re.compile(rb"(?m)^(?:[\t\x1b -~]{4,}+\r?(?:\n|\Z))++")  # they are the same in every code page
 
 
 class Decoding(Settings):
@@ -42,45 +53,32 @@ class Decoding(Settings):
     ] = "auto"
 
 
-def read_bytes(path: Path, *, megabytes: int) -> bytes:
-    """The file's content, unpacked if it is gzip. No more than the limit is ever held in memory."""
-    limit = (megabytes := allowed(megabytes)) * MEGABYTE
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise InputError("Cannot open {path}: {cause}.", path=path.name, cause=error.strerror) from None
-    if content.startswith(b"\x1f\x8b") and len(content) <= limit:
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
-        except (OSError, EOFError, zlib.error):
-            raise InputError("This gzip file is damaged or cut short. Try copying it again.") from None
-    if len(content) > limit:
-        raise too_large(megabytes)
-    return content
-
-
-def decode(content: bytes, encoding: str, *, samples: int = 5) -> tuple[str, str]:
-    """The text, with Unix line ends, and the name of its encoding, judged at `samples` places."""
-    if content.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise InputError("This is a document or an archive, not plain text. Save it as a text file first.")
-    if encoding == "auto" and not content.isascii():
-        with suppress(UnicodeDecodeError):  # bytes are hardly ever valid UTF-8 by chance
-            content.decode("utf_8")
-            encoding = "utf_8"
+def decode(content: bytes, encoding: str, *, keep_returns: bool = False) -> tuple[str, Message]:
+    """The text, with Unix line ends, and a note on its encoding. A lone carriage return may be kept."""
+    if name := binary_format(content):
+        raise unreadable(name)
+    confidence = 1.0
     if encoding == "auto":
-        match = charset_normalizer.from_bytes(
-            content, steps=samples, cp_isolation=list(ENCODINGS), threshold=1.0
-        ).best()
-        if match is None:
-            raise InputError(
-                "The file is not text in {encodings}. Save it as UTF-8.",
-                encodings=", ".join(ENCODINGS.values()),
-            )
-        encoding = match.encoding
-    text = (
-        content.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    )
+        telling = ASCII_LINES.sub(b"", content)
+        found = chardet.detect(
+            telling, max_bytes=len(telling) + 1, include_encodings=DETECTED, compat_names=False
+        )
+        if not found["encoding"]:
+            raise InputError("The file is not text, or its encoding is unknown. Save it as UTF-8.")
+        encoding, confidence = found["encoding"].replace("-", "_"), found["confidence"]
+    text = content.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
     if not text or text.isspace():
         raise InputError("The file is empty.")
-    return text, ENCODINGS.get(encoding, encoding)
+    return text if keep_returns else text.replace("\r", "\n"), _note(text, encoding, confidence)
+
+
+def _note(text: str, encoding: str, confidence: float) -> Message:
+    name = Message(ENCODINGS.get(encoding, "UTF-8"))
+    if confidence < SURE and (word := re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000])):
+        return Message(
+            "The encoding is uncertain. As {encoding}, one word reads {word}. If that is wrong, choose "
+            "another encoding.",
+            encoding=name,
+            word=word[0],
+        )
+    return Message("Encoding: {encoding}.", encoding=name)

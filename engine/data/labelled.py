@@ -1,17 +1,25 @@
 """Texts with labels: one text in each row, or a pair."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, NamedTuple
 
-from engine.data.decoding import AUTOMATIC, Decoding, Sheet
-from engine.data.pairs import Layout
+from engine.data.decoding import AUTOMATIC
+from engine.data.roles import Preview, Role, Sheet, TableReading, holders
+from engine.data.texts import ByScript
 from engine.messages import N_
 from engine.settings import About
 
 
-class LabelReading(Decoding):
+class LabelReading(TableReading):
     """The decisions about a labelled file that a user can take over."""
+
+    roles: ClassVar[Mapping[str, Role]] = {
+        "label": Role(N_("Label"), "label_column"),
+        "text": Role(N_("Text"), "text_column"),
+        "second": Role(N_("Second text"), "second_column", is_needed=False),
+    }
 
     label_column: Annotated[
         str,
@@ -39,6 +47,7 @@ class LabelReading(Decoding):
         ),
     ] = "auto"
     sheet: Sheet = ""
+    by_script: ByScript = True
 
 
 class Row(NamedTuple):
@@ -49,7 +58,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Labelled:
     rows: list[Row]
-    layout: Layout  # its chosen columns are the label's and the texts'
+    preview: Preview = field(default_factory=Preview)
     heldout_from: int | None = None  # the first held-out row, if the data comes already split
 
     def summary(self) -> dict[str, Any]:
@@ -58,6 +67,6 @@ class Labelled:
             "labels": dict(sorted(Counter(row.label for row in self.rows).items())),
             "first": self.rows[0].texts,
             "last": self.rows[-1].texts,
-            "columns": self.layout.chosen,
-            "notes": [str(note) for note in self.layout.notes],
+            "columns": [name for role in LabelReading.roles for name in holders(self.preview.roles, role)],
+            **self.preview.summary(),
         }

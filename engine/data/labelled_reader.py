@@ -1,29 +1,31 @@
-"""Labelled texts from a TSV, CSV or Excel file: which column holds the labels, and which the texts."""
+"""Labelled texts from a table: which column holds the labels, and which the texts."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from unicodedata import normalize
 
+from engine.data.archives import read_file
 from engine.data.labelled import Labelled, LabelReading, Row
 from engine.data.layout import Rows, distinct_names
-from engine.data.pairs import Layout
+from engine.data.limits import TEXT_MEGABYTES
+from engine.data.roles import PREVIEW_ROWS, Preview, TableError, holders
 from engine.data.sentence_cells import (
     CODE,
     HEADER_ROWS,
     SENTENCE_END,
     Table,
     check_widths,
-    find_column,
-    read_rows,
+    identifies,
+    read_cells,
     words_of,
 )
 from engine.messages import InputError, Message
 
 MAX_LABELS = 30
 SAMPLE_ROWS = 2000
-NO_COLUMN = "-"
 # The surest names come first.
 LABEL_NAMES = (
     "gold label labels 标签 class sentiment 情感 polarity target y category 类别 分类 tag intent emotion "
@@ -46,20 +48,41 @@ def no_labels() -> InputError:
 
 
 def read_labelled(path: Path, reading: LabelReading) -> Labelled:
-    filled, separator, note = read_rows(path, reading.encoding, reading.sheet, no_labels())
+    found = read_cells(
+        read_file(path, megabytes=TEXT_MEGABYTES), reading.encoding, reading.sheet, no_labels()
+    )
+    filled, separator, notes = found.filled, found.separator, list(found.notes)
     table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
     if not table or (separator != "\t" and 2 * len(table) < len(filled) - HEADER_ROWS):
         raise no_labels()
     if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
         table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
 
-    header = _header(table, reading.header)
+    header = _header(table, "names" if found.has_names else reading.header)
     names, cells = _body(table, header, separator)
-    label, texts = _choose(reading, names, cells)
-    if not header and reading.header == "auto" and _starts_with_a_name([row[label] for row in cells]):
-        names, cells = _body(table, header := min(table), separator)
-        label, texts = _choose(reading, names, cells)
+    roles: dict[str, str] = {}
+    try:
+        roles = reading.chosen_roles(names)
+        roles = _choose(roles, names, cells, reading)
+        labels = [row[names.index(holders(roles, "label")[0])] for row in cells]
+        if not header and reading.header == "auto" and _starts_with_a_name(labels):
+            names, cells = _body(table, header := min(table), separator)
+            roles = _choose(reading.chosen_roles(names), names, cells, reading)
+        if header and not found.has_names:
+            notes.append(Message("Row {row:,} names the columns.", row=header))
+        rows = _labelled(cells, names, roles, sum(number > header for number in filled), notes)
+    except InputError as error:
+        preview = Preview.of(names, cells[:PREVIEW_ROWS], found.settings)
+        raise TableError.of(error, replace(preview.with_roles(roles), notes=tuple(notes))) from None
+    preview = Preview.of(names, cells[:PREVIEW_ROWS], found.settings)
+    return Labelled(rows, replace(preview.with_roles(roles), notes=tuple(notes)))
 
+
+def _labelled(
+    cells: Rows, names: list[str], roles: dict[str, str], count: int, notes: list[Message]
+) -> list[Row]:
+    """From the rows under the header, of which the file had `count`."""
+    label, *texts = (names.index(name) for role in LabelReading.roles for name in holders(roles, role))
     spellings = _spellings([row[label] for row in cells])
     if len(distinct := set(spellings.values())) > MAX_LABELS:
         raise InputError(
@@ -76,12 +99,11 @@ def read_labelled(path: Path, reading: LabelReading) -> Labelled:
     ]
     if not rows:
         raise no_labels()
-    notes = [note, *[Message("Row {row:,} names the columns.", row=header)] * bool(header)]
-    if lost := sum(number > header for number in filled) - len(rows):
+    if lost := count - len(rows):
         notes.append(Message("Rows left out for want of a text or a label: {count:,}.", count=lost))
     if unlabelled := sorted({row[label] for row in cells} - {"", *spellings}):
         notes.append(Message("Read as no label: {spellings}.", spellings=", ".join(unlabelled)))
-    return Labelled(rows, Layout(tuple(names), tuple(names[n] for n in (label, *texts)), tuple(notes)))
+    return rows
 
 
 def _header(table: Table, choice: str) -> int:
@@ -148,28 +170,27 @@ def _starts_with_a_name(labels: list[str]) -> bool:
     return labels[0] not in counts and not CODE.fullmatch(labels[0]) and min(counts.values(), default=0) > 1
 
 
-def _choose(reading: LabelReading, names: list[str], rows: Rows) -> tuple[int, list[int]]:
-    """The labels' column, and the texts'. A column with a text's name comes before a longer one."""
-    sample = rows[:: len(rows) // SAMPLE_ROWS + 1]
-    columns = [[row[n] for row in sample] for n in range(len(names))]
-    label, first = find_column(reading.label_column, names), find_column(reading.text_column, names)
-    second = None if reading.second_column == NO_COLUMN else find_column(reading.second_column, names)
-    lengths = [fmean(0 if CODE.fullmatch(cell) else _length(cell) for cell in cells) for cells in columns]
-    ranked = sorted(
-        (n for n in range(len(names)) if lengths[n]), key=lambda n: (not _names_text(names[n]), -lengths[n])
-    )
-    if label is None:
-        taken = (first if first is not None else next(iter(ranked), None), second)
-        label = _label_column(names, {n: cells for n, cells in enumerate(columns) if n not in taken})
-    others = [n for n in ranked if n not in (label, first, second)]
-    if first is None or first == label:
+def _choose(chosen: dict[str, str], names: list[str], rows: Rows, reading: LabelReading) -> dict[str, str]:
+    """All the roles, from the `chosen` ones. A column with a text's name comes before a longer one."""
+    sample, roles = rows[:: len(rows) // SAMPLE_ROWS + 1], dict(chosen)
+    columns = {name: [row[n] for row in sample] for n, name in enumerate(names)}
+    free = [name for name in names if name not in roles and not identifies(name, columns[name])]
+    lengths = {name: fmean(0 if CODE.fullmatch(c) else _length(c) for c in columns[name]) for name in free}
+    ranked = sorted(filter(lengths.get, free), key=lambda name: (not _names_text(name), -lengths[name]))
+    if not reading.label_column:
+        likely_text = [] if reading.text_column else ranked[:1]
+        roles[_label_column({name: columns[name] for name in free if name not in likely_text})] = "label"
+    others = [name for name in ranked if name not in roles]
+    if not reading.text_column:
         if not others:
             raise no_labels()
-        first = others.pop(0)
-    if reading.second_column:
-        return label, [first] if second in (None, first, label) else [first, int(second or 0)]
-    partner = [n for n in others if _are_a_pair(names[first], names[n], columns[n])][:1]
-    return label, [first, *partner] if reading.text_column else sorted([first, *partner])
+        roles[others.pop(0)] = "text"
+    [first] = holders(roles, "text")
+    partner = next((name for name in others if _are_a_pair(first, name, columns[name])), None)
+    if partner and not reading.second_column:
+        pair = [first, partner] if reading.text_column else sorted([first, partner], key=names.index)
+        roles |= dict(zip(pair, ("text", "second"), strict=True))
+    return roles
 
 
 def _names_text(name: str) -> bool:
@@ -188,7 +209,7 @@ def _are_a_pair(one: str, other: str, cells: list[str]) -> bool:
     return len(stems) == 1 or stems in PAIR_NAMES
 
 
-def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
+def _label_column(columns: dict[str, list[str]]) -> str:
     """The one that is named so, or else the only one with a few values that repeat."""
     spellings = {n: _spellings(cells) for n, cells in columns.items()}
     kinds = {n: len(set(spelt.values())) for n, spelt in spellings.items()}
@@ -198,18 +219,24 @@ def _label_column(names: list[str], columns: dict[int, list[str]]) -> int:
     columns = {n: cells for n, cells in columns.items() if 2 * filled[n] > max(filled.values())}
     few = [n for n, cells in columns.items() if 2 <= kinds[n] <= min(MAX_LABELS, max(2, len(cells) - 1))]
     ranks = {
-        n: (rank, len(words_of(names[n])))  # `label` comes before `predicted_label`
+        n: (rank, len(words_of(n)))  # `label` comes before `predicted_label`
         for n in few or columns
-        if (rank := _rank(names[n], LABEL_NAMES)) is not None
+        if (rank := _rank(n, LABEL_NAMES)) is not None
     }
     named = [n for n in ranks if ranks[n] == min(ranks.values())]
     if not few:
-        return named[0] if named else min(kinds, key=lambda n: kinds[n] or SAMPLE_ROWS)
+        fewest = named[0] if named else min(kinds, key=lambda n: kinds[n] or SAMPLE_ROWS)
+        if not named and 2 < kinds[fewest] <= MAX_LABELS:
+            raise InputError(
+                "No column has a few values that repeat, as labels do. Choose the labels' column (the "
+                "setting is called label_column)."
+            )
+        return fewest
     few = named or few
     if any(len({*zip(columns[few[0]], columns[n], strict=True)}) > kinds[n] for n in few[1:]):
         raise InputError(
             "Any of the columns {names} could hold the labels. Choose one.",
-            names=", ".join(names[n] for n in few),
+            names=", ".join(few),
         )
     return few[0]
 

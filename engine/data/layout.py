@@ -1,4 +1,4 @@
-"""How a table lies in its file: its separator, what its columns hold, where it starts, and its header."""
+"""How a table of numbers lies in its file: what its columns hold, where it starts, and its header."""
 
 import csv
 import re
@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engine.data.dates import looks_like_clock, looks_like_date
 from engine.data.numbers import is_blank, is_number
+from engine.data.separators import find_separator
 
 TIME_NAME = re.compile(
     r"(?:^|[^a-z])(?:dates?|time|timestamp|datetime|period|year|month|week|day|yyyymmdd|datum|zeit|fecha|ds|t)(?:$|[^a-z])"
@@ -39,13 +40,12 @@ def split_line(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def find_separator(lines: list[str]) -> str:
-    """The first usual separator that cuts most lines alike. A tab also stands for "only one column"."""
+def numbers_separator(lines: list[str]) -> str:
+    """Numbers may also have only spaces between them. A tab also stands for "only one column"."""
     lines = [line for line in lines if line.strip() and not is_comment(line)]
     body = lines[len(lines) // 3 :]
-    for separator in "\t;|, ":
-        widths = [len(split_line(line, separator)) for line in body]
-        if sum(width > 1 for width in widths) > len(widths) / 2:
+    for separator in filter(None, (find_separator(body), " ")):
+        if 2 * sum(len(split_line(line, separator)) > 1 for line in body) > len(body):
             return "\t" if separator in ", " and _is_one_column(lines, separator) else separator
     return "\t"
 

@@ -8,13 +8,14 @@ from itertools import islice
 from typing import Any
 
 from engine.data.catalogue import CATALOGUE, TABLES, suited_settings
-from engine.data.decoding import TEXT_MEGABYTES, decode, read_bytes
 from engine.data.generated import PROCESSES, bracket_text
 from engine.data.generated_pairs import generate
 from engine.data.labelled import Labelled, LabelReading
 from engine.data.pairs import PairReading, Pairs
 from engine.data.series import Reading, Series
 from engine.data.speeches import labelled_speeches, speeches
+from engine.data.texts import TextReading, read_text
+from engine.messages import Message
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 
@@ -32,10 +33,16 @@ def load_series(source: Source, reading: Reading) -> Series:
     return replace(read_series(TABLES / f"{source.id}.csv", reading), column=source.id)
 
 
-def load_text(source: Source, encoding: str = "auto") -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    if source.path:
-        return decode(read_bytes(source.path, megabytes=TEXT_MEGABYTES), encoding)
+def load_text(source: Source, reading: TextReading) -> str:
+    return read_text(source.path, reading).content if source.path else _catalogue_text(source)
+
+
+def text_notes(source: Source, reading: TextReading) -> tuple[Message, ...]:
+    """What was decided about a user's text."""
+    return read_text(source.path, reading).notes if source.path else ()
+
+
+def _catalogue_text(source: Source) -> str:
     if download := CATALOGUE[source.id].download:
         text = download.fetch().read_text("utf-8")
         if source.id == "tang-poems":
@@ -43,10 +50,10 @@ def load_text(source: Source, encoding: str = "auto") -> tuple[str, str]:
         # WikiText-2 marks its own rare words and splits numbers; neither mark is a word of the text.
         for mark, plain in {" <unk>": "", " @-@ ": "-", " @,@ ": ",", " @.@ ": "."}.items():
             text = text.replace(mark, plain)
-        return text, "UTF-8"
+        return text
     if source.id == "brackets":
-        return bracket_text(), "UTF-8"
-    return "\n\n".join(speech.text for speech in speeches()), "UTF-8"
+        return bracket_text()
+    return "\n\n".join(speech.text for speech in speeches())
 
 
 def load_pairs(source: Source, reading: PairReading) -> Pairs:
@@ -60,7 +67,7 @@ def load_pairs(source: Source, reading: PairReading) -> Pairs:
         sides = [[joint.join(word.text for word in side) for side in pair] for pair in generate(source.id)]
         return Pairs([(one, other) for one, other in sides])
     if source.id == "tatoeba-zh":
-        return read_pairs(download.fetch(), PairReading(encoding="utf_8"))
+        return Pairs(read_pairs(download.fetch(), PairReading(encoding="utf_8")).rows)
     lines = zipfile.Path(download.fetch(), "fra-eng/fra.txt").read_text("utf-8").splitlines()
     rows = (line.partition("\t")[::2] for line in lines)
     short = (row for row in rows if _book_length(row[0]) <= 8 and _book_length(row[1]) <= 9)

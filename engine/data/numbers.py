@@ -34,6 +34,7 @@ UNIT = r"[^\d\s.,)+-][^\d]{0,7}$"
 EXPONENT = r"(?:[eE][+-]?\d+)?"
 WITH_POINT = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}})(?:\.\d*)?|\.\d+){EXPONENT}"
 WITH_COMMA = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+)(?:,\d*)?|,\d+){EXPONENT}"
+TIMES_THE_SIZE = 2.5  # a direction reaches 360, and its code is 999
 
 
 def is_blank(cell: str) -> bool:
@@ -82,25 +83,34 @@ def parse_numbers(cells: pd.Series, decimal: str) -> NDArray[np.float64]:
 def gap_codes(values: NDArray[np.float64]) -> list[float]:
     """Extreme values that stand for "not measured", such as −999. Zero is always a measurement.
 
-    A run of nines is a code if it lies further from the other values than they spread, or is the only
-    negative. Any other value must be repeated, and be the only negative and three times as far, or else a
+    A code lies further from the other values than they spread, and is several times their size, or is the
+    only negative. A run of nines needs no more. Any other value must be repeated, and be negative or lie a
     thousand times as far: a price that steps up, or a busy day, is no code.
+
+    >>> scores = np.array([60.0, 64, 70, 72, 75])
+    >>> [gap_codes(np.r_[scores, value, value]) for value in (99, 999, -200)]
+    [[], [999.0], [-200.0]]
     """
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     nines = np.array(
         [re.fullmatch(r"-?9{2,}(\.9+|\.0)?", f"{value:.10g}") for value in distinct[[0, -1]]], bool
     )
     for end, nine in zip((0, -1), nines, strict=True):
-        code = distinct[end]
+        code, is_repeated = distinct[end], counts[end] > 1
         # Leave out a code at the other end too, or each would hide the other.
         rest = distinct[1:-1] if nines.all() else np.delete(distinct, end)
         if code == 0 or len(rest) < 5:
             continue
         distance = np.abs(rest - code).min() / np.ptp(rest)
-        lone_negative = code < 0 <= rest[0]
-        if (nine and (lone_negative or distance > 1) and (counts[end] > 1 or code < 0)) or (
-            counts[end] > 1 and distance > (3 if lone_negative else 1000)
-        ):
+        is_lone_negative = code < 0 <= rest[0]
+        is_apart = distance > 1 and abs(code) > TIMES_THE_SIZE * np.abs(rest).max()
+        if nine:
+            is_code = (is_apart or is_lone_negative) and (is_repeated or code < 0)
+        elif code < 0:
+            is_code = is_repeated and (is_apart or (is_lone_negative and (distance > 3 or code % 100 == 0)))
+        else:
+            is_code = is_repeated and distance > 1000
+        if is_code:
             return [float(code), *gap_codes(values[values != code])]
     return []
 

@@ -1,15 +1,23 @@
 """Sentence pairs, as a file gives them or as a generator does."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, NamedTuple
 
-from engine.data.decoding import AUTOMATIC, Decoding, Sheet
-from engine.messages import N_, Message
+from engine.data.decoding import AUTOMATIC
+from engine.data.roles import Preview, Role, Sheet, TableReading, holders
+from engine.data.texts import ByScript
+from engine.messages import N_
 from engine.settings import About
 
 
-class PairReading(Decoding):
+class PairReading(TableReading):
     """The decisions about a file of pairs that a user can take over."""
+
+    roles: ClassVar[Mapping[str, Role]] = {
+        "source": Role(N_("Source"), "source_column"),
+        "target": Role(N_("Target"), "target_column"),
+    }
 
     source_column: Annotated[
         str,
@@ -29,29 +37,21 @@ class PairReading(Decoding):
         ),
     ] = "auto"
     sheet: Sheet = ""
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How a file of pairs was understood."""
-
-    columns: tuple[str, ...] = ()  # those that hold text
-    chosen: tuple[str, ...] = ()  # the source's and the target's
-    notes: tuple[Message, ...] = ()
+    by_script: ByScript = True
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
     rows: list[tuple[str, str]]  # source and target, as written
-    layout: Layout = Layout()
+    preview: Preview = field(default_factory=Preview)
 
     def summary(self) -> dict[str, Any]:
         return {
             "pairs": len(self.rows),
             "first": self.rows[0],
             "last": self.rows[-1],
-            "columns": self.layout.chosen,
-            "notes": [str(note) for note in self.layout.notes],
+            "columns": [name for role in PairReading.roles for name in holders(self.preview.roles, role)],
+            **self.preview.summary(),
         }
 
 

@@ -1,22 +1,30 @@
-"""Sentence pairs from a TSV, CSV or Excel file: which rows are pairs, and which columns hold them."""
+"""Sentence pairs from a table or two parallel files: which rows are pairs, and which columns hold them."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from babel import Locale
 
+from engine.data.archives import read_files, too_many
+from engine.data.decoding import decode
+from engine.data.formats import binary_format
 from engine.data.layout import Rows, distinct_names
-from engine.data.pairs import Layout, PairReading, Pairs
+from engine.data.limits import TEXT_MEGABYTES, check_lines
+from engine.data.pairs import PairReading, Pairs
+from engine.data.roles import PREVIEW_ROWS, Preview, TableError, holders
 from engine.data.sentence_cells import (
     CODE,
     HEADER_ROWS,
     SAMPLE_ROWS,
     SENTENCE_END,
+    Cells,
     check_widths,
-    find_column,
-    read_rows,
+    identifies,
+    read_cells,
+    unbroken,
     words_of,
 )
 from engine.data.study_lists import in_one_direction, without_anki_extras
@@ -32,17 +40,22 @@ LABELS = (
     "meaning definition translated in 单词 释义 句子 "
     "en eng fr fra fre de deu ger es spa it ita pt por ru rus zh zho cmn cn ja jpn ko kor nl ar"
 )
+TABLE_NAME = re.compile(r"(?i)\.(?:csv|tsv|jsonl?)(?:\.gz)?$")
 
 
 def no_pairs() -> InputError:
     return InputError(
-        "The rows do not hold two sentences each. Put a tab between a sentence and its translation."
+        "The rows do not hold two sentences each. Put a tab between a sentence and its translation, or give "
+        "two files with a sentence on each line."
     )
 
 
 def read_pairs(path: Path, reading: PairReading) -> Pairs:
-    filled, separator, note = read_rows(path, reading.encoding, reading.sheet, no_pairs())
-    filled = without_anki_extras(filled)
+    files = read_files(path, megabytes=TEXT_MEGABYTES)
+    if len(files) == 2:
+        return _read_parallel(files, reading)
+    cells = read_cells(files.popitem()[1], reading.encoding, reading.sheet, no_pairs())
+    filled, separator = without_anki_extras(cells.filled), cells.separator
     table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
     if not table or (separator != "\t" and 2 * len(table) < len(filled)):
         raise no_pairs()
@@ -50,7 +63,7 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
         table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
     table = in_one_direction(table, _is_label)
 
-    header = _header(table, reading.header)
+    header = _header(table, "names" if cells.has_names else reading.header)
     body = {number: row for number, row in table.items() if number > header}
     if not body:
         raise InputError("The file has no rows of data.")
@@ -59,24 +72,63 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
     width = len(labels)
     if separator != "\t":  # unlike a tab, it may belong to a sentence
         check_widths(body, width, separator)
-    sample = [row + [""] * width for row in list(body.values())[:: len(body) // SAMPLE_ROWS + 1]]
-    names = distinct_names(labels, width)
-    columns = _text_columns(sample, names)
-    source, target = _choose(reading, names, columns)
+    notes = list(cells.notes)
+    if header and not cells.has_names:
+        notes.append(Message("Row {row:,} names the columns.", row=header))
+    count = sum(number > header for number in filled)
+    return _paired(replace(cells, filled=body, notes=notes), distinct_names(labels, width), count, reading)
 
-    last = max(source, target)
-    pairs = [
-        (row[source], row[target]) for row in body.values() if len(row) > last and row[source] and row[target]
-    ]
-    if len(pairs) > 1 and _is_footer(pairs[-1], sample):
-        pairs.pop()
-    if not pairs:
-        raise no_pairs()
-    notes = [note, *[Message("Row {row:,} names the columns.", row=header)] * bool(header)]
-    if lost := sum(number > header for number in filled) - len(pairs):
-        notes.append(Message("Rows left out for want of a sentence: {count:,}.", count=lost))
-    offered = tuple(names[column] for column in sorted({*columns, source, target}))
-    return Pairs(pairs, Layout(offered, (names[source], names[target]), tuple(notes)))
+
+def _read_parallel(files: dict[str, bytes], reading: PairReading) -> Pairs:
+    """Line n of one file is the translation of line n of the other."""
+    if any(map(binary_format, files.values())) or any(map(TABLE_NAME.search, files)):
+        raise too_many(files)
+    texts, notes = zip(
+        *(decode(one, reading.encoding, keep_returns=True) for one in files.values()), strict=True
+    )
+    check_lines(max(text.count("\n") for text in texts))
+    sides = [[line.strip() for line in unbroken(text).rstrip().split("\n")] for text in texts]
+    if all(2 * sum("\t" in line for line in lines) > len(lines) for lines in sides):  # each is a table
+        raise too_many(files)
+    if len(sides[0]) != len(sides[1]):
+        sides = [list(filter(None, lines)) for lines in sides]
+    if len(sides[0]) != len(sides[1]):
+        raise InputError(
+            "One file has {one:,} sentences and the other {other:,}. Parallel files must match line by line.",
+            one=len(sides[0]),
+            other=len(sides[1]),
+        )
+    body = {number: list(row) for number, row in enumerate(zip(*sides, strict=True), 1) if any(row)}
+    names = distinct_names(["" if name.isdigit() else name.rpartition("/")[2] for name in files], 2)
+    distinct = list({str(note): note for note in notes}.values())
+    return _paired(Cells(body, "", distinct, frozenset({"encoding"}), True), names, len(body), reading)
+
+
+def _paired(cells: Cells, names: list[str], count: int, reading: PairReading) -> Pairs:
+    """From the rows under the header, of which the file had `count`."""
+    body, notes = list(cells.filled.values()), cells.notes
+    sample = [row + [""] * len(names) for row in body[:: len(body) // SAMPLE_ROWS + 1]]
+    preview, roles = Preview.of(names, body[:PREVIEW_ROWS], cells.settings), dict[str, str]()
+    try:
+        roles |= reading.chosen_roles(names)
+        proposed = _text_columns(sample, names) if cells.separator else names
+        for role in reading.roles:
+            if not holders(roles, role):
+                roles[_next_column(proposed, roles, sample, names)] = role
+        source, target = (names.index(holders(roles, role)[0]) for role in reading.roles)
+        last = max(source, target)
+        pairs = [
+            (row[source], row[target]) for row in body if len(row) > last and row[source] and row[target]
+        ]
+        if len(pairs) > 1 and cells.separator and _is_footer(pairs[-1], sample):
+            pairs.pop()
+        if not pairs:
+            raise no_pairs()
+    except InputError as error:
+        raise TableError.of(error, replace(preview.with_roles(roles), notes=tuple(notes))) from None
+    if count > len(pairs):
+        notes.append(Message("Rows left out for want of a sentence: {count:,}.", count=count - len(pairs)))
+    return Pairs(pairs, replace(preview.with_roles(roles), notes=tuple(notes)))
 
 
 def _header(table: dict[int, list[str]], choice: str) -> int:
@@ -122,30 +174,35 @@ def _labels() -> set[str]:
     return {*f"{SOURCES} {TARGETS} {LABELS}".split(), *languages}
 
 
-def _text_columns(sample: Rows, names: list[str]) -> list[int]:
-    """The columns that may hold sentences, the likeliest source and target first."""
-    cells = {column: [row[column] for row in sample if row[column]] for column in range(len(names))}
-    used = [column for column, values in cells.items() if 2 * len(values) >= len(sample)]
-    if len(used) < 2:
-        raise no_pairs()
+def _text_columns(sample: Rows, names: list[str]) -> list[str]:
+    """The columns that may hold sentences, the likeliest source and target first. No id is among them."""
+    cells = {name: [row[column] for row in sample if row[column]] for column, name in enumerate(names)}
+    used = [
+        name for name in names if 2 * len(cells[name]) >= len(sample) and not identifies(name, cells[name])
+    ]
 
     def is_text(values: list[str]) -> bool:
         repeats = len(values) >= 3 and len({*values}) <= max(1, len(values) // 5)  # a language or a category
         return not repeats and sum(bool(CODE.fullmatch(value)) for value in values) < 0.8 * len(values)
 
-    texts = [column for column in used if is_text(cells[column])]
-    named = [column for column in texts if _is_label(names[column])]
+    texts = [name for name in used if is_text(cells[name])]
+    named = [name for name in texts if _is_label(name)]
     first = (named if len(named) >= 2 else texts if len(texts) >= 2 else used)[:2]
-    if words_of(names[first[1]]) & {*SOURCES.split()} and words_of(names[first[0]]) & {*TARGETS.split()}:
+    if first and words_of(first[-1]) & {*SOURCES.split()} and words_of(first[0]) & {*TARGETS.split()}:
         first.reverse()
     return list(dict.fromkeys(first + texts))
 
 
-def _choose(reading: PairReading, names: list[str], columns: list[int]) -> tuple[int, int]:
-    """The wanted columns, or else the first two. Asking for the same one twice takes the next as target."""
-    source, target = find_column(reading.source_column, names), find_column(reading.target_column, names)
-    if source is None:
-        source = next(column for column in columns if column != target)
-    if target is None or target == source:
-        target = next(column for column in columns if column != source)
-    return source, target
+def _next_column(proposed: list[str], roles: dict[str, str], sample: Rows, names: list[str]) -> str:
+    if not (name := next((name for name in proposed if name not in roles), None)):
+        raise InputError(
+            "Fewer than two of the columns {names} seem to hold sentences. Choose the source and the target "
+            "(the settings are called source_column and target_column).",
+            names=", ".join(names),
+        )
+    if all(re.match(r"\{['\"]\w+['\"]:", row[names.index(name)]) for row in sample):
+        raise InputError(
+            "The column {name} holds whole records, not sentences. Save the data as JSON Lines or Parquet.",
+            name=name,
+        )
+    return name

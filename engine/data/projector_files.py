@@ -1,48 +1,17 @@
 """The Embedding Projector keeps its vectors in one file and their words in another."""
 
-import io
 import re
-import zipfile
-import zlib
 from pathlib import Path
 
-from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError
 
-MAX_MEGABYTES = 200
 LABELS = ("word", "words", "label", "token", "name", "text", "term")
 
 
-def bundle(contents: list[bytes]) -> bytes:
-    """Files that belong together, as one zip. Equal files give equal bytes."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for number, content in enumerate(contents):
-            archive.writestr(zipfile.ZipInfo(str(number)), content)
-    return packed.getvalue()
-
-
-def unpack(content: bytes) -> tuple[bytes, bytes | None]:
+def tell_apart(files: list[bytes]) -> tuple[bytes, bytes | None]:
     """The vectors and, if there are two files, their labels."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            entries = [
-                e
-                for e in archive.infolist()
-                if not e.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", e.filename)
-            ]
-            if sum(entry.file_size for entry in entries) > allowed(MAX_MEGABYTES) * MEGABYTE:
-                raise too_large(allowed(MAX_MEGABYTES))
-            if len(entries) in (1, 2):
-                *labels, vectors = sorted(
-                    (archive.read(entry) for entry in entries),
-                    key=lambda file: sum(map(file[:2000].count, b"0123456789")),
-                )
-                return vectors, labels[0] if labels else None
-    except (zipfile.BadZipFile, RuntimeError, NotImplementedError, zlib.error):
-        pass
-    raise InputError(
-        "A zip must hold one text file of vectors, or the Projector's two files, with no password."
-    )
+    *labels, vectors = sorted(files, key=lambda file: sum(map(file[:2000].count, b"0123456789")))
+    return vectors, labels[0] if labels else None
 
 
 def labels_beside(path: Path) -> Path:

@@ -3,34 +3,39 @@
 import csv
 import io
 import re
-from collections import Counter
-from pathlib import Path
+from dataclasses import dataclass
 
-from engine.data.decoding import TEXT_MEGABYTES, decode, read_bytes
 from engine.data.layout import Rows
-from engine.data.workbooks import is_workbook, read_sheet
+from engine.data.limits import TEXT_MEGABYTES, check_lines
+from engine.data.opening import open_table
+from engine.data.separators import cut, find_separator
 from engine.messages import InputError, Message
 
-MAX_LINES = 1_000_000
 SAMPLE_ROWS = 300
 HEADER_ROWS = 6  # how far down a header may be
-SEPARATORS = "\t|;,"
 SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
 CODE = re.compile(r"[!-~]*\d[!-~]*|[\W\d]*")  # an id, a date, a score or a time stamp
+IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?(?:id|idx|no\.?|nr\.?|uid|guid)|index|key|unnamed: \d+|#|序号|编号")
 
 Table = dict[int, list[str]]  # by row number
 
 
-def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tuple[Table, str, Message]:
-    """The rows that hold anything, their separator, and a note on how the file was opened."""
-    content = read_bytes(path, megabytes=TEXT_MEGABYTES)
-    if is_workbook(content):
-        cells, note = read_sheet(content, sheet)
-        rows, separator = list(cells), "\t"
+@dataclass(frozen=True)
+class Cells:
+    filled: Table  # the rows that hold anything
+    separator: str
+    notes: list[Message]
+    settings: frozenset[str]  # those that have an effect on this file
+    has_names: bool  # the format itself says that the first row names the columns
+
+
+def read_cells(content: bytes, encoding: str, sheet: str, no_table: InputError) -> Cells:
+    opened = open_table(content, encoding, sheet, megabytes=TEXT_MEGABYTES, keep_returns=True)
+    if isinstance(opened.content, str):
+        rows, separator = _split_rows(unbroken(opened.content), no_table)
     else:
-        text, encoding = decode(content, encoding)
-        rows, separator = _split_rows(text, no_table)
-        note = Message("Encoding: {encoding}.", encoding=encoding)
+        rows, separator = opened.content, "\t"
+    check_lines(len(rows) - 1)
     filled: Table = {}
     for number, raw in enumerate(rows, 1):
         row = [cell.strip() for cell in raw]
@@ -38,7 +43,28 @@ def read_rows(path: Path, encoding: str, sheet: str, no_table: InputError) -> tu
         is_hashtag = bool(filled) and has_cells and row[1] and row[0].startswith("# ")
         if is_hashtag or not _is_blank(row):
             filled[number] = row
-    return filled, separator, note
+    settings = opened.settings if opened.has_names else opened.settings | {"header"}
+    return Cells(filled, separator, opened.notes, settings, opened.has_names)
+
+
+def unbroken(text: str) -> str:
+    """A carriage return ends a line only in a file that has few other line ends.
+
+    >>> unbroken("a\\r b\\nc\\nd\\n"), unbroken("a\\rb\\r")
+    ('a b\\nc\\nd\\n', 'a\\nb\\n')
+    """
+    if "\r" not in text:
+        return text
+    text = re.sub(r"\r+\n|\n\r+", "\n", text)
+    return text.replace("\r", "\n") if text.count("\r") > text.count("\n") else re.sub(r" ?\r+ ?", " ", text)
+
+
+def identifies(name: str, cells: list[str]) -> bool:
+    """Whether a column only numbers the rows: by its name, or with no name by counting up."""
+    numbers = [re.search(r"\d{1,18}(?=\D*$)", cell) for cell in cells if CODE.fullmatch(cell)]
+    counted = [int(number[0]) for number in numbers if number]
+    is_counter = len(counted) == len(cells) > 1 and counted == sorted(set(counted))
+    return IDENTIFIER.fullmatch(name) is not None or (name.isdigit() and is_counter)
 
 
 def check_widths(body: Table, width: int, separator: str) -> None:
@@ -49,16 +75,6 @@ def check_widths(body: Table, width: int, separator: str) -> None:
             row=overfull,
             separator=separator,
         )
-
-
-def find_column(wanted: str, names: list[str]) -> int | None:
-    """By name or number. None if none is wanted."""
-    numbers = [str(number) for number in range(1, len(names) + 1)]
-    if wanted and wanted not in names + numbers:
-        raise InputError(
-            "There is no column {name}. The columns are {names}.", name=wanted, names=", ".join(names)
-        )
-    return (names + numbers).index(wanted) % len(names) if wanted else None
 
 
 def words_of(cell: str) -> set[str]:
@@ -73,35 +89,20 @@ def _is_blank(row: list[str]) -> bool:
 
 def _split_rows(text: str, no_table: InputError) -> tuple[Rows, str]:
     """The rows, cut at the separator that gives most lines the same number of cells."""
-    if text.count("\n") > MAX_LINES:
-        raise InputError("The file has more than {limit:,} lines. Try a part of it.", limit=MAX_LINES)
-    if re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")|\s*<\?xml', text):
-        raise InputError("This is JSON or XML, not a table. Save it as CSV, with one example in each row.")
+    check_lines(text.count("\n"))
     text = text.replace("\0", "").replace(" ||| ", "\t")
     if text.startswith("__label__"):  # fastText's format
         text = re.sub(r"(?m)^__label__(\S+)[ \t]+(?:, )?", "\\1\t", text)
     lines = [line for line in text[:200_000].split("\n") if line.strip() and not line.startswith("#")]
-
-    def cuts(separator: str) -> Rows:
-        rows = (next(csv.reader([line], delimiter=separator)) for line in lines[:SAMPLE_ROWS])
-        return [row for row in rows if len(row) > 1]
-
-    def fitness(separator: str) -> float:
-        """Punctuation has a space after it, and a separator seldom does. A tab is never punctuation."""
-        cut = cuts(separator)
-        alike = max(Counter(map(len, cut)).values(), default=0)
-        spaced = sum(row[1].startswith(" ") and not row[0].endswith(" ") for row in cut)
-        return 3 * len(cut) if separator == "\t" else alike - 0.5 * spaced
-
+    lines = lines[:SAMPLE_ROWS]
     try:
-        separator = max(SEPARATORS, key=fitness)
+        separator = find_separator(lines) or "\t"
+        distinct = {row[0]: row for row in cut(lines, separator)}  # a first cell that repeats is a label
         clauses = sum(
             row[1][:1] == " " and not SENTENCE_END.search(row[0]) and bool(SENTENCE_END.search(row[-1]))
-            for row in {
-                row[0]: row for row in cuts(separator)
-            }.values()  # a first cell that repeats is a label
+            for row in distinct.values()
         )
-        if separator == "," and 2 * clauses > len(lines[:SAMPLE_ROWS]):  # prose, with a comma in most lines
+        if separator == "," and 2 * clauses > len(lines):  # prose, with a comma in most lines
             raise no_table
         if not _uses_quoting(text, separator):
             return [line.split(separator) for line in text.split("\n")], separator

@@ -1,15 +1,16 @@
 """A series: one value for each step of time, and a record of how its file was understood."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.cadence import Times
-from engine.data.decoding import AUTOMATIC, Decoding, Sheet
-from engine.messages import N_, Message
+from engine.data.cadence import Times, continued
+from engine.data.decoding import AUTOMATIC
+from engine.data.roles import Preview, Role, Sheet, TableReading
+from engine.messages import C_, N_
 from engine.settings import About
 
 Values = NDArray[np.float64]
@@ -17,13 +18,35 @@ Indices = NDArray[np.int64]
 Forecaster = Callable[[Values, Indices, int], Values]  # (series, origins, horizon) → [origin, horizon]
 
 
-class Reading(Decoding):
+class Reading(TableReading):
     """The decisions about a series' file that a user can take over."""
+
+    roles: ClassVar[Mapping[str, Role]] = {
+        "time": Role(C_("role", "Time"), "time_column", takes_several=True, is_needed=False),
+        "value": Role(C_("role", "Value"), "column"),
+        "series": Role(C_("role", "Series"), "series_column", takes_several=True, is_needed=False),
+    }
 
     column: Annotated[
         str,
         About(
             N_("Column"), N_("The column to forecast, by name or number. Empty picks one."), follows_data=True
+        ),
+    ] = ""
+    time_column: Annotated[
+        str,
+        About(
+            N_("Time column"),
+            N_("The column of times, or several with commas between, or a dash for none. Empty finds them."),
+            follows_data=True,
+        ),
+    ] = ""
+    series_column: Annotated[
+        str,
+        About(
+            N_("Series column"),
+            N_("The columns that tell several series apart, or a dash for none. Empty finds them."),
+            follows_data=True,
         ),
     ] = ""
     group: Annotated[
@@ -73,7 +96,7 @@ class Reading(Decoding):
         About(
             N_("Rows with the same time"),
             N_("How to merge them. Automatic takes the mean of a few, and asks if there are many."),
-            choices={"auto": AUTOMATIC, "mean": N_("Mean"), "sum": N_("Sum")},
+            choices={"auto": AUTOMATIC, "mean": N_("Mean"), "sum": C_("merging rows", "Sum")},
             follows_data=True,
         ),
     ] = "auto"
@@ -98,10 +121,16 @@ class Series:
     missing: int = 0  # of those rows
     start: str | None = None  # the earliest and latest dates in the file
     end: str | None = None
-    columns: tuple[str, ...] = ()  # what else could be forecast
-    groups: tuple[str, ...] = ()
-    notes: tuple[Message, ...] = ()
+    preview: Preview = field(default_factory=Preview)
     oracle: Forecaster | None = None  # the best possible forecast, where the law behind the series is known
+
+    def times_at(self, steps: Indices) -> Times:
+        """Beyond its end, the series' own calendar goes on."""
+        assert self.times is not None
+        times, beyond = self.times[np.minimum(steps, len(self.times) - 1)], steps - len(self.times)
+        if (beyond >= 0).any():
+            times[beyond >= 0] = continued(self.times, int(beyond.max()) + 1)[beyond[beyond >= 0]]
+        return times
 
     def label(self, step: int) -> str:
         """A step as the time axis calls it."""
@@ -122,5 +151,5 @@ class Series:
             "end": self.end,
             "steps": len(self.values),
             "unit": self.unit,
-            "notes": [str(note) for note in self.notes],
+            **self.preview.summary(),
         }

@@ -1,39 +1,58 @@
-"""From a table to a series: which column, in what order, with which gaps. Each decision leaves a note."""
+"""From a table to a series: which rows, in what order, with which gaps. Each decision leaves a note."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from engine.data.cadence import Times, find_grid
+from engine.data.archives import read_file
+from engine.data.cadence import Times, find_grid, times_on
 from engine.data.cells import Table, read_table
-from engine.data.decoding import read_bytes
-from engine.data.layout import TIME_NAME
+from engine.data.dates import YEARLESS
+from engine.data.limits import MAX_ROWS, NUMBER_MEGABYTES
 from engine.data.numbers import decimal_mark, gap_codes, is_blank, parse_numbers
+from engine.data.opening import open_table
+from engine.data.roles import PREVIEW_ROWS, Preview, TableError, holders
 from engine.data.series import Reading, Series, Values
-from engine.data.timeline import Timeline, find_timeline, unfold_year
-from engine.data.workbooks import MAX_MEGABYTES, MAX_ROWS
+from engine.data.series_roles import RARE, choose_series, choose_time, choose_value
+from engine.data.timeline import Timeline, unfold_year
 from engine.messages import InputError, Message
 
-FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")
-INCIDENTAL = re.compile(r"id|no\.?|nr\.?|index|row|序号|.*[ _]id|lat(itude)?|lon(gitude)?")
 TOTAL = r"(?i)\b(?:total|sum|summe|gesamt|mean|average)|合计|总计|平均|итого"
-MAX_GROUPS = 1000
-RARE = 0.02  # of the rows; a doubled row, or the hour at which summer time ends
+MAX_GROUPS = 1000  # that are listed
+UNDATED = 0.2  # the share of the rows that may have no date
 
 
 def read_series(path: Path, reading: Reading) -> Series:
-    table = unfold_year(
-        read_table(read_bytes(path, megabytes=MAX_MEGABYTES), reading.encoding, reading.sheet)
-    )
-    notes = list(table.notes)
-    timeline = find_timeline(table, reading.dates)
-    column, columns = _choose_column(table, timeline, reading.column)
-    notes.append(Message("Column: {column}.", column=column))
+    content = read_file(path, megabytes=NUMBER_MEGABYTES)
+    opened = open_table(content, reading.encoding, reading.sheet, megabytes=NUMBER_MEGABYTES)
+    table, settings = unfold_year(read_table(opened)), {*opened.settings, "decimal", "order", "gap_code"}
+    del content, opened
+    names, notes = list(table.kinds), list(table.notes)
+    preview = Preview.of(names, table.body.iloc[:PREVIEW_ROWS].to_numpy().tolist(), settings)
+    roles: dict[str, str] = {}
+    try:
+        roles |= reading.chosen_roles(names)
+        timeline = choose_time(table, reading, roles)
+        roles |= dict.fromkeys(timeline.columns, "time")
+        if not reading.series_column:
+            found = choose_series(table, timeline, [name for name in names if name not in roles])
+            roles |= dict.fromkeys(found, "series")
+        if not reading.column:
+            roles[choose_value(table, timeline, [name for name in names if name not in roles])] = "value"
+        return _build(table, timeline, preview.with_roles(roles), reading, notes)
+    except InputError as error:
+        preview = replace(preview, notes=tuple(notes), settings=preview.settings | {"dates", "repeats"})
+        raise TableError.of(error, preview.with_roles(roles)) from None
 
+
+def _build(
+    table: Table, timeline: Timeline, preview: Preview, reading: Reading, notes: list[Message]
+) -> Series:
+    [column], settings = holders(preview.roles, "value"), set(preview.settings)
     rows = _data_rows(table, timeline, column, notes)
-    rows, groups = _choose_group(table, timeline, rows, column, reading.group, notes)
+    rows, groups = _choose_group(table, rows, holders(preview.roles, "series"), reading.group, notes)
     values = _values(table, rows, column, reading, notes)
     missing = int(np.isnan(values).sum())
     if missing:
@@ -41,9 +60,8 @@ def read_series(path: Path, reading: Reading) -> Series:
             Message("Gaps: {count:,}. They are filled from the past and never scored.", count=missing)
         )
 
-    keys = timeline.times if timeline.times is not None else timeline.counter
     times, unit, start, end = None, "step", None, None
-    if keys is None or reading.order != "auto":
+    if timeline.keys is None or reading.order != "auto":
         values = values[::-1] if reading.order == "newest-first" else values
         notes.append(
             Message("The last row is taken as the oldest.")
@@ -51,56 +69,28 @@ def read_series(path: Path, reading: Reading) -> Series:
             else Message("The first row is taken as the oldest.")
         )
     else:
-        keys, values = _sort(keys[rows], values, reading.repeats, notes)
+        keys, values = _sort(timeline.keys[rows], values, reading.repeats, notes)
         if timeline.times is not None:
-            start, end = str(keys[0])[:10], str(keys[-1])[:10]
             times, values, unit = _spread(keys.astype("datetime64[ms]"), values, notes)
+        if timeline.has_years:
+            start, end = str(keys[0])[:10], str(keys[-1])[:10]
 
     known = np.flatnonzero(~np.isnan(values))
     kept = slice(known[0], known[-1] + 1)
-    times = None if times is None else times[kept]
-    return Series(
-        column, values[kept], times, unit, len(rows), missing, start, end, columns, groups, tuple(notes)
-    )
-
-
-def _choose_column(table: Table, timeline: Timeline, wanted: str) -> tuple[str, tuple[str, ...]]:
-    names = list(table.kinds)
-    numeric = tuple(name for name in names if table.kinds[name] == "number" and name not in timeline.columns)
-    if wanted:
-        by_name = [name for name in names if name == wanted] or [
-            n for n in names if n.lower() == wanted.lower()
-        ]
-        by_number = [name for number, name in enumerate(names, 1) if str(number) == wanted]
-        if not by_name + by_number:
-            raise InputError(
-                "There is no column {name}. The columns are {names}.", name=wanted, names=", ".join(names)
-            )
-        return (by_name + by_number)[0], numeric
-    if not numeric:
-        if empty := [name for name in names if table.kinds[name] == "blank" and name not in timeline.columns]:
-            raise InputError("The column {column} is empty.", column=empty[-1])
-        raise InputError(
-            "No column holds numbers to forecast. The columns are {names}.", names=", ".join(names)
-        )
-
-    def unlikely(name: str) -> tuple[bool, ...]:
-        cells, lower = table.body[name].iloc[:1000], name.lower()
-        values = parse_numbers(cells, "point")
-        steady = cells.nunique() == 1 or len(set(np.diff(values).tolist())) == 1
-        decimal_year = bool(((values > 1000) & (values < 2200)).all() and (np.diff(values) > 0).all())
-        repeats_time = decimal_year and bool(TIME_NAME.search(lower) or not table.named)
-        return bool(steady or repeats_time or INCIDENTAL.fullmatch(lower)), not FAVOURED.fullmatch(lower)
-
-    return min(numeric[:30], key=unlikely), numeric
+    times = times[kept] if times is not None and timeline.has_years else None
+    applies = {"group": groups, "dates": timeline.order, "repeats": timeline.keys is not None}
+    settings |= {setting for setting, reason in applies.items() if reason}
+    preview = replace(preview, notes=tuple(notes), settings=frozenset(settings), groups=groups)
+    return Series(column, values[kept], times, unit, len(rows), missing, start, end, preview)
 
 
 def _data_rows(table: Table, timeline: Timeline, column: str, notes: list[Message]) -> np.ndarray:
     """The places of the rows that are data, and not a footer, a subtotal or a repeated header."""
-    body, keys = table.body, timeline.times if timeline.times is not None else timeline.counter
+    body, keys = table.body, timeline.keys
     has_digit = (
         body[column].str.contains(r"^\D{0,3}\d[^\pL]*\D{0,8}$|^[+-]?[\d.,]+[eE][+-]?\d+$").to_numpy(bool)
     )
+    undated = np.zeros(len(body), bool)
     if keys is None:
         is_data = ~body.iloc[:, 0].str.contains(TOTAL).to_numpy(bool) & ~(
             table.named & (body[column] == column).to_numpy(bool)
@@ -116,6 +106,9 @@ def _data_rows(table: Table, timeline: Timeline, column: str, notes: list[Messag
             when.str.contains(r"^\d").to_numpy(bool) | (np.cumsum(is_data[::-1])[::-1] > 0) | ~is_data.any()
         )
         lost &= ~when.str.fullmatch(r"\d{4}").to_numpy(bool)  # a year's own row, among finer ones
+        undated[lost] = when[lost].map(is_blank).to_numpy(bool)
+        if undated.mean() <= UNDATED:
+            lost &= ~undated
         if lost.any() or not is_data.any():
             at = int(lost.argmax())
             raise InputError(
@@ -123,44 +116,47 @@ def _data_rows(table: Table, timeline: Timeline, column: str, notes: list[Messag
                 row=int(body.index[at]),
                 value=when.iloc[at],
             )
-        notes.append(Message("Time comes from {columns}.", columns=", ".join(timeline.columns)))
+        if undated.any():
+            first = int(body.index[int(undated.argmax())])
+            notes.append(
+                Message(
+                    "Rows left out for want of a date: {count:,}, from row {row:,}.",
+                    count=int(undated.sum()),
+                    row=first,
+                )
+            )
+        if timeline.order == YEARLESS:
+            notes.append(Message("The dates have no year, so the charts count steps."))
         if timeline.order in {"day-first", "month-first"}:
             day_first = timeline.order == "day-first"
             notes.append(
                 Message("Dates have the day first.") if day_first else Message("Dates have the month first.")
             )
-    if not is_data.all():
-        count, row = int((~is_data).sum()), int(body.index[int(is_data.argmin())])
+    if (other := ~is_data & ~undated).any():
+        count, row = int(other.sum()), int(body.index[int(other.argmax())])
         notes.append(Message("Rows left out as not data: {count:,}, from row {row:,}.", count=count, row=row))
     return np.flatnonzero(is_data)
 
 
 def _choose_group(
-    table: Table, timeline: Timeline, rows: np.ndarray, column: str, wanted: str, notes: list[Message]
+    table: Table, rows: np.ndarray, columns: list[str], wanted: str, notes: list[Message]
 ) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Where dates repeat because the rows hold several series (shops, stations), keep one of them."""
-    if timeline.times is None or pd.Index(timeline.times[rows]).duplicated().mean() < RARE:
+    """Where the rows hold several series (shops, stations), keep one of them."""
+    if not columns:
         return rows, ()
-    keys = pd.DataFrame({"time": timeline.times[rows]})
-    others = sorted(
-        set(table.kinds) - {column, *timeline.columns}, key=lambda n: (table.kinds[n] != "text", n)
-    )
-    labels: pd.Series | None = None
-    for name in others[:20]:
-        cells = table.body[name].iloc[rows]
-        if 1 < cells.nunique() <= min(MAX_GROUPS, len(rows) // 5):
-            keys[name + " "] = cells.to_numpy()
-            labels = cells if labels is None else labels + ", " + cells
-            if keys.duplicated().mean() < RARE:
-                groups = tuple(labels.unique())
-                if wanted and wanted not in groups:
-                    raise InputError("There is no series {name} among the rows.", name=wanted)
-                chosen = wanted or groups[0]
-                notes.append(
-                    Message("The rows hold {count:,} series. This is {name}.", count=len(groups), name=chosen)
-                )
-                return rows[(labels == chosen).to_numpy(bool)], groups[:MAX_GROUPS]
-    return rows, ()
+    labels = table.body[columns[0]].iloc[rows]
+    for name in columns[1:]:
+        labels = labels + ", " + table.body[name].iloc[rows]
+    groups = tuple(labels.unique())
+    if wanted and wanted not in groups:
+        raise InputError(
+            "There is no series {name} among the rows. They hold {names}.",
+            name=wanted,
+            names="; ".join(groups[:MAX_GROUPS]),
+        )
+    chosen = wanted or next(iter(groups), "")
+    notes.append(Message("The rows hold {count:,} series. This is {name}.", count=len(groups), name=chosen))
+    return rows[(labels == chosen).to_numpy(bool)], tuple(dict.fromkeys([*groups[:MAX_GROUPS], chosen]))
 
 
 def _values(table: Table, rows: np.ndarray, column: str, reading: Reading, notes: list[Message]) -> Values:
@@ -222,7 +218,7 @@ def _sort(keys: np.ndarray, values: Values, repeats: str, notes: list[Message]) 
     if repeats == "auto" and np.count_nonzero(by_time.max() > by_time.min()) > max(1, RARE * len(merged)):
         raise InputError(
             "Many times have several rows, with different values. Choose their mean or their sum (the "
-            "setting is called repeats), or set the order of the rows to keep each one as a step."
+            "setting is called repeats), or the column that tells the series apart (series_column)."
         )
     if shared and repeats == "sum":
         notes.append(
@@ -247,5 +243,4 @@ def _spread(times: Times, values: Values, notes: list[Message]) -> tuple[Times, 
     notes.append(Message("Times with no row: {count:,}. They count as gaps too.", count=length - len(values)))
     spread = np.full(length, np.nan)
     spread[grid.slots] = values
-    between = np.interp(np.arange(length), grid.slots, times.astype(np.int64))
-    return between.astype(np.int64).astype(times.dtype), spread, grid.unit
+    return times_on(grid, times, np.arange(length)), spread, grid.unit

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import regex
 
 from engine.data.labelled import Labelled, Row
-from engine.data.pairs import Layout
 
 HELD_OUT = 10  # one speech in this many
 ERAS = {1870: "1790–1869", 1950: "1870–1949", 9999: "1950–"}
@@ -56,7 +55,7 @@ def labelled_speeches(name: str) -> Labelled:
         rows = _eras(chosen, count, rng) if name == "era" else _same_speech(chosen, count, rng)
         parts[is_heldout] = rng.sample(rows, len(rows))
         seen |= {sentence for _, usable in chosen for sentence in usable}
-    return Labelled(parts[False] + parts[True], Layout(), heldout_from=len(parts[False]))
+    return Labelled(parts[False] + parts[True], heldout_from=len(parts[False]))
 
 
 def _usable(text: str, seen: set[str]) -> list[str]:

@@ -1,23 +1,31 @@
-"""Words that SeqLab never picks by itself for a classroom's wall. Counts and scores still include them."""
+"""Words that do not belong on a classroom's wall.
+
+SeqLab avoids them where it picks an *example*. A *result* is never changed: there a slur is only marked,
+and the page blurs it.
+"""
 
 import codecs
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 
-# Slurs and swearing, in ROT13 or as code points, so that this file can be projected too.
-STEMS = (
-    "avtt|arteb|arterff|zhyngg|qnexvr|qnexl|puvanz|pbbyvr|fnintr|fdhnj|erqfxva|zbatbyvna|zbatbybvq|"
-    "shpx|fuvg|phag|ovgpu|juber|fyhg|snttbg|onfgneq|ergneq|encvfg|cbea|anmv|uvgyre|"
-    "zreqr|rzzreq|chgnva|obeqry|pbaaneq|pbaanffr|pbaarevr|fnybc|fnynhq|raphy|sbhger|sbhgh|puvnag|aèter|frk"
+# Slurs and obscenities, in ROT13 or as code points, so that this file can be projected too.
+SLURS = (
+    "avtt(?:re|n|nu)[fm]?|arteb(?:rf|f)?|arterff(?:rf)?|zhynggb(?:rf|f)?|qnex(?:vrf?|l|rlf?)|puvanz[nr]a|"
+    "pbbyvrf?|fdhnjf?|erqfxvaf?|zbatbybvqf?|puvaxf?|wncf?|tbbxf?|xvxrf?|fcvpf?|jrgonpxf?|unys-?oerrqf?|"
+    "snttbgf?|sntf?|genaa(?:l|vrf)|(?:zbgure)?shpx[n-m]{0,4}|(?:ohyy)?fuvg(?:f|gl)?|phagf?|ovgpu(?:rf)?|"
+    "juberf?|fyhgf?|nffubyrf?|aèterf?|aéterffrf?|céqéf?|chgnvaf?|chgrf?|fnybcrf?|raphyér?f?|pbaan(?:eq|ffr)f?"
 )
-WORDS = (
-    "puvax|puvaxf|wnc|wncf|tbbx|tbbxf|xvxr|xvxrf|jrgonpx|jrgonpxf|snt|sntf|"
-    "encr|encrq|encvat|qvpx|pbpx|cvff|cvffrq|nff|nffubyr|gvgf|pbyberq|unysoerrq|unysoerrqf|bevragnyf|"
-    "qnza|qnzarq|penc|pbaar|chgr|puvre|phy|onvfre|onvfr|onvfé|pbhvyyrf|cvffre|céqé"
+# Ordinary or mild words that still make a poor example.
+AWKWARD = (
+    "(?:fnintr|zbatbyvna|onfgneq|ergneq|encvfg|cbea|anmv|uvgyre|frk|zreqr|rzzreq|obeqry|pbaarevr|fnynhq|"
+    "sbhger|sbhgh|puvnag)[n-m]*|encr|encrq|encvat|qvpx|pbpx|cvff|cvffrq|nff|gvgf|pbyberq|bevragnyf|qnza|"
+    "qnzarq|penc|pbaar|puvre|phy|onvfre|onvfr|onvfé|pbhvyyrf|cvffre"
 )
-CHINESE = "\\u4ed6 ?[\\u5988\\u5abd] ?\\u7684|\\u5a4a|\\u6df7 ?\\u86cb|\\u64cd ?\\u4f60"
+CHINESE = "\\u4ed6 ?[\\u5988\\u5abd] ?\\u7684|\\u5a4a ?\\u5b50|\\u9ed1 ?\\u9b3c"
+SLUR = re.compile(rf"\b(?:{codecs.decode(SLURS, 'rot13')})\b|{CHINESE}", re.IGNORECASE)
 UNSUITABLE = re.compile(
-    rf"\b(?:{codecs.decode(STEMS, 'rot13')}|(?:{codecs.decode(WORDS, 'rot13')})\b)|{CHINESE}", re.IGNORECASE
+    rf"{SLUR.pattern}|\b(?:{codecs.decode(AWKWARD, 'rot13')})\b|\u6df7 ?\u86cb|\u64cd ?\u4f60", re.IGNORECASE
 )
 GRIM = re.compile(
     r"\b(?:kill|murder|suicid|bomb|drunk|drug|naked|nude|stupid|idiot|moron|ugly|pregnant|cancer|tortur|"
@@ -26,21 +34,25 @@ GRIM = re.compile(
 )
 
 
+def is_suitable(text: str) -> bool:
+    """As an example."""
+    return UNSUITABLE.search(text) is None
+
+
 def is_gentle(text: str) -> bool:
     """Stricter, for a whole sentence that is picked from thousands and stands alone on the wall."""
     return is_suitable(text) and GRIM.search(text) is None
 
 
-def is_suitable(text: str) -> bool:
-    return UNSUITABLE.search(text) is None
+def has_slur(text: str) -> bool:
+    return SLUR.search(text) is not None
 
 
-def veiled(tokens: list[str], joint: str) -> list[str]:
-    """A model's own tokens, with a square for each that is part of such a word."""
-    ends = list(accumulate(len(token) + len(joint) for token in tokens))
-    spans = [match.span() for match in UNSUITABLE.finditer(joint.join(tokens))]
-    hidden = [
-        any(a < end - len(joint) and end - len(joint) - len(token) < b for a, b in spans)
-        for token, end in zip(tokens, ends, strict=True)
+def in_slurs(tokens: Sequence[str], joint: str) -> list[bool]:
+    """Whether each token is part of a slur, which may be spelled over several."""
+    spans = [match.span() for match in SLUR.finditer(joint.join(tokens))]
+    starts = accumulate((len(token) + len(joint) for token in tokens), initial=0)
+    return [
+        any(first < start + len(token) and start < end for first, end in spans)
+        for token, start in zip(tokens, starts, strict=False)
     ]
-    return ["▪" if hide else token for token, hide in zip(tokens, hidden, strict=True)]

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median_low
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.decoding import Decoding, decode, read_bytes
-from engine.data.projector_files import MAX_MEGABYTES, labels_beside, read_labels, unpack
-from engine.messages import N_, InputError, Message
-from engine.settings import About
+from engine.data.archives import read_file, read_files
+from engine.data.decoding import Decoding, decode
+from engine.data.limits import NUMBER_MEGABYTES
+from engine.data.projector_files import labels_beside, read_labels, tell_apart
+from engine.messages import InputError, Message
 
 MAX_WORDS = 100_000
 MAX_NUMBERS = 15_000_000
@@ -22,12 +23,6 @@ MIN_WORDS = 4
 SAMPLE = 20
 NUMBER = re.compile(r"[-+−]?(?:\d++(?:[.,]\d*+)?|\.\d++)(?:[eE][-+]?\d++)?")
 FRACTIONS = re.compile(r"\d\.\d++[^\w.]{1,9}\d")  # as only a row of numbers has them
-
-
-class VectorReading(Decoding):
-    metadata: Annotated[
-        str, About(N_("Labels"), N_("The Projector's file of words. Empty looks for it beside the vectors."))
-    ] = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +40,15 @@ class Imported:
         }
 
 
-def read_vectors(path: Path, reading: VectorReading) -> Imported:
-    content, labels = read_bytes(path, megabytes=MAX_MEGABYTES), None
-    if content.startswith(b"PK\x03\x04"):
-        content, labels = unpack(content)
+def read_vectors(path: Path, reading: Decoding, metadata: Path | None = None) -> Imported:
+    """`metadata` is the Projector's file of words. A path is no setting, so that no link can name one."""
+    content, labels = tell_apart(list(read_files(path, megabytes=NUMBER_MEGABYTES).values()))
     if re.match(rb"\d+ \d+\n\S+ [^\n]{0,400}[\x00-\x08]", content):
         raise InputError(
             "This is word2vec's binary format. Save the vectors as text: in gensim, with {option}.",
             option="binary=False",
         )
-    text, encoding = decode(content, reading.encoding)
+    text, note = decode(content, reading.encoding)
     del content
     lines = (
         _tidy(line)
@@ -64,7 +58,7 @@ def read_vectors(path: Path, reading: VectorReading) -> Imported:
     top = list(islice(lines, SAMPLE))
     separator, size = _layout(top)
     promised, headings = _headings(top, separator, size)
-    size, notes = promised[1] if promised else size, [Message("Encoding: {encoding}.", encoding=encoding)]
+    size, notes = promised[1] if promised else size, [note]
     notes += [
         Message("Left out as a heading: {line}", line=line[:60]) for line in top[: headings * (not promised)]
     ]
@@ -81,10 +75,10 @@ def read_vectors(path: Path, reading: VectorReading) -> Imported:
     if total < MIN_WORDS:
         raise _too_few(total)
     if all(row.lstrip(separator).count(separator) == size - 1 for row in rows[:SAMPLE]):  # numbers alone
-        labels = labels or read_bytes(Path(reading.metadata or labels_beside(path)), megabytes=MAX_MEGABYTES)
+        labels = labels or read_file(metadata or labels_beside(path), megabytes=NUMBER_MEGABYTES)
         words = read_labels(decode(labels, reading.encoding)[0], total)[: len(rows)]
         rows = [row.lstrip(separator) for row in rows]
-    elif labels:
+    elif labels or metadata:
         raise InputError("These vectors have words of their own, so choose that one file alone.")
     else:
         words, rows = _split(rows, separator, size)
@@ -103,11 +97,16 @@ def _layout(top: list[str]) -> tuple[str, int]:
     middle = "".join(top[len(top) // 2 :][:1])
     separator = next((mark for mark in "\t; ," if _numbers_at_end(middle, mark) >= 2), " ")
     size = median_low([_numbers_at_end(line, separator) for line in top[len(top) // 3 :]] or [0])
-    if not 2 <= size <= MAX_DIMENSIONS:
+    if size < 2:
         raise InputError(
-            "A line of vectors is a word and then 2 to {most:,} numbers, unlike {line}.",
-            most=MAX_DIMENSIONS,
-            line=middle[:60],
+            "A line of vectors is a word and then 2 or more numbers, unlike {line}.", line=middle[:60]
+        )
+    if size > MAX_DIMENSIONS:
+        raise InputError(
+            "These vectors have {size:,} dimensions, and the limit is {limit:,}. Reduce them first, with PCA "
+            "for example.",
+            size=size,
+            limit=MAX_DIMENSIONS,
         )
     return separator, size
 
@@ -126,7 +125,7 @@ def _headings(top: list[str], separator: str, size: int) -> tuple[tuple[int, int
 
 
 def _numbers_at_end(line: str, separator: str) -> int:
-    cells = line[:100_000].rstrip(separator).split(separator)[::-1]
+    cells = line[-1_000_000:].rstrip(separator).split(separator)[::-1]
     return next((n for n, cell in enumerate(cells) if not NUMBER.fullmatch(cell.strip(' "'))), len(cells))
 
 

@@ -48,7 +48,7 @@ class Dataset:
 
 @keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
-    corpus = encode_text(load_text(source, how.encoding)[0], how)
+    corpus = encode_text(load_text(source, how), how)
     tokens = corpus.vocabulary.at_least(how.min_count).tokens[1 : how.vocabulary + 1]
     ids = (corpus.ids[corpus.ids <= len(tokens)] - 1).astype(np.uint16)
     if len(ids) < MIN_TOKENS or len(tokens) < MIN_WORDS:
@@ -64,6 +64,4 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     blocks = ids[: len(ids) // length * length].reshape(-1, length)
     every = max(20, len(blocks) // HELDOUT_BLOCKS)
     is_heldout = np.arange(len(blocks)) % every == every // 2
-    return Dataset(
-        how, Words(tokens, from_catalogue=source.path is None), blocks[~is_heldout], blocks[is_heldout]
-    )
+    return Dataset(how, Words(tokens), blocks[~is_heldout], blocks[is_heldout])

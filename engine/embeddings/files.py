@@ -5,7 +5,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from engine.data.vectors_reader import Imported, VectorReading, read_vectors
+from engine.data.decoding import Decoding
+from engine.data.vectors_reader import Imported, read_vectors
 from engine.embeddings.scores import Exam
 from engine.embeddings.space import Space, Words
 from engine.runs.source import Source
@@ -14,7 +15,7 @@ from engine.runs.task import Metrics
 NO_BREAK = "\N{NO-BREAK SPACE}"  # a plain space would end the word
 
 
-def open_vectors(source: Source, reading: VectorReading) -> tuple[Space, Imported, Metrics, Metrics]:
+def open_vectors(source: Source, reading: Decoding) -> tuple[Space, Imported, Metrics, Metrics]:
     """The space, how its file was read, its scores, and their coverage."""
     assert source.path
     found = read_vectors(source.path, reading)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from engine.data.unsuitable import is_suitable
+from engine.data.unsuitable import has_slur
 from engine.messages import InputError
 from engine.text.stop_words import STOP_WORDS
-from engine.text.tokens import clean
+from engine.text.tokens import clean, split
 
 Vectors = NDArray[np.float32]
 Ranking = list[tuple[str, float]]  # words with their cosines
@@ -20,7 +20,6 @@ Ranking = list[tuple[str, float]]  # words with their cosines
 @dataclass(frozen=True, eq=False)
 class Words:
     tokens: list[str]  # the commonest first
-    from_catalogue: bool = False
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -38,16 +37,24 @@ class Words:
         return bool(np.mean([len(token) for token in self.tokens[:1000]]) < 3)
 
     def find(self, typed: str) -> int | None:
-        """As typed, or else as the cleaning would have left it."""
-        return self.rows.get(typed.strip(), self.rows.get(clean(typed.strip(), "lower")))
+        """As typed, or else as one of the cleanings would have left it."""
+        spellings = (clean(typed.strip(), cleaning) for cleaning in ("none", "lower", "letters"))
+        return next((self.rows[word] for word in (typed.strip(), *spellings) if word in self.rows), None)
 
-    def may_show(self, row: int) -> bool:
-        return not self.from_catalogue or is_suitable(self.tokens[row])
+    def parts(self, typed: str) -> list[int]:
+        """The rows of the several tokens that an unknown word is cut into, if all of them are known."""
+        if self.find(typed) is not None or len(typed.split()) > 1:
+            return []
+        rows = [self.find(token) for token in split(clean(typed, "none"), "words")]
+        return [row for row in rows if row is not None] if len(rows) > 1 and None not in rows else []
+
+    def rows_of(self, words: list[str]) -> set[int | None]:
+        return {row for word in words for row in [self.find(word), *self.parts(word)]}
 
     @cached_property
     def notable(self) -> list[int]:
         """The rows that a map shows first: common words with a meaning of their own."""
-        rows = [row for row in range(min(len(self), 4000)) if self.may_show(row)]
+        rows = [row for row in range(min(len(self), 4000)) if not has_slur(self.tokens[row])]
 
         def is_dull(row: int) -> bool:
             token = self.tokens[row]
@@ -61,7 +68,7 @@ class Words:
         found = process.extract(
             clean(typed, "lower"), self.tokens, scorer=fuzz.ratio, limit=8, score_cutoff=50
         )
-        return [token for token, _score, row in found if self.may_show(row)][:5]
+        return [token for token, _score, _row in found if not has_slur(token)][:5]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +91,14 @@ class Space:
     def unit(self) -> Vectors:
         return normalised(self.vectors)
 
+    def knows(self, typed: str) -> bool:
+        return self._direction(typed) is not None
+
     def direction(self, typed: str) -> Vectors:
         if not typed.strip():
             raise InputError("Type a word.")
-        if (row := self.words.find(typed)) is not None:
-            return self.unit[row]
-        if self.compose and (vector := self.compose(clean(typed.strip(), "lower"))) is not None:
-            return normalised(vector)
+        if (vector := self._direction(typed)) is not None:
+            return vector
         if similar := self.words.suggestions(typed):
             raise InputError(
                 "{word} is not in the vocabulary. Try {similar}.", word=typed, similar=", ".join(similar)
@@ -118,15 +126,20 @@ class Space:
         plane = points @ (axes * np.copysign(1, signs.diagonal()))
         return Analogy([a, b, c], answers, self._nearest(y - x + z, 1, without=[])[0][0], plane)
 
+    def _direction(self, typed: str) -> Vectors | None:
+        """A word that the tokeniser cuts in several, such as 阿Q, lies at the mean of its parts."""
+        if (row := self.words.find(typed)) is not None:
+            return self.unit[row]
+        if parts := self.words.parts(typed):
+            return normalised(self.unit[parts].mean(0))
+        vector = self.compose(clean(typed.strip(), "lower")) if self.compose else None
+        return None if vector is None else normalised(vector)
+
     def _nearest(self, vector: Vectors, count: int, *, without: list[str]) -> Ranking:
-        cosines, barred = self.unit @ normalised(vector), {self.words.find(word) for word in without}
-        most = min(len(cosines), 2 * count + 10)
+        cosines, barred = self.unit @ normalised(vector), self.words.rows_of(without)
+        most = min(len(cosines), count + len(barred))
         rows = np.argpartition(-cosines, most - 1)[:most]
-        ranked = (
-            row
-            for row in rows[np.argsort(-cosines[rows])].tolist()
-            if row not in barred and self.words.may_show(row)
-        )
+        ranked = (row for row in rows[np.argsort(-cosines[rows])].tolist() if row not in barred)
         return [(self.words.tokens[row], float(cosines[row])) for row in ranked][:count]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from engine.embeddings.kernels import Reals, Rows, kernel
 
 PERPLEXITY = 30
+POINTS_PER_EXAGGERATION = 100
 
 
 def affinities(distances: Reals) -> tuple[Rows, Rows, Reals]:
@@ -63,12 +64,16 @@ def tsne(distances: Reals, start: Reals, *, settled: bool) -> Reals:
 
     Clusters form while the attraction is exaggerated. A `settled` start is an earlier frame's map, and
     skips that, so that its words drift and do not jump.
+
+    Among few points, full exaggeration overpowers the repulsion, and the map shrinks toward a line and then
+    a point. So it grows with their number, and each axis is given room again afterwards.
     """
     n, dimensions = start.shape
     pairs, y = affinities(distances), np.zeros((3, n), np.float32)
     y[:dimensions] = start.T / (start.std() + 1e-12) * (0.35 * n**0.5 if settled else 1e-2)
-    y[:dimensions] += np.random.default_rng(0).normal(0, 1e-4, (dimensions, n))  # so that twins can part
-    for exaggeration, steps, momentum in [(1, 150, 0.8)] if settled else [(12, 80, 0.5), (1, 370, 0.8)]:
+    early = min(max(n / POINTS_PER_EXAGGERATION, 1), 12)
+    for exaggeration, steps, momentum in [(1, 150, 0.8)] if settled else [(early, 80, 0.5), (1, 370, 0.8)]:
+        y[:dimensions] = _with_room(y[:dimensions])
         velocity, gains = np.zeros_like(y), np.ones_like(y)
         for _ in range(steps):
             g = gradient(y, *pairs, float(exaggeration))
@@ -76,3 +81,11 @@ def tsne(distances: Reals, start: Reals, *, settled: bool) -> Reals:
             velocity = momentum * velocity - n / (4 * exaggeration) * gains * g
             y += velocity
     return y[:dimensions].T
+
+
+def _with_room(y: Reals) -> Reals:
+    """Centred, with no principal axis under a tenth of the widest, and with jitter so that twins can part."""
+    centred = y - y.mean(1, keepdims=True, dtype=np.float64)
+    axes, widths, places = np.linalg.svd(centred, full_matrices=False)
+    widths = widths.clip(max(widths[0] / 10, 1e-2))
+    return ((axes * widths) @ places + np.random.default_rng(0).normal(0, 1e-4, y.shape)).astype(np.float32)

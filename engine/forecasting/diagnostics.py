@@ -128,12 +128,13 @@ def baseline_rmse(problem: Problem, season: int) -> dict[str, Values]:
     }
 
 
-def far_errors(run: Run) -> tuple[float, float]:
-    """The RMSE at the longest horizon: of a run's last checkpoint, and of the last value."""
+def errors_by_horizon(run: Run) -> dict[str, list[float]]:
+    """The held-out RMSE at each k: every baseline's, and as "model" that of the run's last checkpoint."""
     spec = run.spec
     assert isinstance(spec, ForecastSpec)
     found = Forecasts(spec, spec.problem(spec.series(run.source)), run.checkpoint().state)
-    return float(found.errors.rmse[-1]), float(baseline_rmse(found.problem, spec.season)["last-value"][-1])
+    every = baseline_rmse(found.problem, spec.season) | {"model": found.errors.rmse}
+    return {name: rmse[~np.isnan(every["last-value"])].tolist() for name, rmse in every.items()}
 
 
 def break_down(

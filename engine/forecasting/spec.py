@@ -133,7 +133,7 @@ class ForecastSpec(Reading, TorchSpec):
             else 0.0,
         }
         length = {"steps": draft.steps if "steps" in choices else round(steps * LENGTHS[draft.preset])}
-        return cls(**defaults | given | length | {"data": source.id})
+        return cls(**cls.within_range(defaults) | given | length | {"data": source.id})
 
     def problem(self, series: Series) -> Problem:
         return pose(series, self.heldout, self.window, self.horizon, self.difference)

@@ -130,7 +130,7 @@ class Dataset:
 
 @keep_prepared
 def prepare(source: Source, how: Preparing) -> Dataset:
-    text, share = thinned(load_text(source, how.encoding)[0], MAX_CHARACTERS[how.unit])
+    text, share = thinned(load_text(source, how), MAX_CHARACTERS[how.unit])
     corpus = encode_text(text, how)
     if len(corpus.ids) < MIN_TOKENS:
         raise InputError(

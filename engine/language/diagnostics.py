@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from engine.arrays import Reals
-from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
 from engine.language.features import measure
 from engine.language.model import LanguageModel, RecurrentModel
@@ -121,13 +120,11 @@ class Inspector:
             log_p[:, 0] = -np.inf  # <unk>
             return log_p
 
-        def spell(ids: Tokens) -> list[str]:
-            tokens = dataset.spell(list(ids))
-            return veiled(tokens, dataset.joint) if dataset.from_catalogue else tokens
-
         end = next(filter(None, dataset.vocabulary.encode(".。")), None)
         prompt = tuple(dataset.encode(prefix)[-MAX_PROMPT:] or [1])
-        return Decoder(spell, len(dataset.vocabulary), steps, end, prompt, next_tokens=next_tokens)
+        return Decoder(
+            dataset.vocabulary.decode, len(dataset.vocabulary), steps, end, prompt, next_tokens=next_tokens
+        )
 
     @torch.inference_mode()
     def _next(self, prefixes: Sequence[Sequence[int]]) -> Reals:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Reals
-from engine.data.unsuitable import veiled
 from engine.language.dataset import Dataset
 from engine.messages import N_
 from engine.settings import About, Settings
@@ -74,10 +73,7 @@ def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sa
             break
         ids.append(1 + draw(p, how, u))
     new = ids[len(prefix) :]
-    tokens = dataset.spell(new)
-    if dataset.from_catalogue:
-        tokens = veiled(tokens, dataset.joint)
-    return Sample(dataset.spell(prefix), tokens, copied_words(dataset, new), len(new) < length)
+    return Sample(dataset.spell(prefix), dataset.spell(new), copied_words(dataset, new), len(new) < length)
 
 
 def copied_words(dataset: Dataset, ids: list[int]) -> list[bool]:

@@ -12,7 +12,7 @@ from engine.arrays import Reals
 from engine.data.loading import load_text
 from engine.messages import InputError
 from engine.runs.source import Source
-from engine.text.corpus import encode_text
+from engine.text.corpus import encode_text, without_blanks
 from engine.text.tokens import Tokenising
 
 MAX_STATES = 8
@@ -90,7 +90,7 @@ class Chain:
 
 def estimate(source: Source, how: Tokenising, states: int) -> Chain:
     """P_ij = n(i, j)/n(i), over a text's commonest tokens and one state for all the others."""
-    corpus = encode_text(load_text(source, how.encoding)[0][:MAX_CHARACTERS], how)
+    corpus = without_blanks(encode_text(load_text(source, how)[:MAX_CHARACTERS], how))
     names = corpus.vocabulary.tokens[1:]
     if len(names) < 2:
         raise InputError("A chain needs at least two distinct tokens.")

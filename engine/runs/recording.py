@@ -21,10 +21,18 @@ from engine.runs.spec import Spec
 from engine.runs.store import Handle, History, Run
 from engine.runs.task import State
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "run.json"
 MOST_BYTES = 180_000_000
 MANIFEST_BYTES = 1_000_000
+# Format 1 lacks these settings. Its weights belong to the vocabulary that these values give.
+AS_IN_FORMAT_1 = {
+    "language-model": {"whole_file": True, "by_script": False},
+    "word-vectors": {"whole_file": True, "by_script": False},
+    "pretrain": {"whole_file": True, "by_script": False},
+    "fine-tune": {"whole_file": True, "by_script": False},
+    "translation": {"by_script": False},
+}
 
 
 class Data(BaseModel):
@@ -79,7 +87,7 @@ def read_manifest(path: Path) -> Manifest:
                 found=int(found["format"]),
                 known=FORMAT,
             )
-        manifest = Manifest.model_validate(found)
+        manifest = _migrated(Manifest.model_validate(found))
         steps = [point.step for point in manifest.history.points]
         if (
             not steps
@@ -129,6 +137,17 @@ def check(handle: Handle) -> bool:
     return True
 
 
+def _migrated(manifest: Manifest) -> Manifest:
+    """The catalogue's data reads the same either way, so only a run on a user's file needs it."""
+    if manifest.format == 1 and any(data.name for data in manifest.data):
+        added = AS_IN_FORMAT_1.get(manifest.task, {})
+        for settings in (manifest.view or {}).get("specs", {}).values():
+            if settings.keys() == manifest.spec.keys() - {"data"}:
+                settings.update(added)
+        manifest.spec.update(added)
+    return manifest
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
@@ -139,7 +158,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     except FileNotFoundError as error:
         raise InputError("Cannot open {path}: {cause}.", path=path.name, cause=error.strerror) from None
     except (
-        OSError, ValueError, KeyError, TypeError, EOFError, RuntimeError, OverflowError,
+        OSError, ValueError, KeyError, AttributeError, TypeError, EOFError, RuntimeError, OverflowError,
         zlib.error, zipfile.BadZipFile, safetensors.SafetensorError,
     ):  # fmt: skip
         raise _damaged() from None

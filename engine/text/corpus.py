@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 from numpy.typing import NDArray
 
 from engine.messages import InputError
-from engine.text.tokens import Tokenising, clean, tokenise
+from engine.text.tokens import UNSPACED, Tokenising, clean, tokenise
 from engine.text.vocabulary import UNKNOWN, Vocabulary
 
 SLABS = 100
@@ -38,7 +39,7 @@ def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
         if how.unit == "words":
             tokens = tokenise(piece, how)
         else:
-            cleaned = clean(piece, how.cleaning)
+            cleaned = clean(piece, how.cleaning, by_script=how.by_script)
             tokens = [*cleaned, " "] if cleaned or keeps_spaces else []
         flat += [numbers.setdefault(token, len(numbers)) for token in tokens]
         lengths.append(len(tokens))
@@ -57,6 +58,18 @@ def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
     rank[order] = np.arange(1, len(order) + 1)
     spelled = list(numbers)
     return Corpus(rank[ids], Vocabulary([UNKNOWN, *(spelled[i] for i in order)], np.r_[0, counts[order]]))
+
+
+def without_blanks(corpus: Corpus) -> Corpus:
+    """For counting characters. If the script has no spaces, a blank is only layout or cleaned punctuation."""
+    tokens, counts = corpus.vocabulary.tokens, corpus.vocabulary.counts
+    is_unspaced = np.array([regex.match(f"[{UNSPACED}]", token) is not None for token in tokens])
+    is_kept = np.array([not token.isspace() for token in tokens])
+    if is_kept.all() or 2 * counts[is_unspaced].sum() < counts[is_kept].sum():
+        return corpus
+    renumbered = (np.cumsum(is_kept) - 1).astype(np.int32)
+    vocabulary = Vocabulary([token for token in tokens if not token.isspace()], counts[is_kept])
+    return Corpus(renumbered[corpus.ids[is_kept[corpus.ids]]], vocabulary)
 
 
 def thinned(text: str, most: int, joint: str = "") -> tuple[str, float]:

@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.decoding import Decoding
 from engine.data.loading import load_text
-from engine.data.unsuitable import is_gentle, is_suitable
+from engine.data.texts import TextReading
+from engine.data.unsuitable import is_gentle
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.settings import About
@@ -22,7 +22,7 @@ MAX_SYMBOLS = 1_500_000  # in the distinct pieces that are learned from
 MAX_HELDOUT = 300_000  # characters
 
 
-class Merging(Decoding):
+class Merging(TextReading):
     merges: Annotated[
         int, About(N_("Merges to learn"), N_("Each adds one token to the vocabulary."), bounds=(1, 10_000))
     ] = 2000
@@ -36,16 +36,13 @@ class Learned:
     example: str
     share_used: float  # of the distinct pieces
 
-    from_catalogue: bool
     is_held_out: bool  # a tiny text is scored on itself
+    is_cut: bool  # the held-out part is the end of the text, which the counts therefore lack
 
     @property
     def halfway(self) -> int:
         """The merges that give half of the whole saving."""
         return int(np.argmax(self.heldout <= (self.heldout[0] + self.heldout[-1]) / 2))
-
-    def may_show(self, text: str) -> bool:
-        return not self.from_catalogue or is_suitable(text)
 
     def size(self, merges: int) -> int:
         return len(
@@ -57,7 +54,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
     """The last tenth is held out, unless the text is tiny. With no source, it is the book's example."""
     pieces, heldout, is_held_out = Counter(BOOK_WORDS), BOOK_HELDOUT, True
     if source:
-        text = load_text(source, how.encoding)[0].strip()
+        text = load_text(source, how).strip()
         cut = len(text) if len(text) < 100 else int(0.9 * len(text))
         if is_held_out := cut < len(text):  # at a space, if one is near, so that no word is cut in two
             cut = text.rfind(" ", cut - 30, cut + 1) + 1 or cut
@@ -80,8 +77,8 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         if len(heldout) > 110
         else heldout,
         len(used) / len(pieces),
-        bool(source and not source.path),
         is_held_out,
+        is_held_out and source is not None,
     )
 
 

@@ -75,6 +75,7 @@ class Search:
     nodes: list[Node]  # step by step, and best first within a step
     cost: int  # how many extensions were scored
     seconds: float
+    barred: dict[Tokens, float]  # after each prefix, the probability of tokens that may not be written
 
     @property
     def ranking(self) -> list[Node]:
@@ -95,12 +96,13 @@ def search(decoder: Decoder, width: int, alpha: float = 0.75) -> Search:
 
     A sequence that ends keeps its place in the beam, so the search is over once k have ended.
     """
-    began, nodes, cost = perf_counter(), [], 0
+    began, nodes, cost, barred = perf_counter(), [], 0, dict[Tokens, float]()
     beam = [Node((), 1.0, 0.0, 0.0, "kept")]
     for length in range(1, decoder.steps + 1):
         log_p = decoder.next_tokens([decoder.prompt + node.tokens for node in beam])
         totals = np.array([node.total for node in beam])[:, None] + log_p
         cost += totals.size
+        barred.update(zip((node.tokens for node in beam), (1 - np.exp(log_p).sum(1)).tolist(), strict=True))
         parents, beam = beam, []
         for rank, place in enumerate(_highest(totals.ravel(), width + RUNNERS_UP)):
             row, token = divmod(place, totals.shape[1])
@@ -116,7 +118,7 @@ def search(decoder: Decoder, width: int, alpha: float = 0.75) -> Search:
             beam += [node] * (node.fate == "kept")
         if not (width := width - sum(n.fate == "finished" for n in nodes[-rank - 1 :])) or not beam:
             break
-    return Search(nodes, cost, perf_counter() - began)
+    return Search(nodes, cost, perf_counter() - began, barred)
 
 
 def exhaustive(decoder: Decoder, alpha: float) -> Search | None:

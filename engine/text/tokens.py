@@ -5,16 +5,30 @@ from typing import Annotated
 
 import regex
 
-from engine.data.decoding import Decoding
-from engine.messages import N_
+from engine.data.texts import TextReading
+from engine.messages import C_, N_
 from engine.settings import About
 
+KANA = r"\p{Hiragana}\p{Katakana}"
+SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = rf"\p{{Han}}{KANA}{SOUTHEAST_ASIAN}"  # scripts with no spaces between their words
+JOINERS = r"\u200c\u200d"  # Persian's half-space, and its opposite in Indian scripts
+MAX_WORD = 200  # characters; a longer run is no word, and would flood a page
+
 NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+|(?<![\p{L}\p{M}])\p{M}+")
+NOT_IN_WORDS = regex.compile(
+    rf"(?<=[\p{{L}}\p{{M}}])[{JOINERS}]+\p{{M}}*(?=\p{{L}})(*SKIP)(*FAIL)|{NOT_LETTERS.pattern}"
+)
 COLOUR_CODE = regex.compile(r"\x1b\[[0-9;]*m")
 # Soft hyphens and zero-width marks come along with text copied from a page, and would cut words in two.
 INVISIBLE = regex.compile(r"[\u00ad\u200b\u2060\ufeff\x00]")
 LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
+SPACED_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}ー]]"
 WORD = regex.compile(rf"(\p{{Han}}+)|({LETTER}+(?:['’]{LETTER}+)*|(?=\S)\X)", regex.VERSION1)
+WORD_BY_SCRIPT = regex.compile(
+    rf"(\p{{Han}}+)|({SPACED_LETTER}+(?:(?:['’]|[{JOINERS}]+){SPACED_LETTER}+)*|(?=\S)\X)", regex.VERSION1
+)
+JAPANESE = regex.compile(f"[{KANA}]")
 
 
 Unit = Annotated[
@@ -28,19 +42,23 @@ Unit = Annotated[
 ]
 
 
-class Tokenising(Decoding):
+class Tokenising(TextReading):
     cleaning: Annotated[
         str,
         About(
             N_("Cleaning"),
             N_("The book keeps only letters, in lower case. The others keep digits and punctuation too."),
-            choices={"letters": N_("Letters"), "lower": N_("Lower"), "none": N_("None")},
+            choices={
+                "letters": C_("cleaning", "Letters"),
+                "lower": C_("cleaning", "Lower"),
+                "none": C_("cleaning", "None"),
+            },
         ),
     ] = "letters"
     unit: Unit = "words"
 
 
-def clean(text: str, cleaning: str) -> str:
+def clean(text: str, cleaning: str, *, by_script: bool = True) -> str:
     """Every cleaning starts with NFKC, which merges look-alikes such as `ﬁ` and `fi`.
 
     >>> clean("The Time-Machine, by H. G. Wells [1898]", "letters")
@@ -51,27 +69,38 @@ def clean(text: str, cleaning: str) -> str:
     if cleaning == "none":
         return text
     text = text.lower()
-    return text if cleaning == "lower" or text.isalpha() else " ".join(NOT_LETTERS.sub(" ", text).split())
+    if cleaning == "lower" or text.isalpha():
+        return text
+    return " ".join((NOT_IN_WORDS if by_script else NOT_LETTERS).sub(" ", text).split())
 
 
-def split(cleaned: str, unit: str) -> list[str]:
+def split(cleaned: str, unit: str, *, by_script: bool = True) -> list[str]:
     """Characters, or words with each mark of punctuation as a token of its own.
 
-    >>> split("it's 学习时间!", "words")
-    ["it's", '学习', '时间', '!']
+    A dictionary finds Chinese words. Thai and Japanese have none here, so they go by character.
+
+    >>> split("it's 学习时间! 時間です", "words")
+    ["it's", '学习', '时间', '!', '時', '間', 'で', 'す']
     """
     if unit == "characters":
         return list(cleaned)
-    if cleaned.isascii() and cleaned.replace(" ", "").isalpha():
-        return cleaned.split()
     tokens: list[str] = []
-    for chinese, other in WORD.findall(cleaned):
-        tokens += _chinese_words(chinese) if chinese else [other]
-    return tokens
+    for piece in cleaned.split():
+        if piece.isascii() and piece.isalpha():
+            tokens.append(piece)
+            continue
+        is_japanese = by_script and JAPANESE.search(piece)
+        for han, other in (WORD_BY_SCRIPT if by_script else WORD).findall(piece):
+            tokens += [other] if other else list(han) if is_japanese else _chinese_words(han)
+    return [shortened(token) for token in tokens]
 
 
 def tokenise(text: str, how: Tokenising) -> list[str]:
-    return split(clean(text, how.cleaning), how.unit)
+    return split(clean(text, how.cleaning, by_script=how.by_script), how.unit, by_script=how.by_script)
+
+
+def shortened(token: str) -> str:
+    return token if len(token) <= MAX_WORD else f"{token[:MAX_WORD]}…"
 
 
 def _chinese_words(run: str) -> list[str]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.data.loading import load_text
 from engine.data.unsuitable import is_suitable
 from engine.runs.source import Source
-from engine.text.corpus import Corpus, Ids, encode_text
+from engine.text.corpus import Corpus, Ids, encode_text, without_blanks
 from engine.text.ngrams import count_ngrams, sort_pairs
 from engine.text.stop_words import STOP_WORDS
 from engine.text.tokens import Tokenising
@@ -72,13 +72,16 @@ class Curve:
 class Survey:
     """Everything that the Zipf lab shows about one text."""
 
-    encoding: str
     excerpt: str
     vocabulary: Vocabulary
     curves: list[Curve]
     content_curves: list[Curve]  # of the n-grams that hold no stop word
     is_stop_word: NDArray[np.bool_]  # by id
     growth: list[tuple[int, int]]  # (tokens read, distinct tokens among them)
+    skips_blanks: bool  # the script has no spaces, so blanks are not among its characters
+
+    def counted_among(self, tokens: list[str]) -> list[str]:
+        return [token for token in tokens if not (self.skips_blanks and token.isspace())]
 
     def heaps(self) -> PowerLaw | None:
         """Heaps' law says V ∝ N^β for the V distinct tokens among the first N. Fitted from N = 100."""
@@ -111,13 +114,15 @@ def fit_power_law(x: Counts, y: Counts) -> PowerLaw | None:
 
 
 def survey(source: Source, how: Tokenising) -> Survey:
-    text, encoding = load_text(source, how.encoding)
+    text = load_text(source, how)
     may_show = (lambda _: True) if source.path else is_suitable
     excerpt = _excerpt(text, may_show)
     packed = text.encode()
     del text  # one emoji makes a Python string four bytes a character
-    corpus = encode_text(packed, how)
-    del packed
+    whole = encode_text(packed, how)
+    corpus = without_blanks(whole)
+    skips_blanks = corpus is not whole
+    del packed, whole
     by_word = how.unit == "words"
     is_stop_word = np.array([by_word and token.lower() in STOP_WORDS for token in corpus.vocabulary.tokens])
 
@@ -128,26 +133,21 @@ def survey(source: Source, how: Tokenising) -> Survey:
     for grams in count_ngrams(corpus.ids, ORDERS):
         content = ~np.any([stopped[grams.first + offset] for offset in range(grams.n)], axis=0)
         for found, kept in ((curves, slice(None)), (content_curves, content)):
-            found.append(
-                _curve(corpus, grams.n, grams.counts[kept], grams.first[kept], " " * by_word, may_show)
-            )
+            found.append(_curve(corpus, grams.n, grams.counts[kept], grams.first[kept], " " * by_word))
         if grams.n == 1:
             read = _log_spaced(len(corpus.ids))
             growth = list(
                 zip(read.tolist(), np.searchsorted(np.sort(grams.first), read).tolist(), strict=True)
             )
-    return Survey(encoding, excerpt, corpus.vocabulary, curves, content_curves, is_stop_word, growth)
+    return Survey(excerpt, corpus.vocabulary, curves, content_curves, is_stop_word, growth, skips_blanks)
 
 
-def _curve(
-    corpus: Corpus, n: int, counts: Ids, first: Ids, joint: str, may_show: Callable[[str], bool]
-) -> Curve:
+def _curve(corpus: Corpus, n: int, counts: Ids, first: Ids, joint: str) -> Curve:
     negated, first = sort_pairs(-counts, first)  # by falling count, and ties by first appearance
     counts, drawn = -negated, []
     for rank in _log_spaced(len(counts)).tolist():
         label = joint.join(corpus.vocabulary.decode(corpus.ids[first[rank - 1] :][:n]))
-        if may_show(label):
-            drawn.append((rank, int(counts[rank - 1]), label))
+        drawn.append((rank, int(counts[rank - 1]), label))
     once = int(np.count_nonzero(counts == 1))
     return Curve(n, int(counts.sum()), len(counts), once, counts[:MAX_FIT_RANK].copy(), drawn)
 

@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from engine.data.catalogue import suited_settings
 from engine.data.generated_pairs import GENERATORS, generate
 from engine.data.loading import load_pairs
-from engine.data.pairs import Layout, PairReading, Sentence
+from engine.data.pairs import PairReading, Sentence
+from engine.data.roles import Preview
 from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
 from engine.settings import About
-from engine.text.sentences import CHINESE_CHARACTER, for_reading, for_scoring, gist, split_sentence
+from engine.text.sentences import CHINESE_CHARACTER, for_reading, gist, split_sentence
 from engine.text.tokens import Unit
 from engine.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -95,7 +96,7 @@ class Dataset:
     target: Side
     heldout: list[Example]  # distinct sources, each with its first translation
     written: list[tuple[str, str]]  # a few pairs as written, of all lengths
-    layout: Layout
+    preview: Preview
     share_used: float  # of the pairs; a large file is sampled
     from_catalogue: bool
 
@@ -122,7 +123,7 @@ class Dataset:
 
     @cached_property
     def references(self) -> tuple[str, ...]:
-        return tuple(for_scoring(example.target, self.how.unit) for example in self.heldout)
+        return tuple(self.text(example.target) for example in self.heldout)
 
     @cached_property
     def examples(self) -> dict[str, Example]:
@@ -164,7 +165,8 @@ class Dataset:
 
     def split(self, text: str, side: Side) -> list[str]:
         """A typed sentence's tokens. Chinese characters join up where the vocabulary has the longer word."""
-        tokens, words = split_sentence(text[:MAX_CHARACTERS], self.how.unit), list[str]()
+        tokens = split_sentence(text[:MAX_CHARACTERS], self.how.unit, by_script=self.how.by_script)
+        words: list[str] = []
         while tokens:
             sizes = (
                 n
@@ -180,14 +182,14 @@ class Dataset:
 def prepare(source: Source, how: Preparing) -> Dataset:
     aligned = source.id in GENERATORS and how.unit == suited_settings(source).get("unit", "words")
     if aligned:
-        examples, layout, share = [_aligned(*pair) for pair in generate(source.id)], Layout(), 1.0
+        examples, preview, share = [_aligned(*pair) for pair in generate(source.id)], Preview(), 1.0
         rows = [(for_reading(e.source, how.unit), for_reading(e.target, how.unit)) for e in examples[:300]]
     else:
         pairs = load_pairs(source, how.part(PairReading))
-        layout, share = pairs.layout, min(1.0, MAX_PAIRS / len(pairs.rows))
+        preview, share = pairs.preview, min(1.0, MAX_PAIRS / len(pairs.rows))
         spread = (pairs.rows[int(n / share)] for n in range(min(len(pairs.rows), MAX_PAIRS)))
         rows = [(one[:MAX_CHARACTERS], other[:MAX_CHARACTERS]) for one, other in spread]
-        split = partial(split_sentence, unit=how.unit)
+        split = partial(split_sentence, unit=how.unit, by_script=how.by_script)
         examples = [Example(split(one), split(other)) for one, other in rows]
         examples = [example for example in examples if example.source and example.target]
 
@@ -200,7 +202,7 @@ def prepare(source: Source, how: Preparing) -> Dataset:
         _side([example.target for example in train], how),
         heldout,
         [row for row in written if source.path or is_gentle(" ".join(row))],
-        layout,
+        preview,
         share,
         source.path is None,
     )

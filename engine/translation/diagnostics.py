@@ -9,13 +9,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from engine.data.unsuitable import veiled
 from engine.messages import InputError
 from engine.nn.heads import HeadName, Layers, split_heads
 from engine.nn.task import load_weights
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
-from engine.text.sentences import for_scoring
 from engine.translation.dataset import BOS, EOS, PAD, RESERVED, SAMPLE, Dataset, Example, Ids, pad
 from engine.translation.models import Transformer, build
 from engine.translation.scores import bleu_against
@@ -115,7 +113,7 @@ class Inspector:
         """Those of `Dataset.some_examples`."""
         dataset, examples = self.dataset, self.dataset.some_examples(count, draw)
         ids = pad(dataset.source.vocabulary, [example.source for example in examples], self.spec.max_tokens)
-        return [self._veil(tokens) for tokens in dataset.target.spell(translate(self.model, dataset, ids))]
+        return dataset.target.spell(translate(self.model, dataset, ids))
 
     def decoder(self, text: str, prefix: str = "") -> Decoder:
         """For a search, which must start with `prefix`."""
@@ -138,8 +136,8 @@ class Inspector:
 
     def bleu(self, written: Ids) -> float:
         """Of translations of the first held-out sentences."""
-        texts = [for_scoring(tokens, self.spec.unit) for tokens in self.dataset.target.spell(written)]
-        return bleu_against(self.dataset.references[: len(texts)]).corpus_score(texts, None).score
+        texts = [self.dataset.text(tokens) for tokens in self.dataset.target.spell(written)]
+        return bleu_against(self.dataset, range(len(texts))).corpus_score(texts, None).score
 
     @cached_property
     def forcing(self) -> Forcing:
@@ -158,12 +156,12 @@ class Inspector:
             example = self.dataset.heldout[row]
             if self.dataset.text(example.source) in self.dataset.examples:
                 guessed = self.spell(tuple(forced[row, : len(example.target)]))
-                case = example, guessed, self._veil(self.dataset.target.spell(self._sample_translations)[row])
+                case = example, guessed, self.dataset.target.spell(self._sample_translations)[row]
                 break
         return Forcing(shares[0], shares[1], (right[0].sum() / real.sum(), right[1].sum() / real.sum()), case)
 
     def spell(self, ids: Tokens) -> list[str]:
-        return self._veil(self.dataset.target.vocabulary.decode(ids))
+        return self.dataset.target.vocabulary.decode(ids)
 
     @cached_property
     def _sample_translations(self) -> Ids:
@@ -173,6 +171,3 @@ class Inspector:
         if not (tokens := self.dataset.split(text, self.dataset.source)):
             raise InputError("Type a sentence to translate.")
         return tokens, pad(self.dataset.source.vocabulary, [tokens], self.spec.max_tokens)
-
-    def _veil(self, tokens: list[str]) -> list[str]:
-        return veiled(tokens, " " * (self.spec.unit == "words")) if self.dataset.from_catalogue else tokens

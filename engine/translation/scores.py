@@ -1,33 +1,30 @@
 """Scores of a whole set of translations. BLEU and chrF come from sacreBLEU."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
 from sacrebleu import BLEU, CHRF
 
-from engine.messages import InputError
 from engine.runs.task import Metrics
-from engine.text.sentences import for_scoring, scored_tokens
+from engine.translation.bleu import tokeniser_for
 from engine.translation.dataset import Dataset, Example, Ids
 
 GROUPS = 5
-MAX_LINES = 300
 
 
 class Scorer:
     """Scores translations of the held-out sentences, each against its one reference."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.unit, references = dataset.how.unit, dataset.references
+        self.dataset, references = dataset, dataset.references
         self.chrf = CHRF(references=[references])
         lengths = [len(example.source) for example in dataset.heldout]
         self.groups = {}
         for low, high in length_groups(dataset):
             rows = [row for row, length in enumerate(lengths) if low <= length <= high]
-            self.groups[length_metric(low, high)] = rows, bleu_against([references[row] for row in rows])
+            self.groups[length_metric(low, high)] = rows, bleu_against(dataset, rows)
 
     @staticmethod
     @lru_cache(maxsize=2)
@@ -36,7 +33,7 @@ class Scorer:
 
     def __call__(self, translations: Sequence[list[str]]) -> Metrics:
         """The groups' counts add up to those of the whole set, so no sentence is counted twice."""
-        texts = [for_scoring(tokens, self.unit) for tokens in translations]
+        texts = [self.dataset.text(tokens) for tokens in translations]
         parts = {
             name: bleu.corpus_score([texts[row] for row in rows], None)
             for name, (rows, bleu) in self.groups.items()
@@ -52,9 +49,14 @@ class Scorer:
         }
 
 
-def bleu_against(references: Sequence[str]) -> BLEU:
-    """Effective order matters only if no sentence has four tokens, as in a list of words."""
-    return BLEU(tokenize="none", force=True, effective_order=True, references=[references])
+def bleu_against(dataset: Dataset, rows: Iterable[int]) -> BLEU:
+    """Against some held-out references. Effective order matters only if no sentence has four tokens."""
+    references = [dataset.references[row] for row in rows]
+    return BLEU(tokenize=tokeniser_of(dataset), force=True, effective_order=True, references=[references])
+
+
+def tokeniser_of(dataset: Dataset) -> str:
+    return "char" if dataset.how.unit == "characters" else tokeniser_for(dataset.references)
 
 
 def length_groups(dataset: Dataset) -> list[tuple[int, int]]:
@@ -82,35 +84,3 @@ def alignment(examples: Sequence[Example], peaks: Ids) -> Metrics:
             if any((t - u) * (s - r) < 0 for u, r in origins.items()):
                 moved.append(hits[-1])
     return {"reordered_alignment": fmean(moved or [0]), "heldout_alignment": fmean(hits or [0])}
-
-
-@dataclass(frozen=True)
-class CorpusScores:
-    bleu: float
-    chrf: float
-    mean_of_sentences: float
-    signature: str  # the settings, as sacreBLEU asks that they be reported
-    lines: int
-
-
-def score_lines(hypotheses: str, references: str) -> CorpusScores:
-    """Two typed texts, with a sentence on each line."""
-    guesses, truths = (
-        [" ".join(scored_tokens(line)) for line in text.rstrip().split("\n")]
-        for text in (hypotheses, references)
-    )
-    guesses += [""] * min(len(truths) - len(guesses), hypotheses[len(hypotheses.rstrip()) :].count("\n"))
-    if len(guesses) != len(truths) or not all(truths) or len(truths) > MAX_LINES:
-        raise InputError(
-            "Each hypothesis needs a reference on the same line, for up to {most} lines. There are "
-            "{hypotheses:,} hypotheses and {references:,} references.",
-            most=MAX_LINES,
-            hypotheses=len(guesses),
-            references=sum(map(bool, truths)),
-        )
-    bleu = bleu_against(truths)
-    whole, signature = bleu.corpus_score(guesses, None).score, str(bleu.get_signature())
-    each = [bleu.sentence_score(guess, [truth]).score for guess, truth in zip(guesses, truths, strict=True)]
-    return CorpusScores(
-        whole, CHRF().corpus_score(guesses, [truths]).score, fmean(each), signature, len(truths)
-    )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.messages import InputError
 from engine.text.search import Decoder, Tokens
+from engine.text.weights import read_weight
 
 SYMBOLS = ["A", "B", "C", "<eos>"]
 BOOK_TABLE: list[list[Any]] = [
@@ -25,8 +26,8 @@ def table_decoder(rows: Iterable[Sequence[Any]], steps: int, prompt: str = "") -
     """A row is a prefix and four weights, which are scaled to sum to 1. Any other prefix gets equal odds."""
     table: dict[Tokens, NDArray[np.float64]] = {}
     for prefix, *cells in rows:
-        weights = np.array([cell or 0 for cell in cells], float)
-        if not prefix and all(cell is None for cell in cells):  # a row that has only just been added
+        weights = np.array([read_weight(cell) for cell in cells], float)
+        if not prefix and all(cell in (None, "") for cell in cells):  # a row that has only just been added
             continue
         if not (weights.min() >= 0 and 0 < weights.sum() < math.inf):
             raise InputError(

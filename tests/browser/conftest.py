@@ -6,11 +6,6 @@ from tools.browser import chromium, find_chromium, new_page, serve
 expect.set_options(timeout=30_000)
 
 
-def pytest_itemcollected(item):
-    """Streamlit drops a click that meets a redraw, so a test whose wait fails gets a second try."""
-    item.add_marker(pytest.mark.flaky(reruns=1, only_rerun=["TimeoutError", "Locator expected"]))
-
-
 @pytest.fixture(scope="package")
 def browser(need):
     need(find_chromium(), "Chromium is not on the PATH")

@@ -135,7 +135,7 @@ def test_an_upload_stays_text_survives_a_reload_and_is_private(visit, server, in
     )
     for _ in range(2):
         expect(page.get_by_text("Gaps: 4.")).to_be_visible()
-        expect(page.get_by_test_id("stSidebar")).to_contain_text(MARKUP)
+        expect(page.locator(".column").last).to_contain_text(MARKUP)
         expect(page.get_by_text("Days ahead, k")).to_be_visible()
         page.reload()
 
@@ -154,6 +154,7 @@ def test_an_ambiguous_file_asks_and_takes_the_answer(visit, server):
     )
     page.get_by_role("button", name="Use this").click()
     expect(page.get_by_text("could be a whole number or a decimal")).to_be_visible()
+    page.get_by_role("button", name="More settings").click()
     page.get_by_role("radio", name="Point").click()
     expect(page.get_by_text("40 rows. The first value is 1.1 and the last 5.139.")).to_be_visible()
     expect(drawn_lines(page).first).to_be_visible()

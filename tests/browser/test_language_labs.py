@@ -24,7 +24,7 @@ def test_markov(visit, server):
     page = visit(server, "markov")
     expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text("69.5%")
     page.get_by_test_id("stSidebar").get_by_test_id("stDataFrame").dblclick(position={"x": 90, "y": 52})
-    page.locator("#portal input").fill("0")
+    page.locator("#portal textarea").fill("0")
     page.keyboard.press("Enter")
     for _ in range(2):
         expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.0%")

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -129,7 +130,7 @@ def test_a_saved_run_opens_with_the_same_numbers_in_an_empty_store(visit, server
     choose(page, "Data", "El Niño")
     expect(charts(page).first).to_contain_text("Sea temperature")
     trained(page)
-    expect(page.get_by_text("Healthy")).to_be_visible()
+    expect(page.get_by_text(re.compile("Healthy|It has learned"))).to_be_visible()
     shown = figures(page).all_inner_texts()
     open_tool(page, "Export and save")
     file = download(page, "Save the run", tmp_path)
@@ -183,7 +184,7 @@ def test_the_presenter_the_code_and_the_remedy(visit, server):
     page.get_by_role("radio", name="RNN").click()
     expect(page.get_by_text("Not learning.")).to_be_visible(timeout=90_000)
     page.get_by_role("button", name="Try the remedy").click()
-    expect(page.get_by_text("Healthy")).to_be_visible()
+    expect(page.get_by_text(re.compile("Healthy|It has learned"))).to_be_visible()
 
 
 def serious_faults(page):

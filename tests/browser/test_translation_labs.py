@@ -66,7 +66,7 @@ def test_beam_search_on_the_table(visit, server):
     expect(figures(page).last).to_have_text("-2.303")
 
     page.get_by_test_id("stDataFrame").dblclick(position={"x": 130, "y": 52})
-    page.locator("#portal input").fill("0")
+    page.locator("#portal textarea").fill("0")
     page.keyboard.press("Enter")
     expect(tree.locator(".kept").first).to_contain_text("B0.40")
     page.get_by_role("button", name="Reset").click()
@@ -136,7 +136,7 @@ def test_transformer(visit, server):
     expect(picture(page, "One head").locator(".query").first).to_contain_text("<bos>")
 
     page.get_by_text("Switch this head off").click()
-    expect(page.get_by_text("BLEU with 1 off")).to_be_visible()
+    expect(page.get_by_text("BLEU with 1 of")).to_be_visible()
     page.get_by_role("button", name="All on").click()
     expect(page.get_by_text("Held-out chrF")).to_be_visible()
 

@@ -1,3 +1,4 @@
+import codecs
 import json
 import shutil
 import subprocess
@@ -68,6 +69,14 @@ def test_top_guesses_equal_the_librarys_own(model):
     (guesses,) = jobs.ask(model, diagnostics.filled, "The united _ sent it.").guesses.values()
     assert [token for token, _ in guesses] == [tokeniser.decode(id).replace("\ufffd", "…") for id in ids]
     assert [share for _, share in guesses] == pytest.approx(p.tolist(), abs=1e-4)
+
+
+def test_no_word_is_kept_out_of_the_guesses(folder, monkeypatch):
+    model, slur = Published("bert", "bert", str(folder / "bert")), codecs.decode("pbbyvr", "rot13")
+    words = ["colored", slur, "sexual", "hitler", "her", "a"]
+    monkeypatch.setattr(reader.PublishedReader, "spell", lambda self, ids: words[: len(ids)])
+    (guesses,) = jobs.ask(model, diagnostics.filled, "The united _ sent it.").guesses.values()
+    assert [token for token, _ in guesses] == words
 
 
 def test_the_verdict_on_a_pair_equals_the_librarys_own(model):

@@ -10,9 +10,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine import InputError, read_series, read_text
-from engine.data.decoding import TEXT_MEGABYTES
 from engine.data.downloads import Download
 from engine.data.generated import PROCESSES
+from engine.data.limits import TEXT_MEGABYTES
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_text_past_the_limit_is_refused_packed_or_not(saved):
 
 
 def test_a_document_is_not_taken_for_text(saved):
-    with pytest.raises(InputError, match="not plain text"):
+    with pytest.raises(InputError, match="format is “PDF”"):
         read_text(saved(b"%PDF-1.7\n1 0 obj"))
 
 

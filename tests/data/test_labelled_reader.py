@@ -88,7 +88,7 @@ def test_whatever_a_spreadsheet_writes_comes_back(saved, texts, separator):
         ("Just a text.\nWith two lines.\n", "a text and a label"),
         ("1\t2\n0\t3\n1\t4\n", "a text and a label"),
         (written([(a, "xy"[n // 3], b) for n, (a, b) in enumerate(ROWS)]), "could hold the labels"),
-        ("".join(f"This is sentence {n}.\tl{n}\n" for n in range(50)), "50 different labels"),
+        ("".join(f"This is sentence {n}.\tl{7 * n % 50}\n" for n in range(50)), "50 different labels"),
         ("label,text\n1,Good.\n0,Bad, really.\n1,Fine.\n", "Row 3 has more cells"),
         ("1,Good, really.\n0,Bad, truly.\n1,Fine.\n0,No, no.\n0,Awful.\n", "Row 1 has more cells"),
         (
@@ -151,7 +151,7 @@ def test_public_samples_have_their_published_counts(need, name, labels):
 def test_columns_are_chosen_by_their_names(saved, header, row, columns):
     rows = [row.format(n=n, l=["EU", "NA"][n % 2]) for n in range(8)]
     found = read_labelled(saved("\n".join([header, *rows]).replace("|", "\t")))
-    assert (found.layout.chosen, found.summary()["labels"]) == (columns, {"EU": 4, "NA": 4})
+    assert (tuple(found.summary()["columns"]), found.summary()["labels"]) == (columns, {"EU": 4, "NA": 4})
 
 
 def test_look_alike_labels_are_one_and_a_hashtag_is_a_text(saved):
@@ -178,4 +178,4 @@ def test_no_row_is_left_out_without_a_word(saved):
     )
     assert signs.summary()["labels"] == {"+": 2, "-": 2, "+/-": 1}
     regions = read_labelled(saved("".join(f"Sale {n}.\t{['NA', 'EU', 'APAC'][n % 3]}\n" for n in range(9))))
-    assert str(regions.layout.notes[-1]) == "Read as no label: “NA”."
+    assert str(regions.preview.notes[-1]) == "Read as no label: “NA”."

@@ -146,7 +146,7 @@ def test_a_word_list_keeps_its_first_row_and_decisions_can_be_overruled(saved):
         ("Yes, I do.\nOui, bien sûr.\nNo, not I.\n", "do not hold two sentences"),
         ("Go.,Va !\nYes, please.,Oui.\nNo.,Non.\n", "Row 2 has more cells"),
         ('"Go, now.",Va !\n"Yes,Oui.\nNo.,Non.\n', "quote is not closed"),
-        ('{"en": "Go.", "fr": "Va !"}\n', "JSON"),
+        ('{"en": "Go.", "fr": "Va !"}\n{"en": "No.\n', "Line 2 of this JSON"),
         ("English\tFrench\n", "no rows of data"),
         ("a\tb\n" * 1_000_001, "more than 1,000,000 lines"),
     ],

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError, read_series
-from engine.data import workbooks
+from engine.data import limits
 
 EXPECTED = json.loads((Path(__file__).parents[1] / "inputs" / "expected.json").read_text("utf-8"))
 DAYS = pd.date_range("2021-01-01", periods=40)
@@ -345,8 +345,8 @@ def test_refusals_name_the_cause(content, cause, saved):
 
 
 def test_too_many_rows(saved):
-    with pytest.raises(InputError, match=f"{workbooks.MAX_ROWS:,} rows"):
-        read_series(saved("1\n" * (workbooks.MAX_ROWS + 5)))
+    with pytest.raises(InputError, match=f"{limits.MAX_ROWS:,} rows"):
+        read_series(saved("1\n" * (limits.MAX_ROWS + 5)))
 
 
 @given(st.lists(st.floats(-1e12, 1e12), min_size=5, max_size=30, unique=True), st.sampled_from(",;\t"))

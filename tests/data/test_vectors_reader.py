@@ -5,7 +5,7 @@ import pytest
 
 from engine import InputError, read_vectors
 from engine.data import vectors_reader
-from engine.data.projector_files import bundle
+from engine.data.archives import bundle
 
 WORDS = ["the", ",", "2020", "null", '"', "#", "été"]
 VECTORS = np.arange(21).reshape(7, 3) / 8 - 1
@@ -87,7 +87,7 @@ def test_a_long_file_keeps_its_first_words_and_says_so(saved, monkeypatch):
         ("9 3\n" + lines(), "promises 9 words"),
         (b"7 3\nthe " + VECTORS.astype("f4").tobytes(), "binary"),
         (bundle([NUMBERS.encode(), b"a\nb"]), "7 vectors but 2 labels"),
-        (bundle([b"a", b"b", b"c"]), "A zip must hold"),
+        (bundle([b"a", b"b", b"c"]), "3 files do not belong together"),
         (bundle([NUMBERS.encode(), f"{LABELS}\nmore".encode()]), "7 vectors but 8 labels"),
         (bundle([lines().encode()] * 2), "that one file alone"),
         (",0,1,2\n", "at least 4 words"),

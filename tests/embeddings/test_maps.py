@@ -4,9 +4,11 @@ import torch
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
+import engine
 from engine.embeddings import tsne
 from engine.embeddings.maps import Packed, draw_map, on_axes, preserved, squared_distances
 from engine.embeddings.space import Space, Words, normalised
+from engine.embeddings.vectors import space_of
 
 
 def blobs(count, noise=0.6, seed=0):
@@ -41,12 +43,42 @@ def test_the_tsne_gradient_is_autograds():
     )
 
 
-def test_tsne_keeps_neighbours_as_scikit_learns_does():
-    x = blobs(240)
-    assert (
-        draw_map("tsne", Packed.of(x), 2, None).kept
-        > preserved(x, TSNE(random_state=0).fit_transform(x)) - 0.03
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """The default run's unit vectors, in the order in which the map takes them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEQLAB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        run = engine.train("word-vectors")
+        space = space_of(run, -1, run.spec.dataset(run.source))
+    return space.unit[space.words.notable]
+
+
+def flatness(points):
+    widths = np.linalg.svd(points - points.mean(0), compute_uv=False)
+    return widths[-1] / widths[0]
+
+
+@pytest.mark.parametrize("count", [20, 50, 100, 200, 500, 1000, 2000])
+def test_tsne_spans_the_plane_and_keeps_neighbours_as_scikit_learns_does(trained, count):
+    x = trained[:count]
+    found, theirs = (
+        draw_map("tsne", Packed.of(x), 2, None),
+        TSNE(perplexity=min(30, (count - 1) / 3), random_state=0),
     )
+    assert flatness(found.points) > 0.3
+    assert found.kept > preserved(x, theirs.fit_transform(x)) - max(0.03, 1.5 / count)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("count", [20, 50, 200, 500])
+def test_tsne_never_loses_an_axis_and_regains_one_that_was_lost(trained, count, dimensions):
+    for start in range(0, 1000, 100):
+        assert (
+            flatness(draw_map("tsne", Packed.of(trained[start : start + count]), dimensions, None).points)
+            > 0.2
+        )
+    line = np.outer(np.arange(count), np.ones(dimensions))
+    assert flatness(draw_map("tsne", Packed.of(trained[:count]), dimensions, Packed.of(line)).points) > 0.2
 
 
 @pytest.mark.parametrize("method", ["pca", "tsne"])
@@ -79,3 +111,9 @@ def test_word_axes_and_the_plane_of_an_analogy():
     found = space.analogy("man", "woman", "king")
     assert [word for word, _ in found.answers] == ["queen", "hat"]
     np.testing.assert_allclose(found.plane[3], found.plane[1] + found.plane[2], atol=1e-6)
+
+
+def test_a_word_that_the_tokeniser_cuts_is_found_by_its_parts():
+    space = Space(Words(["阿", "q", "赵", "猫"]), np.float32([[1, 0, 0], [0, 1, 0], [1, 1, 1], [0, 0, 1]]))
+    assert space.neighbours("阿Q") == [("赵", pytest.approx((2 / 3) ** 0.5)), ("猫", 0)]
+    assert [space.knows(word) for word in ("Ｑ", "猫。", "阿Z")] == [True, True, False]

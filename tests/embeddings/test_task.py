@@ -7,6 +7,7 @@ from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
 from engine import InputError, read_vectors, train
+from engine.data.unsuitable import is_suitable
 from engine.embeddings import examples, toy
 from engine.embeddings.files import as_projector, as_word2vec
 from engine.embeddings.scores import ANALOGY_WORDS, Exam
@@ -120,6 +121,13 @@ def test_gensim_loads_an_export_and_agrees_on_neighbours_analogies_and_scores(sa
         (found.analogy("he", "his", "she").answers, theirs.most_similar(["his", "she"], ["he"], topn=5)),
     ]:
         assert dict(ours) == pytest.approx(dict(expected), abs=1e-5)
+
+    awkward = [word for word in found.words if not is_suitable(word)]
+    assert len(awkward) > 3
+    for word in ["race", *(theirs.most_similar(word)[0][0] for word in awkward)]:
+        assert [other for other, _ in found.neighbours(word)] == [
+            other for other, _ in theirs.most_similar(word)
+        ]
 
     exam = Exam(found.words)
     _, spearman, missing = theirs.evaluate_word_pairs(datapath("wordsim353.tsv"))

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from engine import InputError, read_text, train
-from engine.doctor import overfitted_since
+from engine.doctor.criteria import overfitted_since
 from engine.language.diagnostics import Inspector
 from engine.language.model import RecurrentModel
 from engine.language.sampling import Sampling

@@ -34,6 +34,28 @@ def test_a_file_of_format_1_opens_and_its_weights_give_its_scores(task):
         assert model.evaluate() == pytest.approx(run.points[-1].metrics, rel=0.02, abs=0.02)
 
 
+@pytest.mark.parametrize("task", recording.AS_IN_FORMAT_1)
+def test_a_file_of_format_1_on_a_users_text_keeps_its_vocabulary(task):
+    """The text has Project Gutenberg's licence, Thai, Japanese and half-spaces, which now read otherwise."""
+    files = [FORMATS / "own-rows.txt", FORMATS / "own-book.txt"]
+    run = engine.open_run(FORMATS / f"own-{task}-1.seqlab", *files)
+    with run.spec.open_task(run.source) as model:
+        model.load(model.state() | run.checkpoint().state)
+        found, saved = (
+            {k: v for k, v in m.items() if "bleu" not in k}
+            for m in (model.evaluate(), run.points[-1].metrics)
+        )
+    assert found == pytest.approx(saved, rel=1e-3)
+    assert not run.spec.by_script
+
+
+def test_a_run_on_parallel_files_opens_with_both(tmp_path, inputs):
+    source, target = (inputs / "faults" / f"parallel.{language}" for language in ("en", "de"))
+    run = engine.train("translation", source, target_file=target, min_count=1, steps=4)
+    engine.save_run(run, file := tmp_path / "a.seqlab")
+    assert engine.open_run(file, source, target).points == run.points
+
+
 def test_a_saved_run_comes_back_whole_and_never_enters_the_store(tmp_path, inputs, monkeypatch):
     run = engine.train("forecast", inputs / "clean.csv", steps=30)
     engine.save_run(run, file := tmp_path / "a.seqlab")
@@ -62,7 +84,8 @@ def test_a_damaged_file_is_refused_or_gives_the_same_numbers(saved, data):
     content[at:] = data.draw(st.sampled_from([b"", bytes([content[at] ^ 0xFF]) + content[at + 1 :]]))
     try:
         opened = engine.open_run(saved(bytes(content)))
-    except InputError:
+    except InputError as error:
+        assert "damaged" in str(error)
         return
     assert opened.points == whole.points
     assert all(
@@ -74,7 +97,7 @@ def test_a_damaged_file_is_refused_or_gives_the_same_numbers(saved, data):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(format=2, history="of another shape"), "newer SeqLab, in format 2"),
+        (lambda m: m.update(format=3, history="of another shape"), "newer SeqLab, in format 3"),
         (lambda m: m.update(task="poetry"), "no task"),
         (lambda m: m["spec"].update(hidden=10**6), "must be a whole number"),
         (lambda m: m["spec"].update(hidden=5), "do not fit its settings"),

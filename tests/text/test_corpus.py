@@ -6,8 +6,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from engine import InputError, read_text
+from engine.contextual.dataset import split
 from engine.text.corpus import describe, encode_text
 from engine.text.ngrams import count_ngrams
+from engine.text.sentences import for_reading, split_sentence
 from engine.text.tokens import Tokenising, clean, tokenise
 
 WAYS = [Tokenising(cleaning=c, unit=u) for c in ("letters", "lower", "none") for u in ("words", "characters")]
@@ -64,9 +66,28 @@ def test_chinese_and_emoji_come_back_whole(how):
     assert "".join(corpus.vocabulary.decode(corpus.ids)) == "学习🙂"
 
 
-@pytest.mark.parametrize("word", ["größe", "привет", "हिन्दी", "مرحبا", "안녕", "ภาษาไทย", "学习"])
+@pytest.mark.parametrize("word", ["größe", "привет", "हिन्दी", "مرحبا", "안녕", "می\u200cخواهم", "学习"])
 def test_any_script_survives_cleaning(word):
     assert tokenise(f"“{word}”, 42!", Tokenising()) == [word]
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [("ฝนตกที่นี่", "ฝ น ต ก ที่ นี่"), ("東京でコーヒー", "東 京 で コ ー ヒ ー"), ("ສະບາຍ", "ສ ະ ບ າ ຍ")],
+)
+def test_scripts_with_no_spaces_and_no_dictionary_go_by_character(text, tokens):
+    assert tokenise(text, Tokenising()) == split_sentence(text, "words") == split(text) == tokens.split()
+    assert for_reading(tokens.split(), "words") == text
+
+
+def test_a_half_space_stays_inside_a_word_and_nowhere_else():
+    word = "کتاب\u200cها"
+    assert split_sentence(f"{word}.", "words") == split(f"{word}.") == [word, "."]
+    assert tokenise(f"\u200c{word}\u200c {word}", Tokenising()) == [word, word]
+
+
+def test_words_that_spaces_already_part_can_be_kept():
+    assert tokenise("ฝน ตก", Tokenising(by_script=False)) == ["ฝน", "ตก"]
 
 
 def test_look_alikes_count_as_one():

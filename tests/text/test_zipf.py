@@ -1,4 +1,5 @@
 import codecs
+import pickle
 
 import numpy as np
 import pytest
@@ -60,13 +61,26 @@ def test_the_excerpt_is_a_line_of_words(saved):
     assert survey(Source.from_file(saved(text)), Tokenising()).excerpt == "学而时习之" * 6
 
 
-def test_labels_from_the_catalogue_suit_a_classroom_and_counts_stay_whole(monkeypatch):
-    slur = codecs.decode("fnintrf", "rot13")
-    monkeypatch.setattr(
-        "engine.text.zipf.load_text", lambda *_: (f"{slur} {slur} {slur}\nkind words", "UTF-8")
-    )
+def test_a_slur_keeps_its_rank_and_only_the_excerpt_avoids_it(monkeypatch):
+    slur = codecs.decode("pbbyvrf", "rot13")
+    monkeypatch.setattr("engine.text.zipf.load_text", lambda *_: f"{slur} {slur} {slur}\nkind words")
     counted = survey(Source("state-of-the-union"), Tokenising())
     assert counted.excerpt == "kind words"
-    assert counted.curves[0].drawn == [(2, 1, "kind"), (3, 1, "words")]
-    assert counted.locate(slur, stop_words=True) == (1, 3)
+    assert counted.curves[0].drawn == [(1, 3, slur), (2, 1, "kind"), (3, 1, "words")]
     assert is_suitable("Japan's grapes, in the classic assembly")
+
+
+@pytest.mark.parametrize("cleaning", ["letters", "none"])
+def test_chinese_by_character_counts_no_blanks_and_english_does(saved, cleaning):
+    how = Tokenising(unit="characters", cleaning=cleaning)
+    chinese = survey(Source.from_file(saved("\u3000\u3000我的书，你的笔。他的猫！\n" * 9, "a.txt")), how)
+    assert chinese.curves[0].drawn[0] == (1, 27, "的")
+    assert not any(token.isspace() for token in chinese.vocabulary.tokens)
+    assert survey(Source.from_file(saved("a b c d", "b.txt")), how).curves[0].drawn[0] == (1, 3, " ")
+
+
+@pytest.mark.parametrize("letter", ["x", "я"])
+def test_a_line_with_no_spaces_is_not_sent_whole(saved, letter):
+    counted = survey(Source.from_file(saved(letter * 2_000_000)), Tokenising())
+    assert counted.curves[0].total == 1
+    assert len(pickle.dumps(counted)) < 10_000

@@ -1,18 +1,17 @@
 import pytest
+import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu import BLEU
 
 from engine.messages import InputError
-from engine.text.sentences import scored_tokens
-from engine.translation.bleu import work_out
-from engine.translation.scores import score_lines
+from engine.translation.bleu import score_lines, score_sentence, work_out
 
 sentences = st.lists(st.sampled_from("abc"), min_size=1, max_size=9)
 
 
 def worked(hypothesis, reference, k):
-    return work_out(scored_tokens(hypothesis), [scored_tokens(reference)], k)
+    return score_sentence(hypothesis, [reference], k)[0]
 
 
 @pytest.mark.parametrize(
@@ -35,13 +34,13 @@ def worked(hypothesis, reference, k):
 )
 def test_known_values(hypothesis, reference, k, book, standard):
     working = worked(hypothesis, reference, k)
-    assert [working.book, working.standard] == pytest.approx([book, standard], abs=1e-6)
+    assert [working.book / 100, working.standard / 100] == pytest.approx([book, standard], abs=1e-6)
 
 
 def test_the_working_of_the_books_example():
     working = worked("A B B C D", "A B C D E F", 3)
     assert [order.precision for order in working.orders] == pytest.approx([4 / 5, 3 / 4, 1 / 3])
-    assert working.book == pytest.approx(0.594034, abs=1e-6)
+    assert working.book == pytest.approx(59.4034, abs=1e-4)
     assert [fate for _, fate in working.matches(1)] == ["matched", "matched", "clipped", "matched", "matched"]
     assert [fate for _, fate in working.matches(2)] == ["matched", "missed", "matched", "matched"]
 
@@ -50,11 +49,37 @@ def test_the_working_of_the_books_example():
 def test_the_standard_weighting_equals_sacrebleu(hypothesis, references, k):
     bleu = BLEU(tokenize="none", smooth_method="none", max_ngram_order=k, effective_order=True)
     expected = bleu.sentence_score(" ".join(hypothesis), [" ".join(words) for words in references]).score
-    assert 100 * work_out(hypothesis, references, k).standard == pytest.approx(expected, abs=1e-6)
+    assert work_out(hypothesis, references, k).standard == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_number_is_one_token():
+    """By hand, (7/8 · 5/7 · 4/6 · 3/5)^¼ = 0.707."""
+    sentence = "the price rose by 3.5 percent {} year"
+    assert worked(sentence.format("last"), sentence.format("this"), 4).standard == pytest.approx(
+        70.71, abs=0.01
+    )
+
+
+def test_thai_goes_by_character():
+    assert worked("วันนี้ฉันอ่านหนังสือที่บ้าน", "วันนี้เขาอ่านหนังสือที่บ้าน", 4).standard > 75
+
+
+typed = st.lists(
+    st.sampled_from(["The", "the", "3.5", "it's", "a-b", ",", "end.", "学习", "です"]), min_size=1
+)
+
+
+@given(typed.map(" ".join), typed.map(" ".join), st.integers(1, 4))
+def test_one_pair_has_one_score_and_the_call_on_screen_gives_it(hypothesis, reference, k):
+    working, scoring = score_sentence(hypothesis, [reference], k)
+    theirs = eval(scoring.call, {"sacrebleu": sacrebleu}).sentence_score(hypothesis, [reference]).score
+    assert [working.standard, score_lines(hypothesis, reference, k).bleu] == pytest.approx(
+        [theirs] * 2, abs=1e-6
+    )
 
 
 def test_a_corpus_of_short_exact_matches_gets_full_marks():
-    scores = score_lines("Good night\n今天天气很好\n", "good night\n今天天气很好")
+    scores = score_lines("Good night\n今天天气很好\n", "good night\n今天天气很好", 4)
     assert (scores.bleu, scores.chrf, scores.lines) == (pytest.approx(100), pytest.approx(100), 2)
 
 
@@ -62,4 +87,4 @@ def test_missing_references_are_refused():
     with pytest.raises(InputError, match="at least one reference"):
         worked("go", " ", 2)
     with pytest.raises(InputError, match="2 hypotheses and 1 references"):
-        score_lines("a\nb", "a")
+        score_lines("a\nb", "a", 4)

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 import sacrebleu
@@ -10,7 +8,7 @@ from engine.data.pairs import PairReading
 from engine.messages import InputError
 from engine.runs.source import Source
 from engine.text.search import Searching, search
-from engine.text.sentences import for_scoring, split_sentence
+from engine.text.sentences import for_reading, split_sentence
 from engine.translation.baselines import dictionary, nearest
 from engine.translation.dataset import EOS, PAD, UNK, Example, Preparing, gist, prepare
 from engine.translation.diagnostics import Inspector
@@ -119,13 +117,31 @@ def test_too_few_pairs_or_words_are_explained(saved):
         prepare(own_pairs(saved, [(f"a{n}", f"b{n}") for n in range(50)]), Preparing())
 
 
-def test_tatoeba_is_the_short_pairs_scored_on_the_books_tokens(downloaded):
+def test_tatoeba_is_the_short_pairs_and_its_tokens_join_up_as_written(downloaded):
     source = Source(downloaded("tatoeba-fr"))
     dataset, rows = prepare(source, Preparing()), load_pairs(source, PairReading()).rows
     assert (len(rows), len(dataset.heldout), rows[0]) == (31_500, 1000, ("Go.", "Va !"))
-    books = [" ".join(re.sub("([,.!?])", r" \1", target.lower()).split()) for _, target in rows]
-    ours = [for_scoring(split_sentence(target, "words"), "words") for _, target in rows]
-    assert np.mean(np.array(books) == np.array(ours)) > 0.98
+    cut = sacrebleu.BLEU().tokenizer
+    written = [cut(target.lower()) for _, target in rows]
+    ours = [cut(for_reading(split_sentence(target, "words"), "words")) for _, target in rows]
+    assert np.mean(np.array(written) == np.array(ours)) > 0.98
+
+
+def test_a_translators_bleu_keeps_numbers_whole(saved):
+    rows = [(f"line {n}", f"The price rose by {n}.5 percent last year.") for n in range(60)]
+    dataset = prepare(own_pairs(saved, rows), Preparing())
+    written = [["this" if token == "last" else token for token in one.target] for one in dataset.heldout]
+    references = [rows[int(one.source[1])][1] for one in dataset.heldout]
+    expected = sacrebleu.corpus_bleu([r.replace("last", "this") for r in references], [references])
+    assert Scorer(dataset)(written)["heldout_bleu"] == pytest.approx(expected.score)
+
+
+def test_a_search_reports_the_probability_that_it_leaves_to_the_unknown_token(saved):
+    rows = [(f"name n{n} .", f"nom m{n} .") for n in range(200)]
+    run = engine.train("translation", own_pairs(saved, rows).path, steps=60)
+    inspector = Inspector.of(run, -1, run.spec.dataset(run.source))
+    found = search(inspector.decoder("name n999 ."), 1)
+    assert found.barred[()] < 0.1 < 0.9 < found.barred[found.best.tokens[:1]]
 
 
 def test_scores_equal_sacrebleus_on_the_whole_set():

@@ -1,11 +1,15 @@
 import csv
 import io
+import json
 import re
+import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
+import altair
+import jsonschema
 import pytest
 
 from engine import InputError
@@ -13,12 +17,15 @@ from engine.cli import main
 from ui import code
 from ui.labs import BY_PATH, LABS
 from ui.language import ASSETS, LANGUAGES
+from ui.lessons.answers import finished_sections
 from ui.lessons.files import lessons
-from ui.lessons.rehearsal import rehearse
+from ui.lessons.rehearsal import rehearse, settled
+from ui.memory import visitor
 from ui.sharing.files import Still, as_csv, as_svg
 
 ROOT = ASSETS.parent
 STEPS = [(lesson, number) for lesson in lessons()[0] for number in range(len(lesson.steps))]
+VEGA_LITE = jsonschema.Draft7Validator(altair.load_schema())
 OWN = """format: 1
 lab: bleu
 title: 我的课
@@ -64,6 +71,8 @@ def test_the_run_bears_out_the_step_and_its_figures_export(lesson, number):
     for language in LANGUAGES:
         assert "{" not in lesson.explained(number, language, scene.facts)
     for figure in scene.figures:
+        if (still := Still.of(figure.content()).content).startswith("{"):
+            VEGA_LITE.validate(json.loads(still) | {"datasets": {}})
         headings, *rows = csv.reader(io.StringIO(as_csv(figure.content()).decode("utf-8-sig")))
         assert {len(row) for row in rows} == {len(headings)}, figure.name
         assert len(list(ET.fromstring(as_svg(Still.of(figure.content()))).iter())) > 5, figure.name
@@ -110,6 +119,27 @@ def test_a_mistake_is_reported_with_its_file_and_line(write, right, wrong, line,
 
     with pytest.raises(InputError, match=f"zh/mine.yaml”, line {line}: .*{cause}"):
         walk(write(OWN.replace(right, wrong)))
+
+
+def test_a_claim_about_a_word_is_no_test_of_its_letters():
+    lesson = next(one for one in lessons()[0] if one.name == "word-vectors")
+    assert [lesson.holds(0, {"nearest_1": word}) for word in ("four", "our", "we", "")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+
+
+def test_answers_given_while_bleu_ran_from_0_to_1_are_kept():
+    lesson, found = next(one for one in lessons()[0] if one.name == "bleu"), []
+
+    def look():
+        shutil.copytree(ROOT / "tests" / "formats" / "answers-1", visitor().folder / "answers")
+        found.extend(section.said[-1] for section in finished_sections())
+
+    settled(BY_PATH[lesson.lab], look)
+    assert [re.search(r"\*\*(.*?)\*\*", said)[1] for said in found] == ["0.33", "13.5", "74.2"]
 
 
 def test_choices_stay_as_written(write):

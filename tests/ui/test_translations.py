@@ -1,8 +1,9 @@
 from string import Formatter
 
+from engine.messages import C_
 from tools.translations import templates, translations
 from ui.labs import LABS
-from ui.language import ASSETS, LANGUAGES
+from ui.language import ASSETS, LANGUAGES, translated
 
 
 def placeholders(template):
@@ -14,6 +15,12 @@ def test_the_chinese_catalogue_is_complete_and_current():
     assert set(chinese) == set(templates()), "run make translations"
     assert [english for english, text in chinese.items() if not text] == []
     assert [english for english, text in chinese.items() if placeholders(text) != placeholders(english)] == []
+
+
+def test_a_short_word_has_a_translation_for_each_of_its_meanings():
+    meanings = [C_(context, "None") for context in ("cleaning", "prediction", "locks")]
+    assert len({translated(meaning, "zh") for meaning in meanings}) == 3
+    assert {translated(meaning, "en") for meaning in meanings} == {"None"}
 
 
 def test_every_lab_has_its_picture_and_its_lessons():

@@ -22,6 +22,7 @@ SOLID, DASHED, DOTTED = (1, 0), (7, 4), (2, 3)
 
 NUMBER = ",.6~g"
 LABEL_WIDTH = 150
+BLUR = alt.ExprRef("datum.slur ? 'oblique' : 'normal'")  # a mark has no class, so page.css blurs by this
 LOOK = {
     "axis": {"labelFontSize": 14, "titleFontSize": 14, "titlePadding": 8, "labelPadding": 7, "tickCount": 6},
     "legend": {
@@ -46,7 +47,9 @@ def layout(build: Callable[P, Any]) -> Callable[P, Spec]:
     @lru_cache(maxsize=64)
     @wraps(build)
     def cached(*args: Any, **kwargs: Any) -> Spec:
-        with debug_mode(False):  # checking each part against the schema takes most of the time; tests do it
+        with debug_mode(
+            False
+        ):  # the schema takes most of the time, so only tests/ui/test_lessons.py checks it
             spec = build(*args, **kwargs).to_dict(validate=False)
         for part in spec.get("layer", [spec]):
             part["mark"].setdefault("clip", True)

@@ -8,6 +8,7 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
+from engine.data.unsuitable import has_slur
 from ui.charts import base
 from ui.charts.base import Range, Spec, Style, filled, layer, layout, stacked, styled
 from ui.language import _
@@ -56,6 +57,16 @@ def step_axis(*steps: int) -> Axis:
     return Axis(_("Training step"), (0, max(steps)), number=",d")
 
 
+def log_top(least: float, *lines: Any) -> float:
+    """The top of a log axis: `least`, or the power of ten above every finite value of the lines.
+
+    >>> log_top(100, [3.0, 50.0]), log_top(100, [3.0], [2500.0, np.inf])
+    (100.0, 10000.0)
+    """
+    values = np.concatenate([[least], *lines])
+    return float(10 ** np.ceil(np.log10(values[np.isfinite(values)].max())))
+
+
 def level(x: Axis, value: float) -> tuple[Range, Range]:
     """A baseline that runs across the chart."""
     return x.domain, (value, value)
@@ -66,6 +77,7 @@ def bar_chart(bars: Sequence[tuple[str, float]], title: str, *, top: float = 1.0
     labels = pa.array([label for label, _share in bars], pa.string())
     data = {
         "label": labels,
+        "slur": pa.array([has_slur(label) for label, _share in bars], pa.bool_()),
         "row": np.arange(len(bars), dtype=float),
         "share": np.array([share for _label, share in bars], float),
     }
@@ -102,6 +114,8 @@ def _bar_layout(title: str, top: float) -> Any:
     words: dict[str, Any] = {"fontSize": 16, "color": base.GREY, "fontWeight": 600, "clip": False}
     return alt.layer(
         bars.mark_bar(color=base.BLUE, opacity=0.85).encode(x=x),
-        bars.mark_text(align="right", dx=-8, limit=110, **words).encode(x=alt.value(0), text="label:N"),
+        bars.mark_text(align="right", dx=-8, limit=110, fontStyle=base.BLUR, **words).encode(
+            x=alt.value(0), text="label:N"
+        ),
         bars.mark_text(align="left", dx=6, **words).encode(x=x, text=alt.Text("share:Q", format=".1%")),
     )

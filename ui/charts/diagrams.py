@@ -35,7 +35,7 @@ def chain_graph(chain: Chain) -> Drawing:
     n, radius = len(chain.states), 34 if len(chain.states) <= 4 else 24
     angles = [2 * math.pi * i / n - math.pi / (2 if n > 2 else 1) for i in range(n)]
     outward = [complex(math.cos(angle), math.sin(angle)) for angle in angles]
-    places = [complex(230, 205 if n == 3 else 180) + complex(135 * z.real, 108 * z.imag) for z in outward]
+    places = [complex(230, 205 if n == 3 else 200) + complex(135 * z.real, 108 * z.imag) for z in outward]
     wires, labels = [], []
     for i, a in enumerate(places):
         for j, b in enumerate(places):
@@ -60,7 +60,10 @@ def chain_graph(chain: Chain) -> Drawing:
         for place, state, colour in zip(places, chain.states, STATE_COLOURS, strict=False)
     ]
     return Drawing(
-        460, 360, [ARROW, *wires, *labels, *nodes], lambda: grid_rows(chain.p, chain.states, chain.states)
+        460,
+        360 if n == 3 else 400,
+        [ARROW, *wires, *labels, *nodes],
+        lambda: grid_rows(chain.p, chain.states, chain.states),
     )
 
 

@@ -82,11 +82,7 @@ def _x(series: Series, steps: Indices) -> Values:
     """Where steps lie on the time axis: in milliseconds if the series has dates, also beyond its end."""
     if series.times is None:
         return steps.astype(float)
-    last = len(series.times) - 1
-    times, ends = (
-        series.times[at].astype("datetime64[ms]").astype(float) for at in (np.minimum(steps, last), [0, last])
-    )
-    return times + np.maximum(steps - last, 0) * (ends[1] - ends[0]) / last
+    return series.times_at(steps).astype("datetime64[ms]").astype(float)
 
 
 def _time_axis(series: Series, span: float) -> tuple[str, str]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from engine.data.unsuitable import has_slur
 from engine.messages import one_line
 
 FONT = 14
@@ -46,7 +47,9 @@ def tag(name: str, *children: str, **attributes: object) -> str:
 def label(
     text: str, x: float, y: float, anchor: str = "middle", *, room: float = 1e9, **attributes: object
 ) -> str:
-    """Text that would not fit its `room` is set smaller, and then cut."""
+    """Text that would not fit its `room` is set smaller, and then cut. A slur is blurred."""
+    if has_slur(text):
+        attributes["class_"] = f"{attributes.get('class_', '')} slur"
     size = max(0.75, min(1, room / max(text_width(text), 1)))
     shown = one_line(text, max(1, int(len(text) * room / max(size * text_width(text), 1) + 0.01)))
     smaller = {"font_size": size * FONT} if size < 1 else {}
@@ -54,7 +57,7 @@ def label(
 
 
 def tip(text: str) -> str:
-    return tag("title", escape(text))
+    return "" if has_slur(text) else tag("title", escape(text))
 
 
 def text_width(text: str) -> float:

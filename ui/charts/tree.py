@@ -2,6 +2,7 @@
 
 from itertools import accumulate, groupby
 
+from engine.data.unsuitable import in_slurs
 from engine.messages import N_
 from engine.text.search import Node, Problem, Search, Tokens
 from ui.charts.base import BLUE, GREEN, GREY, ORANGE
@@ -44,11 +45,13 @@ def tree(found: Search, problem: Problem, greedy: Tokens, *, until: int, number:
         facts = [f"{_(title)}: {getattr(node, name):z.4f}" for name, title in NUMBERS.items()]
         numbers = " · ".join(_brief(getattr(node, name)) for name in shown)
         ink, centre = "white" if wins else "", x + gap + box / 2
+        letters = problem.spell(node.tokens)
+        blur = "slur" if in_slurs(letters, "")[-1] else ""  # spelled over several tokens
         drawn = [
             tip("\n".join([" ".join(spelled[node.tokens]), *facts, _(fate)])),
             tag("path", d=curve, fill="none", stroke_width=3.5 if wins else 1 if pruned else 1.5, **stroke),
             tag("rect", fill=colour, fill_opacity=1 if wins else 0.03 if pruned else 0.17, **frame | stroke),
-            label(spelled[node.tokens][-1], centre, y - 7.5, room=box - 6, class_=f"bold {ink}"),
+            label(spelled[node.tokens][-1], centre, y - 7.5, room=box - 6, class_=f"bold {ink} {blur}"),
             label(numbers, centre, y + 8.5, class_=ink, font_size=13),
         ]
         if greedy[:length] == node.tokens and found.best.tokens[:length] != node.tokens:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Reals
+from engine.data.unsuitable import has_slur
 from engine.messages import N_
 from engine.text.zipf import Curve, PowerLaw, Survey
 from ui.charts import base
@@ -77,6 +78,7 @@ def top_chart(curve: Curve, unit: str) -> Spec:
         _top_layout(_("Count")),
         bars={
             "label": pa.array([f"{rank}. {spelled(gram, unit)}" for rank, _count, gram in top], pa.string()),
+            "slur": pa.array([has_slur(gram) for _rank, _count, gram in top], pa.bool_()),
             "rank": np.array([rank for rank, _count, _gram in top], float),
             "count": np.array([count for _rank, count, _gram in top], float),
             "law": np.array([curve.counts[0] / rank for rank, _count, _gram in top], float),
@@ -131,13 +133,8 @@ def _rank_layout(
 
 @layout
 def _top_layout(x_title: str) -> Any:
-    y = alt.Y(
-        "label:N",
-        sort=alt.EncodingSortField("rank", op="min"),
-        title=None,
-        axis=alt.Axis(labelFontSize=15, labelLimit=130, labelOverlap=False),
-    )
-    bars = layer("bars").encode(y=y)
+    bars = layer("bars").encode(y=alt.Y("rank:O", axis=None))
+    words: dict[str, Any] = {"fontSize": 15, "color": GREY, "fontWeight": 600, "clip": False}
     return alt.layer(
         bars.mark_bar(color=base.BLUE, opacity=0.85).encode(
             x=alt.X(
@@ -148,6 +145,9 @@ def _top_layout(x_title: str) -> Any:
             tooltip=alt.Tooltip("count:Q", title=x_title, format=","),
         ),
         bars.mark_tick(color=base.RED, thickness=3, opacity=1).encode(x="law:Q"),
+        bars.mark_text(align="right", dx=-8, limit=130, fontStyle=base.BLUR, **words).encode(
+            x=alt.value(0), text="label:N"
+        ),
     )
 
 

@@ -8,13 +8,16 @@ import streamlit as st
 from pydantic import BaseModel, ConfigDict
 
 from engine.files import write_atomically
-from engine.messages import InputError
+from engine.messages import C_, InputError
 from ui.labs import BY_PATH, LABS
 from ui.language import _, language
 from ui.lessons.files import Lesson, lessons
 from ui.memory import visitor
 from ui.scene import Fact
 from ui.sharing.hand_in import Section, Snapshot
+
+# A step's identity → the one under which answers to it were kept while its BLEU ran from 0 to 1.
+REWORDED = {"9bccfc8e": "8ccd251c", "20706be2": "9c302583"}
 
 
 class Answer(BaseModel):
@@ -30,7 +33,7 @@ def answer_to(lesson: Lesson, number: int) -> Answer | None:
     known, path = st.session_state.setdefault("answers", {}), _path(lesson, number)
     if path not in known:
         with suppress(OSError, ValueError):
-            known[path] = Answer.model_validate_json(path.read_bytes())
+            known[path] = _read(path, lesson.steps[number].identity)
     return known.get(path)
 
 
@@ -60,7 +63,11 @@ def finished_sections() -> list[Section]:
         for number in range(len(lesson.steps)):
             if answer := answer_to(lesson, number):
                 words = lesson.wording(number, language())
-                chosen = _("None") if answer.prediction is None else words.choices[answer.prediction]
+                chosen = (
+                    _(C_("prediction", "None"))
+                    if answer.prediction is None
+                    else words.choices[answer.prediction]
+                )
                 said = [
                     words.question,
                     _("**My prediction:** {prediction}", prediction=chosen),
@@ -71,6 +78,15 @@ def finished_sections() -> list[Section]:
                 title = _("{lesson}, step {number}", lesson=lesson.title(language()), number=number + 1)
                 sections.append(Section(title, answer.snapshot, said))
     return sections
+
+
+def _read(path: Path, identity: str) -> Answer:
+    if identity in REWORDED and not path.exists():
+        path = path.with_name(path.name.replace(identity, REWORDED[identity]))
+    answer = Answer.model_validate_json(path.read_bytes())
+    if isinstance(score := answer.facts.get("standard"), float):
+        answer.facts.setdefault("standard_bleu", 100 * score)
+    return answer
 
 
 def _path(lesson: Lesson, number: int) -> Path:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
-from simpleeval import InvalidExpression, simple_eval
+from simpleeval import EvalWithCompoundTypes, InvalidExpression
 from yaml.constructor import ConstructorError
 
 from engine.messages import InputError, Message
@@ -150,7 +150,8 @@ class Lesson:
 
     def holds(self, number: int, facts: Mapping[str, Fact]) -> bool:
         with self._reporting(number, "claim", facts):
-            return bool(simple_eval(self.steps[number].claim, functions=FUNCTIONS, names=dict(facts)))
+            judge = EvalWithCompoundTypes(functions=dict(FUNCTIONS), names=dict(facts))
+            return bool(judge.eval(self.steps[number].claim))
 
     def explained(self, number: int, language: str, facts: Mapping[str, Fact]) -> str:
         """As Markdown. A token among the facts is shown as typed."""

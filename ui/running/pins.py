@@ -12,6 +12,8 @@ from ui.fields import shown
 from ui.memory import recall, remember
 
 MAX_PINS = 3  # with the present run, four on a chart
+# Links of format 1 hold pins under a name made without these. A pin follows the present run in them anyway.
+NOT_IN_NAME = {"ignored_columns", "time_column", "series_column", "whole_file", "by_script"}
 
 
 class Pins:
@@ -19,7 +21,9 @@ class Pins:
 
     def __init__(self, lab: str, spec: Spec, *, same: Iterable[str]) -> None:
         self.spec, self.same = spec, {"data", *same}
-        self.name = f"{lab}.pins.{zlib.crc32(spec.model_dump_json(include=self.same).encode()):08x}"
+        self.name = (
+            f"{lab}.pins.{zlib.crc32(spec.model_dump_json(include=self.same - NOT_IN_NAME).encode()):08x}"
+        )
 
     @property
     def specs(self) -> list[Spec]:

@@ -90,7 +90,7 @@ def play(
             verdict = consult(run, stage) if playback.at_end(run) and run.is_complete else None
             with slide or nullcontext():
                 run_bar(choices, run, playback, pins, verdict, behind=pace.behind)
-            others, is_ill = pins.others if pins else {}, verdict and verdict.name != "healthy"
+            others, is_ill = pins.others if pins else {}, verdict and verdict.is_fault
             with st.container(gap="xsmall") if others or is_ill else st.empty():
                 if pins:
                     pins.show()

@@ -9,7 +9,8 @@ import math
 
 import streamlit as st
 
-from engine.doctor import VERDICTS, Verdict
+from engine.doctor.verdicts import Verdict
+from engine.messages import N_
 from engine.runs.playback import Playback
 from engine.runs.recording import Recording
 from engine.runs.store import Run
@@ -80,12 +81,18 @@ def run_bar(
         "position": playback.position,
         "trained": len(run.points) - 1,  # shaded like the loaded part of a video
         "status": _status(run, playback, behind),
-        "health": {"label": _(VERDICTS["healthy"]), "why": say(verdict.evidence)}
-        if verdict and verdict.name == "healthy"
-        else None,
+        "health": _health(verdict) if verdict and not verdict.is_fault else None,
         "keys": is_presenting(),
     }
     component("run_bar", key="run_bar", data=data, on_wish_change=on_wish)
+
+
+def _health(verdict: Verdict) -> dict[str, object]:
+    """A run with no fault needs no banner. It names its strongest rival, and the figures are a hover away."""
+    assert verdict.rival
+    leads = verdict.name == "healthy"
+    label = N_("Healthy: it beats {rival}") if leads else N_("It has learned, but does not beat {rival}")
+    return {"label": _(label, rival=say(verdict.rival)), "why": say(verdict.evidence), "leads": leads}
 
 
 def _status(run: Run, playback: Playback, behind: bool) -> str:

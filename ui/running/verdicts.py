@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from engine.doctor import EXAMS, VERDICTS, Verdict, background, examine
+from engine.doctor.criteria import CRITERIA, background
+from engine.doctor.verdicts import VERDICTS, Verdict, examine
 from engine.runs.spec import Spec
 from engine.runs.store import Run
 from ui.controls import Choices
@@ -18,13 +19,10 @@ if TYPE_CHECKING:
 
 def consult(run: Run, stage: "Stage") -> Verdict | None:
     """None until a worker has scored the baselines."""
-    known = None if run.failure else stage.meanwhile(background, run.handle)
-    if not (known or run.failure):
+    if not (known := stage.meanwhile(background, run.handle)):
         return None
-    verdict, score = examine(run, known), EXAMS[run.spec.task].score
-    baselines = {
-        name.replace("-", "_"): metrics for name, metrics in (known.baselines if known else {}).items()
-    }
+    verdict, score = examine(run, known), CRITERIA[run.spec.task].score
+    baselines = {name.replace("-", "_"): metrics for name, metrics in known.baselines.items()}
     note(
         verdict=verdict.name, **{f"baseline_{name}": m[score] for name, m in baselines.items() if score in m}
     )

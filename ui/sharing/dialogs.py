@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import streamlit as st
 import yaml
 
+from engine.messages import C_
 from engine.runs.recording import packed
 from ui.classroom.room import room
 from ui.language import _, language, plainly
@@ -38,7 +39,9 @@ def share() -> None:
         by_label.setdefault(label, []).append(key)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        locked = st.multiselect(_("Lock these controls"), by_label, placeholder=_("None"), key="share.locks")
+        locked = st.multiselect(
+            _("Lock these controls"), by_label, placeholder=_(C_("locks", "None")), key="share.locks"
+        )
         view.locks = [key for label in locked for key in by_label[label]]
         view.present = st.toggle(_("Open in presenter mode"), key="share.present")
         link = links.address(held.url if (held := room()) else urljoin(st.context.url or "", "."), view)

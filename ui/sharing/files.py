@@ -19,13 +19,19 @@ FONT += "'Noto Sans CJK SC','PingFang SC','Microsoft YaHei',sans-serif"
 PAPER = (
     f"text{{font-family:{FONT};fill:{INK};dominant-baseline:central;white-space:pre}}"
     f".faint,.pruned text{{fill:{FAINT}}}text.white{{fill:#fff}}"
-    f".bold{{font-weight:700}}.ground{{fill:{GROUND}}}"
+    f".bold{{font-weight:700}}.slur:not(:active){{filter:blur(5px)}}.ground{{fill:{GROUND}}}"
 )
 MARGIN = 14
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SCAFFOLDING = {"frame", "targets", "exponents", "marks", "areas"}  # data sets that only place things
 MAIN_DATA = {"lines", "dots", "points", "bars", "truth"}
-UNSHOWN = {"y", "y2", "row", "opacity"}  # columns that have been clipped to the chart, or only style it
+UNSHOWN = {
+    "y",
+    "y2",
+    "row",
+    "opacity",
+    "slur",
+}  # columns that have been clipped to the chart, or only style it
 
 
 @dataclass(frozen=True)

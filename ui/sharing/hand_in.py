@@ -18,10 +18,13 @@ h2{margin-top:2.5rem;border-bottom:2px solid #1F6FC5}section,figure{break-inside
 img{max-width:100%}figcaption,small{color:#566173}table{border-collapse:collapse}
 td,th{text-align:left;padding:.15rem 1rem .15rem 0;border-bottom:1px solid #DDE3EB;vertical-align:top}
 td,.typed{white-space:pre-wrap;overflow-wrap:anywhere}code{background:#F2F5F9;padding:0 .2rem}
+s{text-decoration:none}s:not(:active){filter:blur(.3em)}
 """
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 COLOURED = re.compile(r"(`+).*?\1|:(?:blue|green|gray|orange|red)\[(\*\*.*?\*\*)\]")
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["image", "link", "autolink"])
+MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False}).disable(["image", "link", "autolink"]).enable("strikethrough")
+)
 
 Pairs = list[tuple[str, str]]  # labels with their values
 

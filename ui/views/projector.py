@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from engine.contextual.records import Uses
+from engine.data.unsuitable import has_slur
 from engine.embeddings.examples import axis_examples
 from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
 from engine.embeddings.space import Ranking, Space
@@ -127,6 +128,7 @@ def use_map(found: Map, uses: Uses) -> None:
         "colours": found.clusters.tolist(),
         "palette": PALETTES["cluster"],
         "marked": [],
+        "blurred": [n for n, label in enumerate(uses.labels) if has_slur(label)],
         "ends": [],
     }
     _show("uses", data, lambda: None)
@@ -185,6 +187,9 @@ def _draw(
         "palette": PALETTES[colouring],
         "accent": base.ORANGE,
         "marked": [(words + added).index(word) for word in marked],
+        "blurred": [
+            len(words) + n for n, other in enumerate(added) if has_slur(other) and other != marked[0]
+        ],
         "ends": [one_line(end, 30) for end in ends],
     }
     _show("projector", data, on_pick)

@@ -117,6 +117,15 @@ class Searches:
         order = _("Under each token: probability · total ln P · score.") * roomy
         if self.problem.prompt:
             order += " " + _("The prefix is given, so it counts in neither the probability nor the length.")
+        prefix, barred = max(self.beam.barred.items(), key=lambda item: item[1])
+        note(barred=barred)
+        if barred >= 0.005:
+            order += " " + _(
+                "The search never writes `<unk>`, so the branches of a node add up to less than 1. At step "
+                "{step}, the model gives it as much as **{share:.0%}**.",
+                step=len(prefix) + 1,
+                share=barred,
+            )
         with card, st.container(gap="xsmall"):
             notice(f"{verdict} {remark}")
             picture(

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import groupby
 
 import numpy as np
 import streamlit as st
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 from PIL import ImageColor
 
 from engine.arrays import Reals
+from engine.data.unsuitable import in_slurs
 from engine.language.sampling import Sample
+from engine.text.vocabulary import UNKNOWN
 from ui.charts.base import BLUE, ORANGE, RED, TOKEN_COLOURS
 from ui.charts.heatmaps import grid_rows, matrix
 from ui.charts.svg import Drawing, shaded
 from ui.components import put
-from ui.figures import visible
+from ui.figures import blurred, visible
 from ui.language import ASSETS, _
 from ui.scene import Figure
 
@@ -25,10 +28,11 @@ MOST_BITS = 10
 
 def show_sample(sample: Sample, joint: str, *, height: int | None = None) -> None:
     """The prefix in bold, then what the model wrote, with copied stretches marked."""
-    written = "".join(
+    marked = [
         f"<mark>{escape(joint + token)}</mark>" if copied else escape(joint + token)
         for token, copied in zip(sample.tokens, sample.copied, strict=True)
-    )
+    ]
+    written = _joined(marked, in_slurs([*sample.prefix, *sample.tokens], joint)[len(sample.prefix) :], "")
     size = f' style="height:{height}px;overflow:auto"' if height else ""
     st.html(f'{STYLE}<div class="passage"{size}><b>{escape(joint.join(sample.prefix))}</b>{written}</div>')
 
@@ -78,8 +82,10 @@ def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) 
         return replace(found, numbers=lambda: grid_rows(grid.T, list(map(str, range(len(units)))), names))
 
     put(Figure(meaning, drawn, lambda: st.html(heatmap)))
-    longest = min(max(len(token.encode("gb18030", "replace")) for token in tokens), 6)
-    labels = "".join(f"<span>{escape(visible(token))}</span>" for token in tokens)
+    widths = [len(token.encode("gb18030", "replace")) for token in tokens if token != UNKNOWN]
+    longest = min(max(widths, default=1), 6)
+    headings = ["?" if token == UNKNOWN and longest < len(UNKNOWN) else visible(token) for token in tokens]
+    labels = "".join(f"<span>{blurred(name)}</span>" for name in headings)
     heatmap = (
         f'{STYLE}<div class="heatmap"><div style="min-width:{len(tokens) * (longest + 0.4)}ch">'
         f'<div class="labels">{labels}</div><div class="cells">'
@@ -90,11 +96,19 @@ def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) 
 
 
 def _passage(tokens: Sequence[str], colours: list[str], tips: list[str], joint: str) -> None:
-    spans = (
+    spans = [
         f'<span tabindex="-1" style="background:{colour}" data-tip="{escape(tip)}">{escape(token)}</span>'
         for token, colour, tip in zip(tokens, colours, tips, strict=True)
-    )
-    st.html(f'{STYLE}<div class="passage">{joint.join(spans)}</div>')
+    ]
+    slurs = in_slurs(tokens, " " if joint == " " else "")
+    st.html(f'{STYLE}<div class="passage">{_joined(spans, slurs, joint)}</div>')
+
+
+def _joined(parts: Sequence[str], slurs: Sequence[bool], joint: str) -> str:
+    """Each token's HTML in a row. Those that together spell a slur are blurred as one."""
+    runs = groupby(zip(parts, slurs, strict=True), lambda pair: pair[1])
+    texts = ((joint.join(part for part, _slur in run), is_slur) for is_slur, run in runs)
+    return joint.join(f'<q class="slur">{text}</q>' if is_slur else text for text, is_slur in texts)
 
 
 def _rgba(colour: str, strength: float) -> str:

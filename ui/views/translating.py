@@ -17,7 +17,7 @@ from ui.charts.learning import BASELINES
 from ui.controls import Choices
 from ui.data_picker import pick_data
 from ui.figures import figure, unread
-from ui.language import _, say
+from ui.language import _
 from ui.memory import remember
 from ui.reading import describe_data, read_table
 from ui.running.pins import Pins
@@ -90,7 +90,7 @@ def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> 
         choices.controls(how, *for_files)
     every = ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
     more = [field for field in every if field not in fields + for_files]
-    with choices.mending(draft.but(**how.model_dump()), *more), st.sidebar:
+    with choices.mending(draft.but(**how.model_dump()), *more):
         dataset = _open_pairs(choices, source, how)
         spec = TranslationSpec.suited_to(dataset, source, wanted)
     choices.finish(spec, *more)
@@ -121,14 +121,8 @@ def remarks(translation: "Translation") -> str:
 
 
 def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
-    def explain(dataset: Dataset) -> list[str]:
-        columns = {name: name for name in dataset.layout.columns}
-        for field, name in zip(("source_column", "target_column"), dataset.layout.chosen, strict=True):
-            choices.control(field, name, options=columns)
-        return [say(note) for note in dataset.layout.notes]
-
     read = partial(prepared, _("Reading the pairs…"), prepare, source, how)
-    dataset = read_table(choices, source, how.part(PairReading), read, explain)
+    dataset = read_table(choices, source, how.part(PairReading), read)
     facts = _(
         "{pairs:,} training pairs and {heldout:,} held-out sentences. Vocabularies of {source:,} and "
         "{target:,}.",

@@ -66,7 +66,10 @@ class Explorer:
                 lambda part: remember(self.store, names.get(part, self.word)),
                 title=_("The nearest neighbours of {word}", word=self.word),
             )
-            if self.space.words.find(self.word) is None:
+            if parts := self.space.words.parts(self.word):
+                tokens = " + ".join(verbatim(self.space.words.tokens[row]) for row in parts)
+                notice(_("This word is cut into {tokens}. Its vector is the mean of theirs.", tokens=tokens))
+            elif self.space.words.find(self.word) is None:
                 notice(
                     _(
                         "This word is not in the vocabulary. Its vector is the mean of its n-grams', which "
@@ -132,10 +135,10 @@ class Explorer:
         typed = text_box(
             _("Words to compare with the chosen one"), f"{self.store}.others", others, max_chars=300
         )
-        words = typed.replace(",", " ").replace("，", " ").split()[:12]
-        ranking = sorted(
-            ((word, self.space.similarity(self.word, word)) for word in words), key=lambda pair: -pair[1]
-        )
+        words = typed.replace(",", " ").replace("，", " ").replace("、", " ").split()[:12]
+        unknown = [word for word in words if not self.space.knows(word)]
+        cosines = ((word, self.space.similarity(self.word, word)) for word in words if word not in unknown)
+        ranking = sorted(cosines, key=lambda pair: -pair[1])
         note(
             most_alike=ranking[0][0] if ranking else "",
             cosine=ranking[0][1] if ranking else 0,
@@ -150,6 +153,8 @@ class Explorer:
                 typical=self.space.typical_cosine(self.word),
             )
         )
+        if unknown:
+            notice(_(":orange[**Not in the vocabulary:**] {words}", words=" ".join(map(verbatim, unknown))))
 
     def export(self) -> None:
         with st.container(horizontal=True):

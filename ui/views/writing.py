@@ -19,7 +19,7 @@ from ui.widgets import text_box
 def open_text(choices: Choices, source: Source, how: Preparing) -> Dataset:
     """The prepared text. The sidebar gets its controls, and says what the models will read."""
     with st.sidebar:
-        choices.controls(how, "unit", "cleaning", *["encoding"] * bool(source.path))
+        choices.controls(how, "unit", "cleaning")
     dataset = prepared(_("Reading the text…"), prepare, source, how)
     facts = _(
         "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "

@@ -12,7 +12,7 @@ steps:
     answer: 2
     setup:
       vectors.word.state-of-the-union: three
-    claim: nearest_1 in 'two four five six seven eight nine ten twelve'
+    claim: nearest_1 in ('two', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'twelve')
     explanation: >-
       They are {neighbours}. Words that keep the same company need the same vector to predict it. So words end
       up close when one could stand in for the other.

@@ -9,17 +9,17 @@ steps:
       - 1/6
     explanation: 是 **{p1:.2f}**。参考译文里 *the* 只有两个，所以六个里只有两个算数。这叫作裁剪。
 
-  - translates: "e616e68c"
+  - translates: "56b31fd0"
     question: '*the cat* 里没有任何错误，每个 n 元语法都匹配。它的 BLEU 是……'
     choices:
-      - '1'
-      - 大约 0.5
-      - 不到 0.2
-    explanation: 是 **{standard:.3f}**。只看精确度会奖励少说话，所以过短的译文要打折扣，这里乘的是 {penalty:.3f}。
+      - '100'
+      - 大约 50
+      - 不到 20
+    explanation: 是 **{standard_bleu:.1f}**。只看精确度会奖励少说话，所以过短的译文要打折扣，这里乘的是 {penalty:.3f}。
 
-  - translates: "612e44b3"
+  - translates: "c449e7bf"
     question: 一个译文多了一个词 *not*，意思完全相反。它的 BLEU 会……
     choices:
       - 接近 0
-      - 超过 0.6
-    explanation: 它得到 **{standard:.2f}**，而侧栏里那个意思正确、措辞不同的例子得 0 分。BLEU 只数相同的词，不懂意思。在成千上万个句子上，它能较好地给系统排名；对单个句子则说明不了什么。
+      - 超过 60
+    explanation: 它得到 **{standard_bleu:.1f}**，而侧栏里那个意思正确、措辞不同的例子得 0 分。BLEU 只数相同的词，不懂意思。在成千上万个句子上，它能较好地给系统排名；对单个句子则说明不了什么。

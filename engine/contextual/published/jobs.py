@@ -11,7 +11,6 @@ import regex
 
 from engine.contextual.published.shelf import MOST_BYTES, Published
 from engine.contextual.records import Input, Piece
-from engine.data.unsuitable import is_suitable
 from engine.embeddings.scores import Exam
 from engine.embeddings.space import Space, Words
 from engine.messages import InputError
@@ -91,9 +90,7 @@ def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searc
     spellings = {}
     for node in found.nodes + greedy.nodes:
         text = reader.join(node.tokens).removeprefix(reader.join(node.tokens[:-1]))
-        spellings[node.tokens] = (
-            "<eos>" if node.tokens[-1] == end else (text or PART) if is_suitable(text) else "▪"
-        )
+        spellings[node.tokens] = "<eos>" if node.tokens[-1] == end else text or PART
     return Searched(typed, found, replace(greedy, seconds=np.nan), spellings, size, steps, end)
 
 
@@ -108,6 +105,6 @@ def word_table(model: Published) -> tuple[Space, Metrics, Metrics]:
     if len(words) < 8:
         raise InputError("The vocabulary of {model} has too few whole words.", model=model.title)
     vectors = reader.body.get_input_embeddings().weight.numpy()[[rows[word] for word in words]]
-    space = Space(Words(words, from_catalogue=True), vectors)
+    space = Space(Words(words), vectors)
     exam = Exam(space.words)
     return space, exam(vectors), exam.coverage

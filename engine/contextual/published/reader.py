@@ -91,8 +91,6 @@ def weight_bytes(model: Published) -> int:
 
 
 class PublishedReader(Reader):
-    may_veil = True
-
     def __init__(self, model: Published) -> None:
         self.title, self.kind = model.title, model.kind
         self.network, missing = _load(model)

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from engine.contextual.dataset import PAD, Ids, split
 from engine.data.labelled import LabelReading, Row
 from engine.data.loading import load_labelled
-from engine.data.pairs import Layout
+from engine.data.roles import Preview
 from engine.messages import InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
@@ -41,7 +42,7 @@ class Examples:
     labels: list[str]
     pool: list[Example]  # to train on
     heldout: list[Example]
-    layout: Layout
+    preview: Preview
 
     @property
     def are_pairs(self) -> bool:
@@ -77,9 +78,10 @@ def prepare_examples(source: Source, reading: LabelReading) -> Examples:
 
     def tokenised(rows: list[Row]) -> list[Example]:
         shortened = ((row.label, tuple(text[:MAX_CHARACTERS] for text in row.texts)) for row in rows)
-        return [Example(labels.index(label), texts, tuple(map(split, texts))) for label, texts in shortened]
+        words = partial(split, by_script=reading.by_script)
+        return [Example(labels.index(label), texts, tuple(map(words, texts))) for label, texts in shortened]
 
-    return Examples(labels, tokenised(pool), tokenised(heldout[:HELDOUT]), found.layout)
+    return Examples(labels, tokenised(pool), tokenised(heldout[:HELDOUT]), found.preview)
 
 
 def noise(count: int) -> float:

@@ -8,6 +8,7 @@ from engine.contextual.spec import PretrainSpec
 from engine.contextual.transfer.examples import MOST_EXAMPLES, Examples, noise, prepare_examples
 from engine.data.catalogue import CATALOGUE
 from engine.data.labelled import LabelReading
+from engine.data.texts import WholeFile
 from engine.messages import N_
 from engine.nn.spec import Clip, Dropout, TorchSpec
 from engine.runs.source import Source
@@ -53,6 +54,7 @@ class FineTuneSpec(LabelReading, TorchSpec):
     text: Annotated[
         str, About(N_("Pretraining text"), N_("A catalogue name or a file, which needs no labels."))
     ] = "state-of-the-union"
+    whole_file: WholeFile = False
     examples: Annotated[
         int,
         About(
@@ -90,9 +92,13 @@ class FineTuneSpec(LabelReading, TorchSpec):
         """Its preset is this one's. Its seed stays 0, so that a new seed here costs no pretraining."""
         assert source.base
         model = METHODS[self.model].model
-        return PretrainSpec.resolve(
-            source.base, {"preset": self.preset, "model": model if model in ("gpt", "elmo") else "bert"}
-        )
+        choices: dict[str, Any] = {
+            "preset": self.preset,
+            "model": model if model in ("gpt", "elmo") else "bert",
+        }
+        if source.base.path:
+            choices |= {"whole_file": self.whole_file, "by_script": self.by_script}
+        return PretrainSpec.resolve(source.base, choices)
 
     def build_task(self, source: Source) -> Task:
         from engine.contextual.transfer.task import FineTuneTask

@@ -1,0 +1,94 @@
+"""JSON Lines and Parquet, whose records name their own columns, as rows of strings under those names."""
+
+import io
+import json
+import re
+
+import pandas as pd
+import pyarrow as pa
+
+from engine.data.limits import check_size
+from engine.data.workbooks import Rows, spell
+from engine.files import MEGABYTE, allowed, too_large
+from engine.messages import InputError
+
+JSON_START = re.compile(
+    r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*(?:\[\s*)?\[\s*"(?:[^"\\\n]|\\.)*"\s*,'
+)
+BATCH_ROWS = 1000
+
+
+def is_json(text: str) -> bool:
+    return JSON_START.match(text) is not None
+
+
+def read_json(text: str) -> Rows:
+    """A record on each line, or one list of records."""
+    has_lines = not re.match(r"\s*\[\s*[\[{]", text)
+    check_size(text.count("\n") * has_lines, 1)
+    try:
+        frame = pd.read_json(
+            io.StringIO(text.strip()),
+            lines=has_lines,
+            dtype=False,
+            convert_axes=False,
+            convert_dates=False,
+            precise_float=True,
+        )
+    except (ValueError, TypeError, AttributeError):
+        raise InputError(
+            "Line {line:,} of this JSON file is not a whole record. SeqLab reads one record on each line, or "
+            "one list of records.",
+            line=_first_bad_line(text) if has_lines else 1,
+        ) from None
+    return _as_rows(frame)
+
+
+def read_parquet(content: bytes, megabytes: int) -> Rows:
+    """It is read in batches, since a small file can hold a great deal."""
+    import pyarrow.parquet as parquet  # other formats do without
+
+    try:
+        file = parquet.ParquetFile(io.BytesIO(content))
+        check_size(file.metadata.num_rows, file.metadata.num_columns)
+        batches, size = [], 0
+        for batch in file.iter_batches(BATCH_ROWS):
+            batches.append(batch)
+            if (size := size + batch.nbytes) > allowed(megabytes) * MEGABYTE:
+                raise too_large(allowed(megabytes))
+        frame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
+    except (pa.ArrowException, OSError):
+        raise InputError("This Parquet file is damaged or cut short. Try copying it again.") from None
+    is_row_number = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
+    return _as_rows(frame.reset_index(drop=is_row_number, allow_duplicates=True))
+
+
+def _first_bad_line(text: str) -> int:
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            json.loads(line.strip() or "{}")
+        except ValueError:
+            return number
+    return 1
+
+
+def _as_rows(frame: pd.DataFrame) -> Rows:
+    """The first row holds the names. It is empty if the records are lists, and have none."""
+    columns = [column for name, cells in frame.items() for column in _flattened(str(name), cells)]
+    if frame.empty or not columns:
+        raise InputError("The file has no rows of data.")
+    check_size(len(frame), len(columns))
+    names = [name for name, _cells in columns]
+    is_numbered = names == [str(number) for number in range(len(names))]
+    return [[] if is_numbered else names, *map(list, zip(*(cells for _name, cells in columns), strict=True))]
+
+
+def _flattened(name: str, cells: pd.Series) -> list[tuple[str, list[str]]]:
+    """A column of records, such as Hugging Face's `translation`, becomes a column for each field."""
+    if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), dict):
+        fields = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells])
+        return [column for field, values in fields.items() for column in _flattened(str(field), values)]
+    if cells.dtype == object:
+        return [(name, [spell(cell) for cell in cells.where(cells.notna(), None)])]
+    spelled = cells.astype("str").fillna("").str.replace("\n", " ")
+    return [(name, (spelled.str.removesuffix(".0") if cells.dtype.kind == "f" else spelled).tolist())]

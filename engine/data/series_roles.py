@@ -1,0 +1,91 @@
+"""Which of a table's columns are its time, its value, and the names of its series.
+
+A role is proposed only where the values bear it out.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from engine.data.cells import Table
+from engine.data.numbers import parse_numbers
+from engine.data.roles import NO_COLUMN, holders
+from engine.data.series import Reading
+from engine.data.timeline import Timeline, find_timeline, repeats_time
+from engine.messages import InputError
+
+FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")
+IDENTIFIER = re.compile(r"(?:.*[ _])?(?:id|no\.?|nr\.?|code)|index|row|unnamed: \d+|序号|编号")
+INCIDENTAL = re.compile(r"lat(itude)?|lon(gitude)?|store|shop|item|station|sku|zip|season|quarter|qtr")
+RARE = 0.02  # of the rows; a doubled row, or the hour at which summer time ends
+FEWEST_ROWS = 3  # in a series, on average
+
+
+def choose_time(table: Table, reading: Reading, chosen: dict[str, str]) -> Timeline:
+    if reading.time_column == NO_COLUMN:
+        return Timeline([])
+    if names := holders(chosen, "time"):
+        return find_timeline(table, names, reading.dates, chosen=True)
+    return find_timeline(table, [name for name in table.kinds if name not in chosen], reading.dates)
+
+
+def choose_series(table: Table, timeline: Timeline, free: list[str]) -> list[str]:
+    """Where times repeat, the fewest of the `free` columns that make each row unique, if some do."""
+    if timeline.keys is None:
+        return []
+    rows = np.flatnonzero(~pd.isna(timeline.keys))
+    keys = pd.DataFrame({-1: timeline.keys[rows]})
+
+    def repeats(columns: list[int]) -> float:
+        return float(keys.duplicated([-1, *columns]).mean())
+
+    if not len(rows) or repeats([]) < RARE:
+        return []
+    for number, name in enumerate(free[:40]):
+        codes, distinct = pd.factorize(table.body[name].iloc[rows])
+        is_name = table.kinds[name] != "number" or distinct.str.fullmatch(r"\d+").all()
+        if is_name and 1 < len(distinct) <= len(rows) // FEWEST_ROWS:
+            keys[number] = codes
+    # The least likely name is dropped first: a number before a word, and many values before few.
+    columns = sorted(
+        map(int, keys.columns[1:]), key=lambda n: (table.kinds[free[n]] == "number", keys[n].max())
+    )
+    numbers = [number for number, name in enumerate(free) if table.kinds[name] == "number"]
+    if numbers and set(numbers) <= set(columns):  # one of them must be the value
+        columns.pop()
+    if repeats(columns) >= RARE:
+        return []
+    for column in reversed(columns.copy()):
+        if repeats([other for other in columns if other != column]) < RARE:
+            columns.remove(column)
+    if len(keys.drop_duplicates(columns)) > len(rows) // FEWEST_ROWS:
+        return []
+    return [free[number] for number in sorted(columns)]
+
+
+def choose_value(table: Table, timeline: Timeline, free: list[str]) -> str:
+    """A column with a usual name, or else the first that looks like a measurement."""
+    numeric = [name for name in free if table.kinds[name] == "number"]
+    measured = [name for name in numeric if not IDENTIFIER.fullmatch(name.lower())]
+    if not measured:
+        if empty := [name for name in free if table.kinds[name] == "blank"]:
+            raise InputError("The column {column} is empty.", column=empty[-1])
+        if numeric:
+            raise InputError(
+                "The only numbers are in {column}, which seems to number the rows. To forecast them, make it "
+                "the value (the setting is called column).",
+                column=numeric[0],
+            )
+        raise InputError(
+            "No column holds numbers to forecast. The columns are {names}.", names=", ".join(table.kinds)
+        )
+
+    def doubts(name: str) -> tuple[bool, ...]:
+        cells, lower = table.body[name].iloc[:1000], name.lower()
+        is_steady = len(set(np.diff(parse_numbers(cells, "point")).tolist())) == 1
+        is_flag = cells.nunique() <= 2
+        is_incidental = is_steady or is_flag or INCIDENTAL.fullmatch(lower) is not None
+        return repeats_time(table, name, timeline), is_incidental, not FAVOURED.fullmatch(lower)
+
+    return min(measured[:30], key=doubts)

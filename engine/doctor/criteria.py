@@ -1,0 +1,83 @@
+"""How each task's runs are judged, and what must be known of a run besides its history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.runs.spec import Spec
+from engine.runs.store import Handle, Point, Run
+from engine.runs.task import Metrics
+
+ORACLES = {"best-possible", "true-curve"}  # they know the law behind the data, so they are no rivals
+# The settings that decide whether a model learns at all. The others say which model it is.
+TRAINING = {"optimiser", "learning_rate", "decay_rate", "clip", "steps", "epochs"}
+TRAINING |= {"weight_decay", "dropout", "subsample"}
+
+Changes = dict[str, Any]  # a setting → its new value, or None for its default
+
+
+class Criteria(NamedTuple):
+    """A margin is the smallest difference that is not noise."""
+
+    score: str  # a held-out metric
+    floor: str  # the baseline that any model beats once it has learned something
+    train: str = ""  # a metric of the fit to the training part, which has a held-out counterpart
+    margin: float = 0.0  # in points; 0 marks an error, for which lower is better and ratios count
+    least: int = 0  # training examples
+    slip: float = 0.0  # how much worse than its best the held-out fit must get, as a share, to be overfitting
+
+    def is_better(self, score: float, other: float) -> bool:
+        return score > other if self.margin else score < other
+
+
+CRITERIA = {
+    "forecast": Criteria("heldout_mse", "last-value", "train_mse", least=48, slip=0.25),
+    "language-model": Criteria("heldout_perplexity", "bigram", "train_perplexity", least=30_000, slip=0.03),
+    "recall": Criteria("heldout_accuracy", "chance", margin=0.1),
+    "translation": Criteria("heldout_bleu", "word-by-word", "train_loss", margin=1, least=2000, slip=0.1),
+    "kernel-regression": Criteria("heldout_mse", "average", least=10),
+    "word-vectors": Criteria("heldout_context", "random", margin=0.03, least=50_000),
+    "pretrain": Criteria("heldout_perplexity", "unigram", "train_perplexity", least=50_000, slip=0.05),
+    "fine-tune": Criteria("heldout_accuracy", "majority", "train_accuracy", margin=0.03, least=100, slip=0.1),
+}
+
+
+@dataclass(frozen=True)
+class Background:
+    """What a verdict needs besides the run. It takes a moment to work out."""
+
+    baselines: dict[str, Metrics]
+    examples: int
+    held_back: Changes  # the settings that would give it more of them
+    noise: float  # a difference in its score that chance alone could make
+    usual: Spec  # the same model, with the default training
+    horizons: dict[str, list[float]] = field(default_factory=dict)  # RMSE by k: each baseline's, and "model"
+    gradient: float = 1.0  # the share of the gradient that reaches the key of a recall, before training
+
+
+def background(run: Run | Handle) -> Background:
+    run = run.open() if isinstance(run, Handle) else run
+    spec, source = run.spec, run.source
+    usual = spec.resolve(source, spec.model_dump(exclude=TRAINING))
+    known = spec.baselines(source), spec.examples_in(source), spec.more_data(source), spec.noise_in(source)
+    if spec.task == "forecast":
+        from engine.forecasting.diagnostics import errors_by_horizon
+
+        return Background(*known, usual, horizons=errors_by_horizon(run))
+    if spec.task == "recall":
+        from engine.gradients.diagnostics import Backward
+
+        return Background(*known, usual, gradient=float(Backward.of(run, 0).norms[-1]))
+    return Background(*known, usual)
+
+
+def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Point | None:
+    """The best point, if the held-out fit has clearly worsened since, while the training one improved."""
+    criteria = CRITERIA[task]
+    if not criteria.train:
+        return None
+    heldout, sign = criteria.train.replace("train", "heldout"), -1 if "accuracy" in criteria.train else 1
+    best = min(points, key=lambda point: sign * point.metrics[heldout])
+    then, now = best.metrics, points[-1].metrics
+    worse = sign * (now[heldout] - then[heldout]) > max(criteria.slip * then[heldout], noise)
+    return best if best.step and worse and sign * (then[criteria.train] - now[criteria.train]) > 0 else None

@@ -70,7 +70,7 @@ bleu:
   always: [translation/bleu:work_out, translation/bleu:Order]
   working: [translation/bleu:Working]
   brevity-penalty: [translation/bleu:Working.penalty_at]
-  whole-corpus: [translation/scores:score_lines]
+  whole-corpus: [translation/bleu:score_lines]
 attention:
   always: [attention/pooling:Points.weights]
   choosing-width: [attention/task:NadarayaWatson, attention/task:KernelTask.loss]

@@ -1,5 +1,6 @@
 """The engine in a few calls, for notebooks and the command line."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
@@ -142,7 +143,8 @@ def open_run(file: str | Path, *data: str | Path) -> Run:
         sources.append(found)
     source = sources[0].on(sources[-1]) if entry.kind == "labelled" else sources[0]
     run = recording.Recording(entry.spec_class()(**manifest.spec), source, Path(file))
-    recording.check(run.handle)
+    if warning := recording.check(run.handle):
+        warnings.warn(str(warning), stacklevel=2)
     return run
 
 

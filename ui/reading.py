@@ -51,7 +51,7 @@ def read_table(
     except InputError as error:
         with panel:
             preview = error.preview if isinstance(error, TableError) else _unknown(reading)
-            _show(choices, reading, preview, "")
+            _show(choices, reading, preview, "", is_refused=True)
         raise
     with panel:
         _show(choices, reading, found.preview, describe(found))
@@ -100,7 +100,9 @@ def _unknown(reading: TableReading) -> Preview:
     return Preview(settings=frozenset({"encoding", "sheet", "header"} & type(reading).model_fields.keys()))
 
 
-def _show(choices: Choices, reading: TableReading, preview: Preview, summary: str) -> None:
+def _show(
+    choices: Choices, reading: TableReading, preview: Preview, summary: str, *, is_refused: bool = False
+) -> None:
     def assign(column: str, role: str) -> None:
         changes = reading.assigning(preview.roles, column, role)
         if "group" in dict(reading) and changes.keys() & {"time_column", "series_column"}:
@@ -127,9 +129,15 @@ def _show(choices: Choices, reading: TableReading, preview: Preview, summary: st
                 choices.control("group", dict(reading)["group"] or preview.groups[0], options=options)
         if hidden := [name for name in names if name not in shown]:
             _offer_more(choices, reading, hidden, assign)
-        with st.popover(_("More settings"), icon=":material/tune:"):
-            offered = (preview.settings | {*reading.unused_in(preview), "by_script"}) - {"group"}
-            choices.controls(reading, *(field for field, _value in reading if field in offered))
+        offered = (preview.settings | {*reading.unused_in(preview), "by_script"}) - {"group"}
+        fields = [field for field, _value in reading if field in offered]
+        if is_refused:  # the answer to a question must be in sight
+            for field in fields:
+                with st.container(width=2 * COLUMN_WIDTH):
+                    choices.controls(reading, field)
+        else:
+            with st.popover(_("More settings"), icon=":material/tune:"):
+                choices.controls(reading, *fields)
         if changed := [field for field in choices.values if field in dict(reading)]:
             st.button(
                 _("Read it automatically"),

@@ -1,10 +1,11 @@
 """Tables whose time runs across the page, turned so that it runs down."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from engine.data.dates import find_years, looks_like_date, month_numbers
-from engine.data.layout import Rows, cell_kind
+from engine.data.layout import Rows, cell_kind, names_time
 
 TOP_ROWS = 20  # how far down a row of times may be
 
@@ -15,14 +16,13 @@ def find_times_row(rows: Rows) -> int | None:
         if not (times := times_in(row[:200])):
             continue
         below = [later for later in rows[number + 1 : number + 6] if len(later) > min(times)]
-        labels = [cell for later in below for cell in later[: min(times)]]
-        kinds = {cell_kind(later[column]) for later in below for column in times if column < len(later)}
-        is_data = (
-            number and len(rows[number - 1]) == len(row) and len(times) < 4
-        )  # it has a header of its own
-        if "number" in kinds and not (
-            is_data or any(map(looks_like_date, labels)) or times_in(below[0][:200])
-        ):
+        if not below or times_in(below[0][:200]) or not _heads_numbers(times, below):
+            continue
+        labels = {cell_kind(cell) for later in below for cell in later[: min(times)]} - {"blank"}
+        # Rows that are labelled by times or by numbers run down the page, whatever their columns are called.
+        is_named = "text" in labels or not labels or (len(times) > 3 and not any(map(names_time, row)))
+        has_header_above = number > 0 and len(rows[number - 1]) == len(row) and len(times) < 4
+        if is_named and not (labels & {"date", "clock"} or has_header_above):
             return number
     return None
 
@@ -50,14 +50,24 @@ def times_in(row: list[str]) -> dict[int, str]:
     return times if has_only_labels and len(times) > 0.6 * len(after_labels) else {}
 
 
-def turned(rows: Rows) -> Rows:
-    """From a row of times and the rows under it. Each of those becomes a column, named by its labels."""
+def turned(rows: Rows) -> tuple[Rows, dict[str, str]]:
+    """From a row of times and the rows under it. Each of those becomes a column, named by its labels.
+
+    It also gives the name for each other label, such as a country's code.
+    """
     heading, times = rows[0], times_in(rows[0])
     first = min(times, default=0)
     series = [row + [""] * (len(heading) - len(row)) for row in rows[1:] if any(row[first:])]
     name = "year" if all(re.fullmatch(r"\d{4}", time) for time in times.values()) else "date"
     header = [name, *_names([row[:first] for row in series])]
-    return [header, *([time, *(row[column] for row in series)] for column, time in times.items())]
+    counts = Counter(label for row in series for label in set(row[:first]))
+    aliases = {
+        label: own
+        for own, row in zip(header[1:], series, strict=True)
+        for label in row[:first]
+        if counts[label] == 1
+    }
+    return [header, *([time, *(row[column] for row in series)] for column, time in times.items())], aliases
 
 
 def months_in(names: list[str]) -> dict[str, int]:
@@ -68,6 +78,12 @@ def months_in(names: list[str]) -> dict[str, int]:
     if len(set(months.values())) == len(months) == 12:
         return months
     return quarters if len(quarters) == 4 else {}
+
+
+def _heads_numbers(times: dict[int, str], below: Rows) -> bool:
+    """And not, as a title would, a row of names."""
+    kinds = [{cell_kind(row[column]) for column in times if column < len(row)} for row in below]
+    return kinds[0] != {"text"} and any("number" in found for found in kinds)
 
 
 def _names(labels: Rows) -> list[str]:

@@ -18,7 +18,7 @@ from engine.messages import InputError
 from engine.runs.source import Source
 
 HIDDEN = re.compile(r"(?:^|/)(?:\.|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
-PAPERWORK = re.compile(r"(?i)(?:^|/)_?(?:readme|licen[cs]e|about|citation|metadata_)[^/]*$")
+PAPERWORK = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|_about|citation|metadata_)[^/]*$|\.(?:xml|ids)$")
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import pandas as pd
@@ -38,6 +38,7 @@ class Table:
     separator: str
     named: bool  # whether the file has a header
     notes: list[Message]
+    aliases: dict[str, str] = field(default_factory=dict)  # another name → its column
 
 
 def read_table(opened: Opened) -> Table:
@@ -69,9 +70,10 @@ def _read_text(text: str, notes: list[Message], separator: str = "", *, may_turn
     if not filled:
         raise InputError("The file is empty.")
 
-    if may_turn and (columns := _turn(text, filled, separator)):
+    columns, aliases = _turn(text, filled, separator) if may_turn else ([], {})
+    if columns:
         notes = [*notes, Message("The time runs across the file, so each of its rows is shown as a column.")]
-        return _read_text(_as_csv(columns), notes, ",", may_turn=False)
+        return replace(_read_text(_as_csv(columns), notes, ",", may_turn=False), aliases=aliases)
 
     width = Counter(map(len, filled[len(filled) // 2 :])).most_common(1)[0][0]
     check_size(text.count("\n"), width)
@@ -104,7 +106,7 @@ def _read_text(text: str, notes: list[Message], separator: str = "", *, may_turn
     return Table(body, dict(zip(body.columns, kinds, strict=True)), separator, names is not None, notes)
 
 
-def _turn(text: str, rows: Rows, separator: str) -> Rows:
+def _turn(text: str, rows: Rows, separator: str) -> tuple[Rows, dict[str, str]]:
     """The table on its side, if it runs across the page: under a row of times, or as a few long rows."""
     if (top := find_times_row(rows)) is not None:
         check_size(len(rows[top]), text.count("\n") - top)
@@ -114,8 +116,8 @@ def _turn(text: str, rows: Rows, separator: str) -> Rows:
     if len(rows) <= 10 and width >= 20:
         check_size(width, len(rows))
         longest = max(map(len, rows))
-        return [list(cells) for cells in zip(*(row for row in rows if len(row) == longest), strict=True)]
-    return []
+        return [list(cells) for cells in zip(*(row for row in rows if len(row) == longest), strict=True)], {}
+    return [], {}
 
 
 def _read_body(text: str, separator: str, width: int) -> pd.DataFrame:

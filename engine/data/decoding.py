@@ -36,9 +36,9 @@ ENCODINGS = {
     "cp1257": N_("Baltic (Windows-1257)"),
     "cp1258": N_("Vietnamese (Windows-1258)"),
 }
-DETECTED = [name for name in ENCODINGS if name != "cp1257"]  # short Western texts would pass for Baltic
+# Short Western texts would pass for these, so they are only ever chosen.
+DETECTED = [name for name in ENCODINGS if name not in ("cp874", "cp1257", "cp1258", "cp866", "mac_roman")]
 SURE = 0.25  # chardet's confidence
-ASCII_LINES = re.compile(rb"(?m)^(?:[\t\x1b -~]{4,}+\r?(?:\n|\Z))++")  # they are the same in every code page
 
 
 class Decoding(Settings):
@@ -53,18 +53,23 @@ class Decoding(Settings):
     ] = "auto"
 
 
+class Doubt(Message):
+    """A note that may explain a refusal too."""
+
+
 def decode(content: bytes, encoding: str, *, keep_returns: bool = False) -> tuple[str, Message]:
     """The text, with Unix line ends, and a note on its encoding. A lone carriage return may be kept."""
     if name := binary_format(content):
         raise unreadable(name)
     confidence = 1.0
     if encoding == "auto":
-        telling = ASCII_LINES.sub(b"", content)
         found = chardet.detect(
-            telling, max_bytes=len(telling) + 1, include_encodings=DETECTED, compat_names=False
+            content, max_bytes=len(content) + 1, include_encodings=DETECTED, compat_names=False
         )
         if not found["encoding"]:
-            raise InputError("The file is not text, or its encoding is unknown. Save it as UTF-8.")
+            raise InputError(
+                "The file is not text, or its encoding is unknown. Save it as UTF-8, or choose one."
+            )
         encoding, confidence = found["encoding"].replace("-", "_"), found["confidence"]
     text = content.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
     if not text or text.isspace():
@@ -75,7 +80,7 @@ def decode(content: bytes, encoding: str, *, keep_returns: bool = False) -> tupl
 def _note(text: str, encoding: str, confidence: float) -> Message:
     name = Message(ENCODINGS.get(encoding, "UTF-8"))
     if confidence < SURE and (word := re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000])):
-        return Message(
+        return Doubt(
             "The encoding is uncertain. As {encoding}, one word reads {word}. If that is wrong, choose "
             "another encoding.",
             encoding=name,

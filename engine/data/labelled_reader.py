@@ -20,6 +20,7 @@ from engine.data.sentence_cells import (
     check_widths,
     identifies,
     read_cells,
+    rows_with_cells,
     words_of,
 )
 from engine.messages import InputError, Message
@@ -52,11 +53,9 @@ def read_labelled(path: Path, reading: LabelReading) -> Labelled:
         read_file(path, megabytes=TEXT_MEGABYTES), reading.encoding, reading.sheet, no_labels()
     )
     filled, separator, notes = found.filled, found.separator, list(found.notes)
-    table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
+    table = rows_with_cells(filled, separator)
     if not table or (separator != "\t" and 2 * len(table) < len(filled) - HEADER_ROWS):
         raise no_labels()
-    if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
-        table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
 
     header = _header(table, "names" if found.has_names else reading.header)
     names, cells = _body(table, header, separator)

@@ -13,6 +13,16 @@ TIME_NAME = re.compile(
     r"(?:^|[^a-z])(?:dates?|time|timestamp|datetime|period|year|month|week|day|yyyymmdd|datum|zeit|fecha|ds|t)(?:$|[^a-z])"
     r"|日期|时间|時間|年份|月份|дата"
 )
+PARTS = {
+    "year": "year|years|fiscal year|calendar year|fy|yr|yyyy|jahr|année|annee|año|ano|anno|год|年|年份",
+    "month": "month|mon|mo|mn|mm|monat|mois|mes|месяц|月|月份",
+    "quarter": "quarter|qtr|quartal|trimestre|季度",
+    "week": "week|wk|woche|kw|semaine|周",
+    "day": "day|dy|dd|tag|jour|día|dia|день|日",
+    "day of year": "doy|day of year|dayofyear|yday|julian day",
+    "hour": "hour|hr|he|hour ending|hh|stunde|heure|时|小时",
+    "minute": "minute|minuten|分",
+}
 # Not an order number such as #1001, nor an error such as #N/A.
 COMMENT = r"\s*(?:#(?:$|[^A-Z\d]|[A-Z][a-z ])|```|sep=.$)"
 
@@ -31,6 +41,11 @@ def cell_kind(cell: str) -> str:
     return "number" if is_number(cell) else "text"
 
 
+def names_time(name: str) -> bool:
+    """Or a part of one."""
+    return bool(TIME_NAME.search(name.lower()) or re.fullmatch("|".join(PARTS.values()), name.lower()))
+
+
 def is_comment(line: str) -> bool:
     return re.match(COMMENT, line) is not None
 
@@ -44,7 +59,8 @@ def numbers_separator(lines: list[str]) -> str:
     """Numbers may also have only spaces between them. A tab also stands for "only one column"."""
     lines = [line for line in lines if line.strip() and not is_comment(line)]
     body = lines[len(lines) // 3 :]
-    for separator in filter(None, (find_separator(body), " ")):
+    # With decimal commas, two separators fit alike, and a comma in a footer must not decide between them.
+    for separator in filter(None, (find_separator(body, nearly=0.95), " ")):
         if 2 * sum(len(split_line(line, separator)) > 1 for line in body) > len(body):
             return "\t" if separator in ", " and _is_one_column(lines, separator) else separator
     return "\t"

@@ -34,7 +34,7 @@ UNIT = r"[^\d\s.,)+-][^\d]{0,7}$"
 EXPONENT = r"(?:[eE][+-]?\d+)?"
 WITH_POINT = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}})(?:\.\d*)?|\.\d+){EXPONENT}"
 WITH_COMMA = rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+)(?:,\d*)?|,\d+){EXPONENT}"
-TIMES_THE_SIZE = 2.5  # a direction reaches 360, and its code is 999
+TIMES_THE_SIZE = 2
 
 
 def is_blank(cell: str) -> bool:
@@ -83,9 +83,9 @@ def parse_numbers(cells: pd.Series, decimal: str) -> NDArray[np.float64]:
 def gap_codes(values: NDArray[np.float64]) -> list[float]:
     """Extreme values that stand for "not measured", such as −999. Zero is always a measurement.
 
-    A code lies further from the other values than they spread, and is several times their size, or is the
-    only negative. A run of nines needs no more. Any other value must be repeated, and be negative or lie a
-    thousand times as far: a price that steps up, or a busy day, is no code.
+    A code lies further from the other values than they spread and is over twice their size, or it is the
+    only negative. Only a negative run of nines may occur just once. A positive value that is no run of
+    nines must lie a thousand times as far: a price that steps up, or a busy day, is no code.
 
     >>> scores = np.array([60.0, 64, 70, 72, 75])
     >>> [gap_codes(np.r_[scores, value, value]) for value in (99, 999, -200)]
@@ -103,11 +103,15 @@ def gap_codes(values: NDArray[np.float64]) -> list[float]:
             continue
         distance = np.abs(rest - code).min() / np.ptp(rest)
         is_lone_negative = code < 0 <= rest[0]
-        is_apart = distance > 1 and abs(code) > TIMES_THE_SIZE * np.abs(rest).max()
-        if nine:
-            is_code = (is_apart or is_lone_negative) and (is_repeated or code < 0)
+        size = abs(code) / np.abs(rest).max()
+        if nine and code < 0:
+            is_code = distance > 1 or is_lone_negative
+        elif nine:
+            is_code = is_repeated and distance > 1 and size > TIMES_THE_SIZE
         elif code < 0:
-            is_code = is_repeated and (is_apart or (is_lone_negative and (distance > 3 or code % 100 == 0)))
+            is_habit = code % 100 == 0 and counts[end] > 3 and distance > 0.1
+            is_apart = distance > 1 and size > TIMES_THE_SIZE
+            is_code = is_repeated and (is_apart or (is_lone_negative and (distance > 3 or is_habit)))
         else:
             is_code = is_repeated and distance > 1000
         if is_code:

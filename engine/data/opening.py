@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from engine.data.decoding import decode
 from engine.data.formats import binary_format, unreadable
+from engine.data.layout import Rows
 from engine.data.records import is_json, read_json, read_parquet
-from engine.data.workbooks import Rows, read_sheet
+from engine.data.workbooks import read_sheet
 from engine.messages import Message
 
 

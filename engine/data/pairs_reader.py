@@ -24,6 +24,7 @@ from engine.data.sentence_cells import (
     check_widths,
     identifies,
     read_cells,
+    rows_with_cells,
     unbroken,
     words_of,
 )
@@ -56,11 +57,9 @@ def read_pairs(path: Path, reading: PairReading) -> Pairs:
         return _read_parallel(files, reading)
     cells = read_cells(files.popitem()[1], reading.encoding, reading.sheet, no_pairs())
     filled, separator = without_anki_extras(cells.filled), cells.separator
-    table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
+    table = rows_with_cells(filled, separator)
     if not table or (separator != "\t" and 2 * len(table) < len(filled)):
         raise no_pairs()
-    if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
-        table = {number: list(filter(None, row)) for number, row in table.items()}  # lined up with extra tabs
     table = in_one_direction(table, _is_label)
 
     header = _header(table, "names" if cells.has_names else reading.header)
@@ -87,14 +86,17 @@ def _read_parallel(files: dict[str, bytes], reading: PairReading) -> Pairs:
         *(decode(one, reading.encoding, keep_returns=True) for one in files.values()), strict=True
     )
     check_lines(max(text.count("\n") for text in texts))
-    sides = [[line.strip() for line in unbroken(text).rstrip().split("\n")] for text in texts]
-    if all(2 * sum("\t" in line for line in lines) > len(lines) for lines in sides):  # each is a table
-        raise too_many(files)
-    if len(sides[0]) != len(sides[1]):
-        sides = [list(filter(None, lines)) for lines in sides]
+    sides = [[line.strip() for line in unbroken(text).removesuffix("\n").split("\n")] for text in texts]
+    if all(2 * sum("\t" in line or " ||| " in line for line in lines) > len(lines) for lines in sides):
+        raise too_many(files)  # each is a table of pairs
+    shorter, longer = sorted(sides, key=len)
+    if not any(longer[len(shorter) :]):  # blank lines at its end
+        del longer[len(shorter) :]
+    elif all(shorter):  # blank lines that only one file has
+        longer[:] = filter(None, longer)
     if len(sides[0]) != len(sides[1]):
         raise InputError(
-            "One file has {one:,} sentences and the other {other:,}. Parallel files must match line by line.",
+            "One file has {one:,} lines and the other {other:,}. Parallel files must match line by line.",
             one=len(sides[0]),
             other=len(sides[1]),
         )
@@ -177,9 +179,10 @@ def _labels() -> set[str]:
 def _text_columns(sample: Rows, names: list[str]) -> list[str]:
     """The columns that may hold sentences, the likeliest source and target first. No id is among them."""
     cells = {name: [row[column] for row in sample if row[column]] for column, name in enumerate(names)}
-    used = [
-        name for name in names if 2 * len(cells[name]) >= len(sample) and not identifies(name, cells[name])
-    ]
+    ids = [name for name in names if identifies(name, cells[name])]
+    if len(names) == 2 and names[0].isdigit() and not _has_sentences(sample):  # such as 1 and "one"
+        ids = []
+    used = [name for name in names if 2 * len(cells[name]) >= len(sample) and name not in ids]
 
     def is_text(values: list[str]) -> bool:
         repeats = len(values) >= 3 and len({*values}) <= max(1, len(values) // 5)  # a language or a category

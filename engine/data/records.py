@@ -3,28 +3,33 @@
 import io
 import json
 import re
+from itertools import chain
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from engine.data.layout import Rows
 from engine.data.limits import check_size
-from engine.data.workbooks import Rows, spell
+from engine.data.workbooks import spell
 from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError
 
 JSON_START = re.compile(
     r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*(?:\[\s*)?\[\s*"(?:[^"\\\n]|\\.)*"\s*,'
 )
+ASIDE = re.compile(r"(?m)^(?:```|#|//).*")  # a comment, or the fence around something pasted
 BATCH_ROWS = 1000
 
 
 def is_json(text: str) -> bool:
-    return JSON_START.match(text) is not None
+    return JSON_START.match(ASIDE.sub("", text[:100_000])) is not None
 
 
 def read_json(text: str) -> Rows:
     """A record on each line, or one list of records."""
-    has_lines = not re.match(r"\s*\[\s*[\[{]", text)
+    text = ASIDE.sub("", text)
+    has_lines = not text.lstrip().startswith("[") or bool(re.search(r"\]\s*\n\s*\[", text[:1_000_000]))
     check_size(text.count("\n") * has_lines, 1)
     try:
         frame = pd.read_json(
@@ -36,11 +41,13 @@ def read_json(text: str) -> Rows:
             precise_float=True,
         )
     except (ValueError, TypeError, AttributeError):
-        raise InputError(
-            "Line {line:,} of this JSON file is not a whole record. SeqLab reads one record on each line, or "
-            "one list of records.",
-            line=_first_bad_line(text) if has_lines else 1,
-        ) from None
+        raise _no_records(_first_bad_line(text) if has_lines else 1) from None
+    if has_lines and len(frame) == 1 and frame.map(lambda cell: isinstance(cell, dict | list)).any(axis=None):
+        raise _no_records(1)
+    fullest = frame.iloc[:BATCH_ROWS].notna().sum(axis=1).argmax() if has_lines and len(frame) else 0
+    if fullest:  # the first record lacks a field, which would otherwise come last
+        record = json.loads([line for line in text.split("\n", 4 * BATCH_ROWS) if line.strip()][fullest])
+        frame = frame[list(dict.fromkeys([*record, *frame.columns]))] if isinstance(record, dict) else frame
     return _as_rows(frame)
 
 
@@ -61,6 +68,14 @@ def read_parquet(content: bytes, megabytes: int) -> Rows:
         raise InputError("This Parquet file is damaged or cut short. Try copying it again.") from None
     is_row_number = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
     return _as_rows(frame.reset_index(drop=is_row_number, allow_duplicates=True))
+
+
+def _no_records(line: int) -> InputError:
+    return InputError(
+        "Line {line:,} of this JSON file is not one whole record. SeqLab reads one record on each line, or "
+        "one list of records.",
+        line=line,
+    )
 
 
 def _first_bad_line(text: str) -> int:
@@ -86,9 +101,17 @@ def _as_rows(frame: pd.DataFrame) -> Rows:
 def _flattened(name: str, cells: pd.Series) -> list[tuple[str, list[str]]]:
     """A column of records, such as Hugging Face's `translation`, becomes a column for each field."""
     if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), dict):
-        fields = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells])
+        records = [cell if isinstance(cell, dict) else {} for cell in cells]
+        fields = pd.DataFrame(records, columns=list(dict.fromkeys(chain(max(records, key=len), *records))))
         return [column for field, values in fields.items() for column in _flattened(str(field), values)]
     if cells.dtype == object:
-        return [(name, [spell(cell) for cell in cells.where(cells.notna(), None)])]
+        return [(name, [_spell(cell) for cell in cells.where(cells.notna(), None)])]
     spelled = cells.astype("str").fillna("").str.replace("\n", " ")
     return [(name, (spelled.str.removesuffix(".0") if cells.dtype.kind == "f" else spelled).tolist())]
+
+
+def _spell(cell: object) -> str:
+    """A list of strings is one text. Other lists and bytes, such as token ids and images, are no text."""
+    if isinstance(cell, list | np.ndarray):
+        return " ".join(spell(part) for part in cell if isinstance(part, str))
+    return "" if isinstance(cell, bytes) else spell(cell)

@@ -2,17 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, NamedTuple, Self
 
-from engine.data.decoding import Decoding
+from engine.data.decoding import Decoding, Doubt
 from engine.messages import N_, InputError, Message, one_line
 from engine.settings import About
 
 IGNORED = "ignored"
 NO_COLUMN = "-"
 PREVIEW_ROWS = 5
+ID_NAME = re.compile(r"(?i)(?:.*[ _])?(?:id|idx|no\.?|nr\.?|uid|code)|index|key|row|unnamed: \d+|#|序号|编号")
 
 Sheet = Annotated[
     str, About(N_("Sheet"), N_("A workbook's sheet, by name. Empty is the largest."), follows_data=True)
@@ -110,7 +112,9 @@ class TableError(InputError):
     @classmethod
     def of(cls, error: InputError, preview: Preview) -> Self:
         found = cls(error.message.template, **error.message.params)
-        found.preview = preview
+        if doubt := next((note for note in preview.notes if isinstance(note, Doubt)), None):
+            found = cls("{first} {second}", first=error.message, second=doubt)
+        found.preview = replace(preview, notes=tuple(note for note in preview.notes if note is not doubt))
         return found
 
 

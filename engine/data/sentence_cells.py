@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from engine.data.layout import Rows
 from engine.data.limits import TEXT_MEGABYTES, check_lines
 from engine.data.opening import open_table
+from engine.data.roles import ID_NAME
 from engine.data.separators import cut, find_separator
 from engine.messages import InputError, Message
 
@@ -15,7 +16,6 @@ SAMPLE_ROWS = 300
 HEADER_ROWS = 6  # how far down a header may be
 SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
 CODE = re.compile(r"[!-~]*\d[!-~]*|[\W\d]*")  # an id, a date, a score or a time stamp
-IDENTIFIER = re.compile(r"(?i)(?:.*[ _])?(?:id|idx|no\.?|nr\.?|uid|guid)|index|key|unnamed: \d+|#|序号|编号")
 
 Table = dict[int, list[str]]  # by row number
 
@@ -60,11 +60,26 @@ def unbroken(text: str) -> str:
 
 
 def identifies(name: str, cells: list[str]) -> bool:
-    """Whether a column only numbers the rows: by its name, or with no name by counting up."""
-    numbers = [re.search(r"\d{1,18}(?=\D*$)", cell) for cell in cells if CODE.fullmatch(cell)]
-    counted = [int(number[0]) for number in numbers if number]
+    """Whether a column holds distinct codes under an id's name, or has no name and counts up.
+
+    >>> identifies("id", ["7", "3"]), identifies("id", ["Halo.", "Ya."]), identifies("1", ["7", "3"])
+    (True, False, False)
+    """
+    if len(set(cells)) < 0.9 * len(cells) or sum(bool(CODE.fullmatch(cell)) for cell in cells) < 0.9 * len(
+        cells
+    ):
+        return False
+    counted = [int(number[0]) for cell in cells if (number := re.search(r"\d{1,18}(?=\D*$)", cell))]
     is_counter = len(counted) == len(cells) > 1 and counted == sorted(set(counted))
-    return IDENTIFIER.fullmatch(name) is not None or (name.isdigit() and is_counter)
+    return ID_NAME.fullmatch(name) is not None or (name.isdigit() and is_counter)
+
+
+def rows_with_cells(filled: Table, separator: str) -> Table:
+    """Those that have several. Two cells that were lined up with extra tabs are put side by side."""
+    table = {number: row for number, row in filled.items() if len(row) - row.count("") > 1}
+    if separator == "\t" and all(len(row) - row.count("") == 2 for row in table.values()):
+        return {number: list(filter(None, row)) for number, row in table.items()}
+    return table
 
 
 def check_widths(body: Table, width: int, separator: str) -> None:

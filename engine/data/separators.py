@@ -5,18 +5,17 @@ import re
 from collections import Counter
 
 SEPARATORS = "\t;|,"  # the least likely to be punctuation first
-NEARLY = 0.95  # of the best fit
 
 
-def find_separator(lines: list[str]) -> str | None:
-    """The first usual separator that cuts the lines into like numbers of cells. None if none cuts any.
+def find_separator(lines: list[str], *, nearly: float = 1.0) -> str | None:
+    """The first usual separator that is `nearly` the best at cutting the lines into like numbers of cells.
 
     >>> find_separator(["Jan 1, 2021;1,5", "Jan 2, 2021;2,5"]), find_separator(["Yes; do.,Oui.", "No.,Non."])
     (';', ',')
     """
     fits = {separator: _fit(cut(lines, separator), separator) for separator in SEPARATORS}
     best = max(fits.values())
-    return next((separator for separator, fit in fits.items() if fit >= NEARLY * best > 0), None)
+    return next((separator for separator, fit in fits.items() if fit >= nearly * best > 0), None)
 
 
 def cut(lines: list[str], separator: str) -> list[list[str]]:

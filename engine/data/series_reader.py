@@ -15,7 +15,7 @@ from engine.data.numbers import decimal_mark, gap_codes, is_blank, parse_numbers
 from engine.data.opening import open_table
 from engine.data.roles import PREVIEW_ROWS, Preview, TableError, holders
 from engine.data.series import Reading, Series, Values
-from engine.data.series_roles import RARE, choose_series, choose_time, choose_value
+from engine.data.series_roles import RARE, choose_series, choose_time, choose_value, series_names
 from engine.data.timeline import Timeline, unfold_year
 from engine.messages import InputError, Message
 
@@ -33,7 +33,10 @@ def read_series(path: Path, reading: Reading) -> Series:
     preview = Preview.of(names, table.body.iloc[:PREVIEW_ROWS].to_numpy().tolist(), settings)
     roles: dict[str, str] = {}
     try:
-        roles |= reading.chosen_roles(names)
+        column = (
+            reading.column if reading.column in names else table.aliases.get(reading.column, reading.column)
+        )
+        roles |= reading.but(column=column).chosen_roles(names)
         timeline = choose_time(table, reading, roles)
         roles |= dict.fromkeys(timeline.columns, "time")
         if not reading.series_column:
@@ -144,9 +147,9 @@ def _choose_group(
     """Where the rows hold several series (shops, stations), keep one of them."""
     if not columns:
         return rows, ()
-    labels = table.body[columns[0]].iloc[rows]
+    labels = series_names(table, columns[0], rows)
     for name in columns[1:]:
-        labels = labels + ", " + table.body[name].iloc[rows]
+        labels = labels + ", " + series_names(table, name, rows)
     groups = tuple(labels.unique())
     if wanted and wanted not in groups:
         raise InputError(
@@ -154,9 +157,12 @@ def _choose_group(
             name=wanted,
             names="; ".join(groups[:MAX_GROUPS]),
         )
-    chosen = wanted or next(iter(groups), "")
+    usual = labels[labels.duplicated(keep=False)]  # a mistyped name is no series
+    chosen = wanted or next(iter(usual), next(iter(groups), ""))
     notes.append(Message("The rows hold {count:,} series. This is {name}.", count=len(groups), name=chosen))
-    return rows[(labels == chosen).to_numpy(bool)], tuple(dict.fromkeys([*groups[:MAX_GROUPS], chosen]))
+    return rows[(labels == chosen).to_numpy(bool)], tuple(
+        dict.fromkeys([*groups[:MAX_GROUPS], chosen] if wanted else [chosen, *groups[:MAX_GROUPS]])
+    )
 
 
 def _values(table: Table, rows: np.ndarray, column: str, reading: Reading, notes: list[Message]) -> Values:
@@ -218,7 +224,8 @@ def _sort(keys: np.ndarray, values: Values, repeats: str, notes: list[Message]) 
     if repeats == "auto" and np.count_nonzero(by_time.max() > by_time.min()) > max(1, RARE * len(merged)):
         raise InputError(
             "Many times have several rows, with different values. Choose their mean or their sum (the "
-            "setting is called repeats), or the column that tells the series apart (series_column)."
+            "setting is called repeats), name the column that tells several series apart (series_column), or "
+            "set the order of the rows to keep each one as a step."
         )
     if shared and repeats == "sum":
         notes.append(

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from engine.data.cells import Table
+from engine.data.layout import names_time
 from engine.data.numbers import parse_numbers
-from engine.data.roles import NO_COLUMN, holders
+from engine.data.roles import ID_NAME, NO_COLUMN, holders
 from engine.data.series import Reading
 from engine.data.timeline import Timeline, find_timeline, repeats_time
 from engine.messages import InputError
 
 FAVOURED = re.compile(r"close|value|average|mean|y|收盘价?")
-IDENTIFIER = re.compile(r"(?:.*[ _])?(?:id|no\.?|nr\.?|code)|index|row|unnamed: \d+|序号|编号")
 INCIDENTAL = re.compile(r"lat(itude)?|lon(gitude)?|store|shop|item|station|sku|zip|season|quarter|qtr")
 RARE = 0.02  # of the rows; a doubled row, or the hour at which summer time ends
 FEWEST_ROWS = 3  # in a series, on average
@@ -43,8 +43,9 @@ def choose_series(table: Table, timeline: Timeline, free: list[str]) -> list[str
     if not len(rows) or repeats([]) < RARE:
         return []
     for number, name in enumerate(free[:40]):
-        codes, distinct = pd.factorize(table.body[name].iloc[rows])
-        is_name = table.kinds[name] != "number" or distinct.str.fullmatch(r"\d+").all()
+        codes, distinct = pd.factorize(series_names(table, name, rows))
+        is_whole = distinct.str.fullmatch(r"\d+")[codes].mean() > 0.9
+        is_name = table.kinds[name] != "number" or (is_whole and not names_time(name))
         if is_name and 1 < len(distinct) <= len(rows) // FEWEST_ROWS:
             keys[number] = codes
     # The least likely name is dropped first: a number before a word, and many values before few.
@@ -61,13 +62,39 @@ def choose_series(table: Table, timeline: Timeline, free: list[str]) -> list[str
             columns.remove(column)
     if len(keys.drop_duplicates(columns)) > len(rows) // FEWEST_ROWS:
         return []
+    if set(columns) & set(numbers) and not _run_unbroken(keys[[*columns, -1]]):
+        return []
     return [free[number] for number in sorted(columns)]
+
+
+def series_names(table: Table, column: str, rows: np.ndarray) -> pd.Series:
+    """Store 1 is also store 1.0."""
+    cells = table.body[column].iloc[rows]
+    if table.kinds[column] != "number":
+        return cells
+    codes, distinct = pd.factorize(cells)
+    numbers = parse_numbers(pd.Series(distinct, dtype="str"), "point")
+    is_spelled_out = ~distinct.str.fullmatch(r"\d+") & (numbers % 1 == 0)
+    plain = pd.Index(np.where(is_spelled_out, [f"{number:.0f}" for number in numbers], distinct), dtype="str")
+    return pd.Series(plain.take(codes), cells.index)
+
+
+def _numbers_rows(name: str, cells: pd.Series) -> bool:
+    values = parse_numbers(cells.iloc[:1000], "point")
+    return bool(ID_NAME.fullmatch(name) and (np.diff(values) == 1).mean() > 0.8) if len(values) > 1 else False
+
+
+def _run_unbroken(keys: pd.DataFrame) -> bool:
+    """Whether each series has one time after another. Rows that merely share a measurement do not."""
+    *names, time = keys.columns
+    places = keys[time].rank(method="dense").sort_values()
+    return bool((places.groupby([keys[name] for name in names]).diff().dropna() == 1).mean() > 0.7)
 
 
 def choose_value(table: Table, timeline: Timeline, free: list[str]) -> str:
     """A column with a usual name, or else the first that looks like a measurement."""
     numeric = [name for name in free if table.kinds[name] == "number"]
-    measured = [name for name in numeric if not IDENTIFIER.fullmatch(name.lower())]
+    measured = [name for name in numeric if not _numbers_rows(name, table.body[name])]
     if not measured:
         if empty := [name for name in free if table.kinds[name] == "blank"]:
             raise InputError("The column {column} is empty.", column=empty[-1])
@@ -85,7 +112,7 @@ def choose_value(table: Table, timeline: Timeline, free: list[str]) -> str:
         cells, lower = table.body[name].iloc[:1000], name.lower()
         is_steady = len(set(np.diff(parse_numbers(cells, "point")).tolist())) == 1
         is_flag = cells.nunique() <= 2
-        is_incidental = is_steady or is_flag or INCIDENTAL.fullmatch(lower) is not None
+        is_incidental = is_steady or is_flag or bool(INCIDENTAL.fullmatch(lower) or ID_NAME.fullmatch(name))
         return repeats_time(table, name, timeline), is_incidental, not FAVOURED.fullmatch(lower)
 
     return min(measured[:30], key=doubts)

@@ -11,7 +11,9 @@ from engine.data.limits import TEXT_MEGABYTES
 from engine.messages import N_, Message
 from engine.settings import About
 
-BOOK_START = re.compile(r"(?im)^\W{0,9}START OF (?:THE|THIS) PROJECT GUTENBERG.*|^\*END\W*THE SMALL PRINT.*")
+BOOK_START = re.compile(
+    r"(?im)^\W{0,9}START OF (?:THE|THIS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3})?.*|^\*END\W*THE SMALL PRINT.*"
+)
 BOOK_END = re.compile(r"(?im)^\W{0,9}END OF (?:THE |THIS )?PROJECT GUTENBERG")
 
 WholeFile = Annotated[
@@ -82,7 +84,7 @@ def without_licence(text: str) -> str:
 def _longest_column(rows: list[list[str]], *notes: Message) -> Text:
     names, *records = rows
     lengths = [sum(map(len, cells)) for cells in zip(*records[:1000], strict=True)]
-    column = lengths.index(max(lengths))
+    column = names.index("text") if "text" in names else lengths.index(max(lengths))
     note = Message(
         "The text is the field {name} of each record.", name=names[column] if names else str(column)
     )

@@ -11,28 +11,18 @@ from engine.data.across import months_in
 from engine.data.cadence import Times
 from engine.data.cells import Table
 from engine.data.dates import YEARLESS, month_numbers, parse_dates
-from engine.data.layout import TIME_NAME
+from engine.data.layout import PARTS, TIME_NAME
 from engine.data.numbers import parse_numbers
 from engine.messages import InputError, Message
 
-PARTS = {
-    "year": "year|years|fiscal year|calendar year|fy|yr|yyyy|jahr|année|annee|año|ano|anno|год|年|年份",
-    "month": "month|mon|mo|mn|mm|monat|mois|mes|месяц|月|月份",
-    "quarter": "quarter|qtr|quartal|trimestre|季度",
-    "week": "week|wk|woche|kw|semaine|周",
-    "day": "day|dy|dd|tag|jour|día|dia|день|日",
-    "day of year": "doy|day of year|dayofyear|yday|julian day",
-    "hour": "hour|hr|he|hour ending|hh|stunde|heure|时|小时",
-    "minute": "minute|minuten|分",
-}
 RANGES = {
-    "year": (100, 2200),
+    "year": (1, 9999),
     "month": (1, 13),  # a thirteenth is the year's mean, in American labour statistics
     "quarter": (1, 5),
     "week": (0, 53),
     "day": (1, 31),
     "day of year": (1, 366),
-    "hour": (0, 24),
+    "hour": (0, 25),  # the day on which summer time ends
     "minute": (0, 59),
 }
 SAMPLE = 2000  # rows
@@ -105,7 +95,7 @@ def repeats_time(table: Table, name: str, timeline: Timeline) -> bool:
         return True
     if not 1 < cells.nunique() <= min(53, len(rows) // 2) or not cells.str.fullmatch(r"\d\d?").all():
         return False
-    parts = (times.dayofweek, times.month, times.day, times.hour, times.isocalendar().week.to_numpy())
+    parts = (times.day_of_week, times.month, times.day, times.hour, times.isocalendar().week.to_numpy())
     return any(2 * len(set(part)) <= len(rows) and _determines(part, cells) for part in parts)
 
 
@@ -178,7 +168,10 @@ def _holds(table: Table, name: str, part: str) -> bool:
     cells = table.body[name].iloc[:SAMPLE]
     values, (low, high) = _part(cells[cells != ""], part), RANGES[part]
     fits = (values >= low) & (values <= high) & ((values % 1 == 0) | (part == "year"))
-    return len(values) > 0 and np.mean(fits) > 0.7 and not (values > high).any()
+    if not len(values) or np.mean(fits) <= 0.7 or np.mean(values > high) > 0.05:
+        return False
+    # Years such as 1 or 98 must follow each other, unlike a person's age.
+    return part != "year" or np.nanmedian(values) >= 1000 or np.mean(np.abs(np.diff(values)) <= 1) > 0.7
 
 
 def _named_parts(table: Table, names: list[str]) -> dict[str, str]:
@@ -200,7 +193,8 @@ def _leading_parts(table: Table, names: list[str]) -> dict[str, str]:
     for part, name in zip(("year", "month", "day", "hour"), names, strict=False):
         values = _numbers(sample[name])
         is_year = (
-            np.mean((values >= 1000) & (values % 1 == 0)) > 0.9 and np.mean(abs(np.diff(values)) <= 1) > 0.8
+            np.mean((values >= 1000) & (values <= 2200) & (values % 1 == 0)) > 0.9
+            and np.mean(abs(np.diff(values)) <= 1) > 0.8
         )
         if not _holds(table, name, part) or (part == "year" and not is_year):
             break

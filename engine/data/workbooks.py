@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from python_calamine import CalamineError, CalamineWorkbook
 
 from engine.data.archives import ZIP_ERRORS
+from engine.data.layout import Rows
 from engine.data.limits import MAX_COLUMNS, NUMBER_MEGABYTES, check_size
 from engine.files import MEGABYTE, allowed, too_large
 from engine.messages import InputError, Message
@@ -16,8 +17,7 @@ FAR = 1000  # empty rows; what lies beyond them is no part of the table
 CELL_BYTES = 25  # the least XML that a value takes
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)><(?!/)')
 
-Rows = list[list[str]]
-Sheet = tuple[str, int, Iterable[Sequence[object]]]  # its name, its number of cells, and its rows
+Worksheet = tuple[str, int, Iterable[Sequence[object]]]  # its name, its number of cells, and its rows
 
 
 def read_sheet(content: bytes, wanted: str) -> tuple[Rows, list[Message]]:
@@ -80,7 +80,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _gridded(content: bytes, wanted: str) -> Iterator[Sheet]:
+def _gridded(content: bytes, wanted: str) -> Iterator[Worksheet]:
     """calamine is fast, and lays the whole rectangle out in memory."""
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for name in _candidates(workbook.sheet_names, wanted):
@@ -89,7 +89,7 @@ def _gridded(content: bytes, wanted: str) -> Iterator[Sheet]:
         yield name, sheet.height * sheet.width, sheet.to_python(skip_empty_area=False)
 
 
-def _streamed(content: bytes, wanted: str) -> Iterator[Sheet]:
+def _streamed(content: bytes, wanted: str) -> Iterator[Worksheet]:
     """openpyxl is slow, and skips what is empty."""
     import openpyxl  # few files need it
 
@@ -131,4 +131,4 @@ def _largest_block(cells: Iterable[Sequence[object]]) -> tuple[Rows, int]:
     first = min(table, default=1) if min(table, default=1) > FAR else 1
     rows = [table.get(number, []) for number in range(first, max(table, default=0) + 1)]
     stray = next((min(block) for block in blocks if block is not table), 0)
-    return [row + [""] * (width - len(row)) if row else row for row in rows], stray
+    return [row + [""] * (width - len(row)) if row or width == 1 else row for row in rows], stray

@@ -5,7 +5,10 @@ from math import inf, isnan
 from statistics import fmean
 from typing import Self
 
+import numpy as np
+
 from engine.doctor.criteria import CRITERIA, ORACLES, Background, Criteria
+from engine.forecasting.diagnostics import horizons_won
 from engine.messages import N_, Message
 from engine.runs.store import Run
 
@@ -90,7 +93,7 @@ class Standing:
 
     def horizons_won(self, baseline: str) -> int:
         rmse = self.known.horizons
-        return sum(own < other for own, other in zip(rmse["model"], rmse[baseline], strict=True))
+        return horizons_won(np.array(rmse["model"]), np.array(rmse[baseline]))
 
     def told(self) -> Message:
         """It names the strongest baseline, and says whether the run beat it."""
@@ -125,6 +128,8 @@ class Standing:
 
 
 def shown(metric: str, value: float, digits: int = 3) -> Message:
+    if value == inf:
+        return Message("∞")
     if "accuracy" in metric:
         return Message("{value:.1%}", value=value)
     return Message("{value:.3g}", value=value) if digits == 3 else Message("{value:.5g}", value=value)

@@ -56,7 +56,8 @@ def examine(run: Run, known: Background | None = None) -> Verdict:
     if fault := _divergence(run, known) or _excess(run, known) or _failure(run, standing):
         name, cause, remedy = fault
         evidence = joined(cause, standing.told()) if cause else standing.told()
-        return Verdict(name, evidence, remedy.advice, remedy.changes, remedy.name, rival)
+        advice = None if run.failure else remedy.advice  # a failure brings its own
+        return Verdict(name, evidence, advice, remedy.changes, remedy.name, rival)
     return Verdict("healthy" if standing.leads else "behind", standing.told(), rival=rival)
 
 

@@ -15,7 +15,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field
 
 from engine.files import MEGABYTE, allowed, too_large
-from engine.messages import InputError
+from engine.messages import InputError, Message
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Handle, History, Run
@@ -123,8 +123,11 @@ class Recording(Run):
             return safetensors.numpy.load(archive.read(_member(step)))
 
 
-def check(handle: Handle) -> bool:
-    """That a recording's settings pass every limit, and that its numbers are those of their model."""
+def check(handle: Handle) -> Message | None:
+    """That a recording's settings pass every limit, and that its numbers are those of their model.
+
+    It gives a warning if the weights no longer give the saved scores, as when a table was misread then.
+    """
     run = handle.open()
     run.spec.check(run.source)
     with run.spec.open_task(run.source) as task:
@@ -134,7 +137,16 @@ def check(handle: Handle) -> bool:
         is_finite = all(np.isfinite(x).all() for x in [*state.values(), np.array([*point.metrics.values()])])
         if _layout(state) != expected or not metrics <= point.metrics.keys() or not is_finite:
             raise InputError("The numbers in this run file do not fit its settings. Save the run again.")
-    return True
+    if not run.source.path or "heldout_mse" not in metrics:
+        return None
+    with run.spec.open_task(run.source) as task:
+        task.load(task.state() | run.checkpoint().state)
+        if math.isclose(task.evaluate()["heldout_mse"], run.points[-1].metrics["heldout_mse"], rel_tol=0.01):
+            return None
+    return Message(
+        "This run's file is now read differently than when the run was saved, so its scores do not match its "
+        "pictures. Check how the file is read, or train it again."
+    )
 
 
 def _migrated(manifest: Manifest) -> Manifest:

@@ -21,7 +21,7 @@ def _token(letter: str, inside: str) -> regex.Pattern[str]:
 TOKEN = _token(rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{HAN_AND_KANA}]]", "'")
 TOKEN_BY_SCRIPT = _token(LETTER, f"'{JOINERS}")
 SEAM = regex.compile(rf"(?<=(?:^| ){ELISION}) | (?={CLITIC}|-{LETTER})", regex.VERSION1)
-NUMBER_SEAM = regex.compile(r"(?<=\d) ([.,:]) (?=\d)")
+NUMBER_SEAM = regex.compile(r"(?<=\b\d{1,3}) ([.,:]) (?=\d)")  # not after a year, as in "2019, 25"
 UNSPACED_SEAM = regex.compile(rf"(?<=[{UNSPACED}ー。、]) | (?=[{UNSPACED}ー。、])")
 CHINESE_MARKS = regex.compile(rf"(?<=[{HAN_AND_KANA}]) ?[,!?:;]")
 NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")

@@ -79,24 +79,27 @@ def split(cleaned: str, unit: str, *, by_script: bool = True) -> list[str]:
 
     A dictionary finds Chinese words. Thai and Japanese have none here, so they go by character.
 
-    >>> split("it's 学习时间! 時間です", "words")
-    ["it's", '学习', '时间', '!', '時', '間', 'で', 'す']
+    >>> split("it's 学习时间!", "words"), split("時間です", "words")
+    (["it's", '学习', '时间', '!'], ['時', '間', 'で', 'す'])
     """
     if unit == "characters":
         return list(cleaned)
     tokens: list[str] = []
+    is_japanese = by_script and not cleaned.isascii() and JAPANESE.search(cleaned)
     for piece in cleaned.split():
         if piece.isascii() and piece.isalpha():
             tokens.append(piece)
             continue
-        is_japanese = by_script and JAPANESE.search(piece)
         for han, other in (WORD_BY_SCRIPT if by_script else WORD).findall(piece):
             tokens += [other] if other else list(han) if is_japanese else _chinese_words(han)
     return [shortened(token) for token in tokens]
 
 
 def tokenise(text: str, how: Tokenising) -> list[str]:
-    return split(clean(text, how.cleaning, by_script=how.by_script), how.unit, by_script=how.by_script)
+    """Kana anywhere between two spaces mark the Chinese characters there as Japanese."""
+    pieces = [text] if how.unit == "characters" or text.isascii() else regex.split(r"[ \t-\r]+", text)
+    cleaned = (clean(piece, how.cleaning, by_script=how.by_script) for piece in pieces)
+    return [token for piece in cleaned for token in split(piece, how.unit, by_script=how.by_script)]
 
 
 def shortened(token: str) -> str:

@@ -154,7 +154,6 @@ def test_an_ambiguous_file_asks_and_takes_the_answer(visit, server):
     )
     page.get_by_role("button", name="Use this").click()
     expect(page.get_by_text("could be a whole number or a decimal")).to_be_visible()
-    page.get_by_role("button", name="More settings").click()
     page.get_by_role("radio", name="Point").click()
     expect(page.get_by_text("40 rows. The first value is 1.1 and the last 5.139.")).to_be_visible()
     expect(drawn_lines(page).first).to_be_visible()

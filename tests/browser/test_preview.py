@@ -20,7 +20,6 @@ def test_the_roles_of_a_series(visit, server, inputs):
     expect(page.get_by_text("The rows hold 6 series.")).to_be_visible()
     choose(page, "Role of column 3", "Ignored")
     expect(page.get_by_text("Many times have several rows")).to_be_visible()
-    page.get_by_role("button", name="More settings").click()
     page.get_by_role("radio", name="Sum").click()
     for _ in range(2):
         expect(page.get_by_text("Each time has the sum of its rows.")).to_be_visible()

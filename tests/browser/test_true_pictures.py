@@ -37,6 +37,7 @@ def test_a_slur_keeps_its_place_in_a_ranking_and_is_blurred(visit, server):
     page.get_by_text("Import vectors").click()
     words = ["ship", SLUR, "colored", "sea", "tax"]
     upload(page, "v.txt", "".join(f"{word} 1 0.{n} 0\n" for n, word in enumerate(words)).encode())
+    type_in(page, "Find a word", "ship")
     texts = picture(page, "Nearest neighbours").locator("text")
     expect(texts).to_have_text([SLUR, "1.00", "colored", "0.98", "sea", "0.96", "tax", "0.93"])
     expect(texts.get_by_text("colored")).to_have_css("filter", "none")
@@ -125,7 +126,10 @@ def test_a_chain_takes_fractions_and_decimal_commas(visit, server, typed, shown)
 
 def test_an_unknown_character_widens_no_column_of_the_gates(view):
     page = view(
-        "recurrent", recurrent__source="brackets", recurrent={"preset": "quick"}, recurrent__tab="gates"
+        "recurrent",
+        recurrent__source="brackets",
+        recurrent={"preset": "quick"},
+        recurrent__tab="gates-and-states",
     )
     labels = page.locator(".heatmap .labels")
     widths = []

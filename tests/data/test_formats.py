@@ -56,6 +56,7 @@ WAYS = {
     "JSON Lines from PowerShell": lambda t: lines(t, force_ascii=False).encode("utf-16"),
     "JSON Lines, gzipped": lambda t: gzip.compress(lines(t).encode()),
     "JSON Lines, nested": lambda t: "\n".join(f'{{"row": {line}}}' for line in lines(t).splitlines()),
+    "JSON Lines, pasted": lambda t: f"```json\n// from the export\n{lines(t)}```\n",
     "a list of records": lambda t: lines(t, lines=False, indent=2),
     "Parquet": lambda t: t.to_parquet(),
     "Parquet with an index": lambda t: t.set_index(t.columns[0]).to_parquet(compression="zstd"),
@@ -84,6 +85,12 @@ def test_a_table_reads_like_its_csv(saved, kind, way):
     assert content_of(kind, saved(WAYS[way](TABLES[kind]), "other")) == clean
 
 
+@pytest.mark.parametrize("wrapped", ["{}", '{{"translation": {}}}'])
+def test_a_first_record_that_lacks_its_source_swaps_nothing(saved, wrapped):
+    records = ['{"de": "Eins."}', '{"en": "Two.", "de": "Zwei."}', '{"en": "Six.", "de": "Sechs."}']
+    assert read_pairs(saved("\n".join(map(wrapped.format, records)))).rows[0] == ("Two.", "Zwei.")
+
+
 def test_times_in_milliseconds_as_pandas_writes_them(saved):
     records = [{"date": time.value // 10**6, "x": n % 7} for n, time in enumerate(TABLES["series"]["date"])]
     assert read_series(saved("\n".join(map(json.dumps, records)))).start == "1958-01-01"
@@ -110,6 +117,30 @@ def test_two_parallel_files(saved, save):
     assert read_pairs(source, target_file=target).rows == list(zip(*sides, strict=True))
 
 
+def test_a_blank_line_on_each_side_shifts_nothing(saved):
+    path = saved(bundle([b"One.\n\nThree.\nFour.\n", b"Eins.\nZwei.\nDrei.\n\n"]))
+    assert read_pairs(path).rows == [("One.", "Eins."), ("Three.", "Drei.")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(TEXTS),
+        json.dumps(TEXTS, indent=1),
+        "\n".join(json.dumps({"words": text, "ids": list(range(99))}) for text in TEXTS),
+        json.dumps([{"paragraphs": text.split()} for text in TEXTS]),
+    ],
+    ids=range(4),
+)
+def test_only_strings_are_a_text(saved, content):
+    assert read_text(saved(content)) == "\n".join(TEXTS)
+
+
+def test_a_workbook_of_one_column_keeps_its_gaps(saved):
+    series = read_series(saved(excel(TABLES["series"][["x"]])))
+    assert (len(series.values), series.missing) == (24, 1)
+
+
 def test_parallel_files_in_a_zip_have_names_and_keep_in_step_past_a_blank_line(saved):
     path = saved(zipped({"c/a.de": "Eins.\n\nDrei.\n", "c/a.en": "One.\nTwo.\nThree.\n"}))
     assert read_pairs(path, source_column="a.en").rows == [("One.", "Eins."), ("Three.", "Drei.")]
@@ -118,9 +149,10 @@ def test_parallel_files_in_a_zip_have_names_and_keep_in_step_past_a_blank_line(s
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (bundle([b"One.\nTwo.\n", b"Eins.\n"]), "2 sentences and the other 1"),
+        (bundle([b"One.\nTwo.\n", b"Eins.\n"]), "2 lines and the other 1"),
         (zipped({"train.csv": "a,b", "test.csv": "c,d"}), "2 data files: “train.csv, test.csv”"),
         (TABLES["pairs"].to_parquet()[:-30], "Parquet file is damaged"),
+        (TABLES["pairs"].to_json(), "not one whole record"),
         (zipped({"word/document.xml": ""}), "“Word”"),
         (pickle.dumps(TABLES["pairs"]), "“pickle”"),
         (bz2.compress(b"a,b"), "“bzip2”"),
@@ -149,7 +181,6 @@ SENTENCES = {
     "cp1253": "Σήμερα έβρεχε και διάβαζα ένα βιβλίο στο σπίτι.",
     "cp1254": "Bugün yağmur yağdı. Öğleden sonra güneş açtı ve kedi bahçeye çıktı.",
     "cp1255": "היום ירד גשם וקראתי ספר בבית.",
-    "cp874": "วันนี้ฝนตก ฉันจึงอ่านหนังสือที่บ้าน",
     "big5": "今天早上下雨，所以我在家裡看書。",
     "euc_jp": "今日は雨がふっているので、家で本を読みます。",
     "cp949": "오늘 아침에 비가 와서 집에서 책을 읽었다.",
@@ -160,6 +191,22 @@ SENTENCES = {
 def test_a_text_in_its_countrys_encoding(saved, encoding):
     text = f"{SENTENCES[encoding]}\n" * 4
     assert read_text(saved(text.encode(encoding))) == text
+
+
+def test_an_encoding_that_is_not_detected_can_be_chosen(saved):
+    assert read_text(saved("วันนี้ฝนตก".encode("cp874")), encoding="cp874") == "วันนี้ฝนตก"
+
+
+@pytest.mark.parametrize("control", ["\x1a", "\0", "\x02"])
+def test_one_control_byte_spoils_no_table(saved, control):
+    assert read_series(saved(csv(TABLES["series"]) + control)).rows == 24
+
+
+def test_a_refusal_mentions_an_uncertain_encoding(saved):
+    path = saved("".join(f"2021-01-{n:02},£{100 + n * n}\n" for n in range(1, 29)).encode("cp1252"))
+    with pytest.raises(InputError, match="encoding is uncertain"):
+        read_series(path)
+    assert read_series(path, encoding="cp1252").rows == 28
 
 
 def test_an_uncertain_encoding_quotes_a_word():
@@ -179,6 +226,7 @@ def test_an_uncertain_encoding_quotes_a_word():
             "***START OF THIS PROJECT GUTENBERG EBOOK X***",
             "End of Project Gutenberg's X\n\n*** END OF THIS PROJECT",
         ),
+        ("*** START OF THE PROJECT GUTENBERG EBOOK A LONG\nTITLE ***", "*** END OF THE PROJECT GUTENBERG"),
         ("*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*", "End of the Project Gutenberg Etext of X"),
     ],
 )

@@ -44,7 +44,7 @@ def test_a_measurement_with_the_name_of_a_time_is_a_measurement(saved, name, val
         {"ship date": (DAYS + pd.Timedelta(days=3)).strftime("%Y%m%d")},
         {"serial": (DAYS - pd.Timestamp("1899-12-30")).days},
         {"decimal": (DAYS.year + DAYS.day_of_year / 366).to_numpy().round(4)},
-        {"weekday": DAYS.dayofweek, "m": DAYS.month, "y2": DAYS.year},
+        {"weekday": DAYS.day_of_week, "m": DAYS.month, "y2": DAYS.year},
         {"holiday": RNG.integers(0, 2, 100)},
         {"order_id": RNG.integers(10**5, 10**6, 100)},
     ],
@@ -61,6 +61,9 @@ def test_another_date_or_a_code_is_not_the_value(saved, other):
         (RNG.integers(70, 76, 100), 99, False),
         (RNG.integers(500, 700, 100), 999, False),
         (RNG.integers(-120, 150, 100), -200, False),
+        (RNG.integers(100, 9000, 100), -500, False),
+        (RNG.integers(5, 450, 100), 999, True),
+        (RNG.integers(-20, 45, 100), -99, True),
         (RNG.integers(1, 7, 100), 99, True),
         (RNG.integers(0, 360, 100), 999, True),
         (RNG.integers(-5, 40, 100), -200, True),
@@ -140,6 +143,13 @@ def test_several_series_in_any_order_of_columns_and_rows(saved, order, time, by_
     assert read_series(path, group=series.preview.groups[-1]).values.tolist() == SALES[75:].tolist()
 
 
+@pytest.mark.parametrize("odd", ["1.0", "１", "1e0", "n/a"])
+def test_an_odd_cell_among_the_stores_does_not_make_them_the_value(saved, odd):
+    stores = [odd, *["1"] * 49, *["2"] * 50]
+    series = read_series(saved(frame(date=[*DAYS[:50]] * 2, store=stores, sales=SALES % 9)))
+    assert (series.column, series.values[-49:].tolist()) == ("sales", (SALES % 9)[1:50].tolist())
+
+
 def test_each_role_of_a_series_is_a_setting(saved):
     path = saved(frame(paid=DAYS, sent=DAYS[::-1], shop=["a", "b"] * 50, n=SALES, m=SALES + 1))
     assert read_series(path, time_column="sent").values.tolist() == SALES[::-1].tolist()
@@ -207,3 +217,40 @@ def test_changing_a_role_gives_the_settings_that_bring_it_about(saved):
     assert roles == {"date": "time", "a, b": "series", "n": "value", "m": "ignored"}
     swapped = PairReading().assigning({"en": "source", "fr": "target"}, "en", "target")
     assert (swapped["source_column"], swapped["target_column"]) == ("fr", "en")
+
+
+@pytest.mark.parametrize("time", ["Year", "Week", "Hour", "t"])
+@pytest.mark.parametrize("names", [("GDP 2010", "GDP 2015"), ("2021", "2022", "2023", "2024")])
+def test_years_in_the_names_of_columns_do_not_turn_a_table_that_runs_down(saved, time, names):
+    path = saved(
+        frame(**{time: np.arange(100) + (1900 if time == "Year" else 1)}, **dict.fromkeys(names, SALES))
+    )
+    assert read_series(path).values.tolist()[-99:] == SALES.tolist()[-99:]
+
+
+def test_a_turned_row_is_found_by_any_of_its_labels(inputs):
+    assert read_series(inputs / "faults" / "worldbank-country-name.csv", column="STL").column == "Southland"
+
+
+@pytest.mark.parametrize("first", [1, 90, 2560])
+def test_years_of_any_era_with_months_are_one_series(saved, first):
+    text = frame(year=first + np.arange(60) // 12, month=np.arange(60) % 12 + 1, v=SALES[:60])
+    assert read_series(saved(text + "Total,60,5000\n")).values.tolist() == SALES[:60].tolist()
+
+
+def test_the_periods_of_a_day_are_not_several_series(saved):
+    with pytest.raises(InputError, match="Many times have several rows"):
+        read_series(saved(frame(date=DAYS[:3].repeat(33), period=[*range(1, 34)] * 3, load=SALES[:99])))
+
+
+def test_a_column_is_no_id_by_its_name_alone(saved):
+    assert read_pairs(saved("en,id\nHello.,Halo.\nYes.,Ya.\n")).rows[1] == ("Yes.", "Ya.")
+    assert read_pairs(saved("1\tone\n2\ttwo\n3\tthree\n")).rows[0] == ("1", "one")
+    assert read_series(saved(frame(date=DAYS, index=SALES / 7))).column == "index"
+    labelled = frame(text=[f"It is number {n}." for n in range(9)], label_id=[0, 1, 2] * 3)
+    assert read_labelled(saved(labelled)).preview.roles["label_id"] == "label"
+
+
+def test_a_mark_in_every_sentence_does_not_beat_the_headers_separator(saved):
+    rows = "".join(f"Cats &amp;dogs {n},{'ab'[n % 2]}\n" for n in range(60))
+    assert read_labelled(saved(f"text,label\n{rows}")).summary()["labels"] == {"a": 30, "b": 30}

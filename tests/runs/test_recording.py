@@ -12,6 +12,7 @@ import engine
 from engine import InputError
 from engine.api import TASKS
 from engine.runs import recording
+from engine.runs.keeping import forget_prepared
 from engine.runs.store import Run
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -47,6 +48,18 @@ def test_a_file_of_format_1_on_a_users_text_keeps_its_vocabulary(task):
         )
     assert found == pytest.approx(saved, rel=1e-3)
     assert not run.spec.by_script
+
+
+def test_a_run_whose_file_now_reads_otherwise_says_so(tmp_path, inputs, monkeypatch):
+    forget_prepared()
+    with monkeypatch.context() as earlier:
+        earlier.setattr("engine.data.series_reader.gap_codes", lambda values: [])
+        engine.save_run(
+            engine.train("forecast", data := inputs / "faults" / "sensor-code.csv"), tmp_path / "a"
+        )
+    forget_prepared()
+    with pytest.warns(UserWarning, match="now read differently"):
+        engine.open_run(tmp_path / "a", data)
 
 
 def test_a_run_on_parallel_files_opens_with_both(tmp_path, inputs):

@@ -80,6 +80,10 @@ def test_scripts_with_no_spaces_and_no_dictionary_go_by_character(text, tokens):
     assert for_reading(tokens.split(), "words") == text
 
 
+def test_kanji_between_marks_of_punctuation_are_still_japanese():
+    assert tokenise("東京大学、日本です。", Tokenising()) == list("東京大学日本です")
+
+
 def test_a_half_space_stays_inside_a_word_and_nowhere_else():
     word = "کتاب\u200cها"
     assert split_sentence(f"{word}.", "words") == split(f"{word}.") == [word, "."]

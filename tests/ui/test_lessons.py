@@ -139,7 +139,7 @@ def test_answers_given_while_bleu_ran_from_0_to_1_are_kept():
         found.extend(section.said[-1] for section in finished_sections())
 
     settled(BY_PATH[lesson.lab], look)
-    assert [re.search(r"\*\*(.*?)\*\*", said)[1] for said in found] == ["0.33", "13.5", "74.2"]
+    assert [re.search(r"\*\*(.*?)\*\*", said)[1] for said in found] == ["0.33", "13.5", "70.2"]
 
 
 def test_choices_stay_as_written(write):

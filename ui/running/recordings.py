@@ -7,7 +7,7 @@ from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run
-from ui.language import _
+from ui.language import _, say
 from ui.memory import opened, reopen, visitor
 from ui.serving.waiting import computed
 
@@ -35,5 +35,6 @@ def open_recording(spec: Spec, source: Source) -> None:
                 )
             return
         run = Recording(spec, source, path)
-    computed(_("Checking the run file…"), check, run.handle)
+    if warning := computed(_("Checking the run file…"), check, run.handle):
+        st.warning(say(warning))
     st.session_state.recording = run

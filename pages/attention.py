@@ -124,7 +124,10 @@ def draw(
 
 def widths(points: Points, kernel: str, frame: Frame) -> None:
     (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.metrics
-    y = Axis(_("Mean squared error"), (0, math.ceil(2.4 * errors.max()) / 2))
+    y = Axis(
+        _("Mean squared error"),
+        (0, math.ceil(2.4 * max(errors.max(), last["train_mse"], last["heldout_mse"])) / 2),
+    )
     with left:
         x = step_axis(frame.run.spec.steps)
         curves = {
@@ -142,7 +145,13 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
             )
         )
     with right:
-        x = Axis(_("Width h"), (tried[0], tried[-1]), log=True)
+        learned = last["width"] if kernel == "gaussian" else tried[0]
+        low, high = base.decades(learned, learned)
+        x = Axis(
+            _("Width h"),
+            (tried[0] if learned >= tried[0] else low, tried[-1] if learned <= tried[-1] else high),
+            log=True,
+        )
         dot = {(_("Learned"), base.ORANGE, SOLID): ([last["width"]], [last["heldout_mse"]])}
         chart(
             curves_chart(

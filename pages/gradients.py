@@ -92,8 +92,6 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
                 lag=spec.lag,
                 reached=reached,
             )
-            + f" {_('A line that leaves the chart has fallen below its axis.')}"
-            * any(n[-1] < y.domain[0] for n in norms.values())
             + f" {_('This is the whole gradient. In training, the truncation cuts it short.')}"
             * (spec.truncation != "full")
         )

@@ -65,7 +65,7 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
                 f"{model.sample_bleu:.1f}",
                 _("On {count} held-out sentences", count=min(SAMPLE, len(bench.dataset.heldout))),
             ),
-            (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("On the same sentences")),
+            (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("The doctor judges this model")),
         ]
     headlines(figures)
     question, answer = st.columns(2, vertical_alignment="center")

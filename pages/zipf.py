@@ -15,7 +15,7 @@ from ui.charts import zipf as charts
 from ui.components import chart
 from ui.controls import Choices
 from ui.data_picker import pick_data, pick_second, title
-from ui.figures import chips, headlines, notice, table, visible
+from ui.figures import blurred, chips, headlines, notice, table, visible
 from ui.language import _, verbatim
 from ui.refusing import refusals
 from ui.scene import note
@@ -54,7 +54,7 @@ def main() -> None:
 
     choices.settle(how)
     texts = [count(source, how, stop_words)]
-    if source.path:
+    if source.path and texts[0].survey.excerpt:
         st.sidebar.caption(_("A line of it: {excerpt}", excerpt=verbatim(texts[0].survey.excerpt)))
     if second:
         texts.append(count(second, how.but(**TextReading().model_dump()), stop_words))
@@ -156,7 +156,7 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
     cleaned = clean(typed, how.cleaning, by_script=how.by_script)
     tokens = counted.counted_among(split(cleaned, how.unit, by_script=how.by_script))
     st.caption(_("2 · Cleaned"))
-    st.text(cleaned)
+    st.html(f'<div style="white-space:pre-wrap;overflow-wrap:anywhere">{blurred(cleaned)}</div>')
     st.caption(_("3 · Tokens"))
     chips(tokens)
     st.caption(_("4 · Ids, from the whole text's vocabulary"))

@@ -10,6 +10,7 @@ from engine.markov.chain import Chain, estimate
 from engine.markov.hidden import forward_backward, two_coins
 from engine.runs.source import Source
 from engine.text.tokens import Tokenising
+from engine.text.weights import read_weight
 
 CHAINS = st.builds(
     lambda n, seed: Chain.from_weights("abcde"[:n], np.random.default_rng(seed).random((n, n)) + 0.01),
@@ -85,3 +86,9 @@ def test_smoothing_beats_filtering_beats_one_toss(draw):
 )
 def test_the_long_run_follows_the_start(weights, start, shares):
     assert Chain.from_weights("abc", weights).long_run(start) == pytest.approx(shares, abs=1e-4)
+
+
+def test_a_weight_that_is_no_number_is_named():
+    for cell in ("half", "1/0", "-1", "1e9", "nan"):
+        with pytest.raises(InputError, match=f"“{cell}” is not a weight"):
+            read_weight(cell)

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from ui.charts.base import Spec, axis_titles, enlarged, series_names
+from ui.charts.base import Spec, axis_titles, enlarged, off_chart, series_names
 from ui.charts.svg import Drawing
-from ui.language import ASSETS, _
+from ui.language import ASSETS, _, plainly
 from ui.scene import Figure, is_presenting, scene
 from ui.serving.drawing import hurry
 
@@ -29,6 +29,8 @@ def chart(spec: Spec, *, height: int, **arguments: Any) -> None:
     show = partial(st.vega_lite_chart, alt=name)
     if put(Figure(name, lambda: spec, lambda: show(enlarged(spec), height=SLIDE_HEIGHT))):
         show(spec, height=height, **arguments)
+        if beyond := off_chart(spec):
+            st.caption(_("These lines end beyond the axis: {names}.", names=", ".join(map(plainly, beyond))))
 
 
 def picture(

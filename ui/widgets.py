@@ -26,13 +26,15 @@ def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: 
     """The arguments for a widget that shows `value` and passes a change to `save`.
 
     When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
-    that is already on its way still reports the old value or label, and must not count as a choice.
+    that is already on its way still reports the old value or label, and must not count as a choice. Nor
+    must the last report of a widget that has just left the page, which Streamlit takes for a change.
     """
     state = st.session_state
     key, saved = state.get(f"{name}.widget", ("", None))
 
     def on_change() -> None:
-        if state[f"{name}.widget"][0] == key:
+        current, known = state[f"{name}.widget"]
+        if current == key and state[key] != known:
             hurry()
             save(state[key])
             state[f"{name}.widget"] = key, state[key]

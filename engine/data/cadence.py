@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Times = NDArray[np.datetime64]
 DAY = np.timedelta64(1, "D")
 UNITS = {"week": 604_800_000, "day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000}
+PERIODS = 8  # days, weeks or months, in which a pattern is looked for
 RECENT = 100_000  # times, from which a calendar is continued
 
 
@@ -99,13 +100,18 @@ def _day_in_month(times: Times) -> Callable[[Times], Times]:
 
 
 def _repeated(times: Times, period: str, count: int) -> Times | None:
-    """For times such as office hours, or the 1st and the 15th: the pattern of the last two whole periods."""
+    """For times such as office hours, or the 15th and the last: what most of the recent periods hold."""
     periods = times.astype(f"datetime64[{period}]")
-    earlier, latest = ((times - periods)[periods == periods[-1] - back] for back in (2, 1))
-    is_daily = period != "D" or len(np.unique(periods)) == np.ptp(periods).astype(int) + 1
-    if len(latest) < 2 or not is_daily or not np.array_equal(earlier, latest):
+    recent = (periods < periods[-1]) & (periods > periods[0]) & (periods >= periods[-1] - PERIODS)
+    whole = len(np.unique(periods[recent]))
+    if whole < 2 or whole < np.ptp(periods[recent]).astype(int) + 1:
         return None
-    ahead = ((periods[-1] + np.arange(count // len(latest) + 2))[:, None] + latest).ravel()
+    ends_month = (period == "M") & ((times + DAY).astype("datetime64[M]") != periods)
+    offsets, seen = np.unique((times - (periods + ends_month))[recent], return_counts=True)
+    usual = offsets[2 * seen > whole]  # negative for a month's last day, which is counted from the next
+    if len(usual) < 2 or seen[2 * seen > whole].sum() < 0.9 * seen.sum():
+        return None
+    ahead = ((periods[-1] + np.arange(count // len(usual) + 3))[:, None] + usual).ravel()
     return np.unique(ahead[ahead > times[-1]])[:count]
 
 

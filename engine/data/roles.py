@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, NamedTuple, Self
 
@@ -116,6 +117,15 @@ class TableError(InputError):
             found = cls("{first} {second}", first=error.message, second=doubt)
         found.preview = replace(preview, notes=tuple(note for note in preview.notes if note is not doubt))
         return found
+
+
+@contextmanager
+def showing(preview: Preview) -> Iterator[None]:
+    """For work on a table that has been read, whose refusal another role may put right."""
+    try:
+        yield
+    except InputError as error:
+        raise TableError.of(error, preview) from None
 
 
 def holders(roles: Mapping[str, str], role: str) -> list[str]:

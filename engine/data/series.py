@@ -16,6 +16,7 @@ from engine.settings import About
 Values = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Forecaster = Callable[[Values, Indices, int], Values]  # (series, origins, horizon) → [origin, horizon]
+WEEK = np.timedelta64(7, "D")
 
 
 class Reading(TableReading):
@@ -131,6 +132,13 @@ class Series:
         if (beyond >= 0).any():
             times[beyond >= 0] = continued(self.times, int(beyond.max()) + 1)[beyond[beyond >= 0]]
         return times
+
+    def is_open(self, steps: Indices) -> NDArray[np.bool_]:
+        """False for a time of the week at which nothing was ever measured, such as a shop's Sunday."""
+        if self.times is None or self.unit not in ("day", "hour") or np.ptp(self.times) < 3 * WEEK:
+            return np.ones(len(steps), bool)
+        measured = (self.times[~np.isnan(self.values)] - self.times[0]) % WEEK
+        return np.isin((self.times_at(steps) - self.times[0]) % WEEK, measured)
 
     def label(self, step: int) -> str:
         """A step as the time axis calls it."""

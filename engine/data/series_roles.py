@@ -104,6 +104,10 @@ def choose_value(table: Table, timeline: Timeline, free: list[str]) -> str:
                 "the value (the setting is called column).",
                 column=numeric[0],
             )
+        if any(kind == "number" and name not in timeline.columns for name, kind in table.kinds.items()):
+            raise InputError(
+                "Every column of numbers is ignored or has another role. Make one of them the value."
+            )
         raise InputError(
             "No column holds numbers to forecast. The columns are {names}.", names=", ".join(table.kinds)
         )

@@ -80,4 +80,5 @@ def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Po
     best = min(points, key=lambda point: sign * point.metrics[heldout])
     then, now = best.metrics, points[-1].metrics
     worse = sign * (now[heldout] - then[heldout]) > max(criteria.slip * then[heldout], noise)
-    return best if best.step and worse and sign * (then[criteria.train] - now[criteria.train]) > 0 else None
+    fits_closer = sign * now[criteria.train] < min(sign * then[criteria.train], sign * now[heldout])
+    return best if best.step and worse and fits_closer else None

@@ -13,8 +13,8 @@ from engine.runs.store import Point
 
 TESTED_ON = {
     "usual-training": set(CRITERIA),
-    "more-data": {"language-model", "translation", "fine-tune"},
-    "stop-earlier": {"forecast", "language-model"},
+    "more-data": {"language-model", "translation", "kernel-regression", "fine-tune"},
+    "stop-earlier": {"language-model"},
     "direct": {"forecast"},
     "clipping": {"recall"},
     "gates": {"recall"},
@@ -81,7 +81,9 @@ def for_recall(spec: Spec, known: Background) -> Remedy:
         return _offered("gates", spec, advice, changes | training)
     is_bold = own["optimiser"] == "sgd" and BOLD_RATES[0] <= own["learning_rate"] <= BOLD_RATES[1]
     if own["model"] == "rnn" and is_bold and not own["clip"]:
-        advice = Message("The gradient reaches the key, but one huge step undoes what was learned. Clip it.")
+        advice = Message(
+            "Before training, the gradient reached the key. Then a huge step spoiled the weights. Clip the gradient."
+        )
         return _offered("clipping", spec, advice, {"clip": round(SAFE_STEP / own["learning_rate"], 2)})
     return usual_training(spec, known)
 

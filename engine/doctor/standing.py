@@ -122,7 +122,7 @@ class Standing:
             return joined(
                 told, Message("It is ahead at {won} of {horizons} horizons.", won=won, horizons=horizons)
             )
-        if abs(self.own - rival) < self.known.noise:
+        if abs(self.own - rival) < self.margin:
             return joined(told, Message("A difference this small may be chance."))
         return told
 

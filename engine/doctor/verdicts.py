@@ -92,8 +92,7 @@ def _excess(run: Run, known: Background) -> Fault | None:
         return "too-little-data", lack, remedies.more_data(spec, known) or earlier or _bring_more()
     if not best:
         return None
-    rewind = Message("No change of settings is known to help. Its checkpoint at that step is the one to use.")
-    return "overfitting", _overfitting(criteria, best, run.points[-1]), earlier or Remedy(advice=rewind)
+    return "overfitting", _overfitting(criteria, best, run.points[-1]), earlier
 
 
 def _failure(run: Run, standing: Standing) -> Fault | None:
@@ -132,7 +131,8 @@ def _poor_forecast(run: Run, standing: Standing) -> Fault | None:
     moved = run.points[-1].metrics["heldout_movement"]
     if moved < COPYING and standing.own > LIKE_COPYING * standing.floor:
         evidence = Message(
-            "Its forecasts leave the last value by only {moved:.0%} of what the series does.", moved=moved
+            "One step ahead, it leaves the last value by only {moved:.0%} of what the series does.",
+            moved=moved,
         )
         return (
             "copying",

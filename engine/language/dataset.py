@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from engine.data.loading import load_text
-from engine.data.unsuitable import is_suitable
+from engine.data.unsuitable import has_slur, is_suitable
 from engine.messages import N_, InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
@@ -94,7 +94,8 @@ class Dataset:
         return self.vocabulary.encode(tokens)
 
     def may_show(self, ids: Ids) -> bool:
-        return not self.from_catalogue or is_suitable(self.joint.join(self.spell(ids)))
+        text = self.joint.join(self.spell(ids))
+        return is_suitable(text) if self.from_catalogue else not has_slur(text)
 
     def spell(self, ids: list[int] | Ids) -> list[str]:
         return self.vocabulary.decode(ids)

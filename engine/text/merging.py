@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.data.loading import load_text
 from engine.data.texts import TextReading
-from engine.data.unsuitable import is_gentle
+from engine.data.unsuitable import SLUR, is_gentle
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.settings import About
@@ -73,7 +73,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
         tokeniser,
         _tokens_per_word(tokeniser, asked),
         sum(count for piece, count in asked.items() if piece.strip() not in seen) / max(asked.total(), 1),
-        min(islice(filter(is_gentle, passages), 2000), key=_clutter, default="")
+        min(islice(filter(is_gentle, passages), 2000), key=_clutter, default=SLUR.sub("", heldout[:110]))
         if len(heldout) > 110
         else heldout,
         len(used) / len(pieces),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.data.loading import load_text
-from engine.data.unsuitable import is_suitable
+from engine.data.unsuitable import has_slur, is_suitable
 from engine.runs.source import Source
 from engine.text.corpus import Corpus, Ids, encode_text, without_blanks
 from engine.text.ngrams import count_ngrams, sort_pairs
@@ -115,7 +115,7 @@ def fit_power_law(x: Counts, y: Counts) -> PowerLaw | None:
 
 def survey(source: Source, how: Tokenising) -> Survey:
     text = load_text(source, how)
-    may_show = (lambda _: True) if source.path else is_suitable
+    may_show = (lambda line: not has_slur(line)) if source.path else is_suitable
     excerpt = _excerpt(text, may_show)
     packed = text.encode()
     del text  # one emoji makes a Python string four bytes a character

@@ -16,7 +16,7 @@ from engine.data.catalogue import suited_settings
 from engine.data.generated_pairs import GENERATORS, generate
 from engine.data.loading import load_pairs
 from engine.data.pairs import PairReading, Sentence
-from engine.data.roles import Preview
+from engine.data.roles import Preview, showing
 from engine.data.unsuitable import is_gentle
 from engine.messages import N_, InputError
 from engine.runs.keeping import keep_prepared
@@ -193,13 +193,14 @@ def prepare(source: Source, how: Preparing) -> Dataset:
         examples = [Example(split(one), split(other)) for one, other in rows]
         examples = [example for example in examples if example.source and example.target]
 
-    train, heldout = _hold_out(examples, HELDOUT["generated" if aligned else "real"])
-    train = train[: how.first_pairs or None]
+    with showing(preview):
+        train, heldout = _hold_out(examples, HELDOUT["generated" if aligned else "real"])
+        train = train[: how.first_pairs or None]
+        sides = _side([one.source for one in train], how), _side([one.target for one in train], how)
     written = sorted(rows[:: len(rows) // 60 + 1], key=lambda row: len(row[0]))
     return Dataset(
         how,
-        _side([example.source for example in train], how),
-        _side([example.target for example in train], how),
+        *sides,
         heldout,
         [row for row in written if source.path or is_gentle(" ".join(row))],
         preview,

@@ -54,6 +54,20 @@ def test_two_parallel_files_and_swapping_them(visit, server, inputs):
     )
 
 
+def test_a_role_that_the_training_refuses_can_be_changed_back(visit, server):
+    page = visit(server, "translation")
+    upload(
+        page,
+        "a.csv",
+        ("en,fr,kind\n" + "".join(f"Go {n}.,Va {n}.,{'ab'[n % 2]}\n" for n in range(40))).encode(),
+    )
+    roles_are(page, "Source", "Target", "Ignored")
+    choose(page, "Role of column 3", "Source")
+    expect(page.get_by_text("different source sentences")).to_be_visible()
+    choose(page, "Role of column 1", "Source")
+    expect(page.get_by_text("36 training pairs")).to_be_visible()
+
+
 def test_a_books_licence_is_left_out_with_a_note(visit, server, inputs):
     page = visit(server, "zipf")
     upload(page, "", inputs / "faults" / "gutenberg-licence.txt")

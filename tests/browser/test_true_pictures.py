@@ -54,7 +54,8 @@ def test_a_slur_is_blurred_in_a_chart_a_caption_and_a_table(visit, server):
     page = visit(server, "zipf")
     upload(page, "a.txt", (f"{SLUR} the cat and the dog. " * 30).encode())
     is_blurred_until_clicked(charts(page).last.get_by_text(f"2. {SLUR}"))
-    is_blurred_until_clicked(page.get_by_test_id("stSidebar").locator("del"))
+    type_in(page, "Find words", SLUR)
+    is_blurred_until_clicked(page.locator("del"))
     page.get_by_role("tab", name="Top n-grams").click()
     is_blurred_until_clicked(page.locator("td .slur").first)
 
@@ -67,6 +68,19 @@ def test_the_axes_hold_the_largest_eigenvalue(view):
     radius = float(re.search(r"size ([\d.]+\d)", caption.inner_text())[1])
     assert radius > 2
     expect(charts(page).last.locator(".mark-symbol.role-mark path")).to_have_count(32)
+
+
+def test_a_line_that_ends_beyond_its_axis_is_named(view):
+    page = view("forecasting", forecasting={"optimiser": "sgd", "learning_rate": 1.0})
+    expect(page.get_by_text("These lines end beyond the axis: This model.")).to_be_visible(timeout=60_000)
+
+
+def test_the_verdict_fits_a_phone(visit, server):
+    page = visit(server, "forecasting", width=390)
+    expect(page.locator(".health")).to_contain_text("beat", timeout=60_000)
+    for part in (".health", ".run-bar input"):
+        box = page.locator(part).bounding_box()
+        assert box["x"] + box["width"] <= 390
 
 
 def test_with_heads_off_no_headline_is_the_whole_models_unless_it_says_so(view):

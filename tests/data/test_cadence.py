@@ -44,3 +44,24 @@ def test_the_thirtieth_of_each_month_comes_back_after_february(saved):
     times = [pd.Timestamp("2021-01-30") + pd.DateOffset(months=n) for n in range(29)]
     found = read_series(saved(written(times[:26]))).times_at(np.arange(25, 28))
     assert [str(time)[:10] for time in found] == ["2023-02-28", "2023-03-30", "2023-04-30"]
+
+
+def test_the_middle_and_the_end_of_each_month(saved):
+    times = pd.date_range("2021-01-15", periods=80, freq="SME", unit="ms")
+    np.testing.assert_array_equal(
+        read_series(saved(written(times[:72]))).times_at(np.arange(72, 80)), times[72:]
+    )
+
+
+def test_a_holiday_does_not_end_the_office_hours(saved):
+    times = pd.date_range("2023-10-02 09:00", periods=530, freq="bh", unit="ms")
+    series = read_series(saved(written(times[:520][times[:520].date != pd.Timestamp("2023-12-25").date()])))
+    np.testing.assert_array_equal(series.times_at(len(series.values) + np.arange(10)), times[520:])
+
+
+@pytest.mark.parametrize("week", ["Sun Mon Tue Wed Thu", "Mon Tue Wed Thu Fri Sat"])
+def test_no_forecast_is_drawn_for_a_day_that_is_always_closed(saved, week):
+    times = pd.bdate_range("2023-01-02", periods=110, freq="C", weekmask=week, unit="ms")
+    series = read_series(saved(written(times[:100])))
+    steps = len(series.values) + np.arange(20)
+    np.testing.assert_array_equal(series.times_at(steps[series.is_open(steps)])[:10], times[100:])

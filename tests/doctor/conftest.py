@@ -1,14 +1,9 @@
 from random import Random
 
-import numpy as np
 import pytest
 
 import engine
 from engine.data.catalogue import CATALOGUE
-
-
-def noisy(signal):
-    return "\n".join(map(str, signal + np.random.default_rng(0).normal(0, 0.6, len(signal))))
 
 
 def topics():
@@ -18,8 +13,6 @@ def topics():
 
 
 MADE = {
-    "noisy-wave": lambda: noisy(np.sin(np.arange(150) / 3)),
-    "noisy-steps": lambda: noisy(np.arange(200) // 10 % 2),
     "short-speech": lambda: engine.read_text("state-of-the-union")[:4000],
     "short-brackets": lambda: engine.read_text("brackets")[:3000],
     "topics": topics,

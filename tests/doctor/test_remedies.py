@@ -34,11 +34,8 @@ TRIALS = {
     },
     ("more-data", "language-model"): [data | {"first_tokens": 500} for data in DATA["language-model"]],
     ("more-data", "translation"): [data | {"first_pairs": 20} for data in DATA["translation"]],
+    ("more-data", "kernel-regression"): [{"points": 5}, {"points": 8, "noise": 0.2}],
     ("more-data", "fine-tune"): [data | {"examples": 8} for data in DATA["fine-tune"]],
-    ("stop-earlier", "forecast"): [
-        {"data": name, "hidden": 64, "window": 16, "steps": 600, "weight_decay": 0}
-        for name in ("noisy-wave", "noisy-steps")
-    ],
     ("stop-earlier", "language-model"): [
         {"data": name, "steps": 200, **OVERFIT} for name in ("short-speech", "short-brackets")
     ],

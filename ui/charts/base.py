@@ -104,6 +104,22 @@ def series_names(spec: Spec) -> list[str]:
     return next(filter(None, ((colour.get("scale") or {}).get("domain") for colour in colours)), [])
 
 
+def off_chart(spec: Spec) -> list[str]:
+    """The lines that end beyond the y axis. A grey one is only a guide, and may."""
+    encodings = (part.get("encoding", {}) for part in spec.get("layer", [spec]))
+    encoding = next((one for one in encodings if "strokeDash" in one), None)
+    domain = encoding and encoding["y"].get("scale", {}).get("domain")
+    if not encoding or not isinstance(domain, list) or "lines" not in spec["datasets"]:
+        return []
+    lines, scale = spec["datasets"]["lines"], encoding["color"]["scale"]
+    ends = dict(zip(lines["name"].to_pylist(), lines["value"].to_pylist(), strict=True))
+    return [
+        name
+        for name, colour in zip(scale["domain"], scale["range"], strict=True)
+        if colour != GREY and name in ends and (ends[name] < domain[0] or ends[name] > domain[1])
+    ]
+
+
 def enlarged(spec: Spec) -> Spec:
     axis = {"labelFontSize": 20, "titleFontSize": 20}
     legend = {"labelFontSize": 20, "symbolSize": 500, "symbolStrokeWidth": 4}

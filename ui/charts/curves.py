@@ -84,6 +84,10 @@ def bar_chart(bars: Sequence[tuple[str, float]], title: str, *, top: float = 1.0
     return filled(_bar_layout(title, top), bars=data)
 
 
+def _numbers(axis: Axis) -> list[float]:
+    return [float(end) for end in axis.domain]
+
+
 @layout
 def _curves_layout(x: Axis, y: Axis, styles: tuple[Style, ...]) -> Any:
     across = alt.X("x:Q", **x.encoding())
@@ -93,8 +97,9 @@ def _curves_layout(x: Axis, y: Axis, styles: tuple[Style, ...]) -> Any:
         alt.Tooltip("x:Q", title=x.title, format=".4~g"),
         alt.Tooltip("y:Q", title=y.title, format=".4~g"),
     ]
-    low, high = y.domain
-    inside = layer("dots").transform_filter(f"datum.y >= {low} && datum.y <= {high}")
+    inside = layer("dots").transform_filter(
+        f"inrange(datum.x, {_numbers(x)}) && inrange(datum.y, {_numbers(y)})"
+    )
     return alt.layer(
         layer("lines").mark_line(strokeWidth=2.8, order=False).encode(x=across, y=up, **look),
         inside.mark_circle(size=70, opacity=1, clip=False).encode(

@@ -39,7 +39,10 @@ def series_chart(
         name: (_x(series, trace.steps), trace.values)
         for name, trace in zip(names, ahead.values(), strict=True)
     }
-    path = {"": (_x(series, rollout.steps), rollout.values)} if rollout else {}
+    path = {}
+    if rollout:
+        is_open = series.is_open(rollout.steps)
+        path = {"": (_x(series, rollout.steps[is_open]), rollout.values[is_open])}
     styles = (*((name, colour, SOLID) for name, colour in zip(names, HORIZON_COLOURS, strict=False)),)
     end = max(steps[-1], rollout.steps[-1] if rollout else 0)
     span = _x(series, np.array([first, max(first, problem.split), end])).tolist()

@@ -34,7 +34,7 @@ def show_sample(sample: Sample, joint: str, *, height: int | None = None) -> Non
     ]
     written = _joined(marked, in_slurs([*sample.prefix, *sample.tokens], joint)[len(sample.prefix) :], "")
     size = f' style="height:{height}px;overflow:auto"' if height else ""
-    st.html(f'{STYLE}<div class="passage"{size}><b>{escape(joint.join(sample.prefix))}</b>{written}</div>')
+    st.html(f'{STYLE}<div class="passage"{size}><b>{blurred(joint.join(sample.prefix))}</b>{written}</div>')
 
 
 def show_surprise(

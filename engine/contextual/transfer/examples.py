@@ -12,7 +12,7 @@ import numpy as np
 from engine.contextual.dataset import PAD, Ids, split
 from engine.data.labelled import LabelReading, Row
 from engine.data.loading import load_labelled
-from engine.data.roles import Preview
+from engine.data.roles import Preview, showing
 from engine.messages import InputError
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
@@ -68,13 +68,14 @@ class Examples:
 @keep_prepared
 def prepare_examples(source: Source, reading: LabelReading) -> Examples:
     found = load_labelled(source, reading)
-    if found.heldout_from is None:
-        pool, heldout = _hold_out(found.rows)
-    else:
-        pool, heldout = found.rows[: found.heldout_from], found.rows[found.heldout_from :]
-    labels = sorted({row.label for row in pool + heldout})
-    if len(labels) < 2:
-        raise InputError("Every row has the label {label}. A task needs at least two.", label=labels[0])
+    with showing(found.preview):
+        if found.heldout_from is None:
+            pool, heldout = _hold_out(found.rows)
+        else:
+            pool, heldout = found.rows[: found.heldout_from], found.rows[found.heldout_from :]
+        labels = sorted({row.label for row in pool + heldout})
+        if len(labels) < 2:
+            raise InputError("Every row has the label {label}. A task needs at least two.", label=labels[0])
 
     def tokenised(rows: list[Row]) -> list[Example]:
         shortened = ((row.label, tuple(text[:MAX_CHARACTERS] for text in row.texts)) for row in rows)

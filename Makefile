@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python3.15 || echo python3)
 BIN := .venv/bin
 
 .PHONY: run test lint bench translations
@@ -21,13 +21,20 @@ bench: .venv/.installed-dev
 translations: .venv/.installed-dev
 	$(BIN)/python -m tools.translations
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# A .venv that another Python made is replaced, and so is one whose Python has gone.
+ifneq ($(shell $(BIN)/python tools/check_python.py 2>/dev/null && echo fits),fits)
+.PHONY: .venv/pyvenv.cfg
+endif
 
-.venv/.installed: requirements.txt | $(BIN)/pip
+.venv/pyvenv.cfg:
+	@$(PYTHON) tools/check_python.py
+	$(PYTHON) -m venv --clear .venv
+
+.venv/.installed: requirements.txt .venv/pyvenv.cfg
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 
-.venv/.installed-dev: requirements.txt requirements-dev.txt | $(BIN)/pip
+.venv/.installed-dev: requirements.txt requirements-dev.txt .venv/pyvenv.cfg
 	$(BIN)/pip install -r requirements-dev.txt
+	$(BIN)/python tools/build_gensim.py
 	touch $@

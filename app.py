@@ -1,5 +1,10 @@
 """SeqLab's entry point: `streamlit run app.py`."""
 
+import sys
+
+if sys.version_info < (3, 15):  # noqa: UP036  (the rest would fail with a syntax error)
+    sys.exit("SeqLab needs Python 3.15. The README says how to install it.")
+
 import streamlit as st
 from starlette.middleware import Middleware
 

@@ -39,7 +39,12 @@ def main() -> None:
     options = parser.parse_args()
     print("| Measure | Result |\n|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"SEQLAB_CACHE_DIR": scratch, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        os.environ |= {
+            "SEQLAB_CACHE_DIR": scratch,
+            "SEQLAB_WORK_DIR": f"{scratch}/work",
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
         text = options.text
         if text is None:
             text = Path(scratch, "text.txt")

@@ -62,7 +62,7 @@ class Visit:
     answers: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
-    async def make(self, url: str, cookies: str, *, delay: float = 0, stay: float = 0) -> "Visit":
+    async def make(self, url: str, cookies: str, *, delay: float = 0, stay: float = 0) -> Visit:
         await asyncio.sleep(delay)
         values, label, options = CONTROLS[self.lab]
         own = {BY_PATH[self.lab].store: self.settings} if self.settings else {}

@@ -4,8 +4,18 @@
 They load on first use, so that importing one light module does not import pandas and torch.
 """
 
-from importlib import import_module
-from typing import Any
+lazy from engine.api import (
+    examine,
+    open_run,
+    read_labelled,
+    read_pairs,
+    read_series,
+    read_text,
+    read_vectors,
+    save_run,
+    train,
+)
+lazy from engine.messages import InputError
 
 __all__ = [
     "InputError",
@@ -19,9 +29,3 @@ __all__ = [
     "save_run",
     "train",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name in __all__:
-        return getattr(import_module("engine.api"), name)
-    raise AttributeError(f"module 'engine' has no attribute {name!r}")

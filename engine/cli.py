@@ -11,15 +11,17 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from tqdm import tqdm
+lazy from distributed.cli.dask_worker import main as dask_worker
 
 from engine import api
 from engine.data.catalogue import find
 from engine.data.loading import text_notes
 from engine.data.texts import TextReading
 from engine.messages import InputError, one_line
+from engine.runs.housekeeping import keep_expiring
 from engine.runs.imports import ONE_THREAD
 from engine.runs.store import Run
-from engine.runs.visitors import keep_expiring
+lazy from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
 COLUMNS = {"pairs": "source_column", "labelled": "label_column"}  # what --column names
@@ -93,8 +95,6 @@ def _in_app(options: argparse.Namespace) -> int:
 def _worker(options: argparse.Namespace) -> int:
     if not find_spec("distributed"):
         raise InputError("A worker needs Dask. Install it with {command}.", command="pip install distributed")
-    from distributed.cli.dask_worker import main as dask_worker
-
     os.environ.update(ONE_THREAD)
     keep_expiring()
     shape = ["--nthreads=1", f"--nworkers={options.processes}", "--memory-limit=0"]
@@ -108,8 +108,6 @@ def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:
         fields[COLUMNS.get(options.kind, "column")] = options.column
     found = getattr(api, f"read_{options.kind}")(options.file, **fields)
     if options.kind == "text":
-        from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
-
         notes = text_notes(find(options.file, "text"), TextReading.among(fields))
         _print(describe(found) | {"notes": [str(note) for note in notes]})
     else:

@@ -76,7 +76,7 @@ class Cluster:
         finally:
             self._replace({})
 
-    def _replace(self, workers: "dict[str, Worker]") -> None:
+    def _replace(self, workers: dict[str, Worker]) -> None:
         lost, self.workers = [one for address, one in self.workers.items() if address not in workers], workers
         for worker in lost:
             worker.lose()
@@ -155,8 +155,8 @@ def _advance(sent: _Opaque) -> Slice | None:
         if download := _download(source):
             path, is_there = download.cached, download.is_there
         elif source.path:
-            (owner := Visitor(source.owner or NO_ONE)).touch()
-            source = replace(source, path=(path := owner.folder / "sent" / source.id))
+            path = Visitor(source.owner or NO_ONE).open_cache() / "sent" / source.id
+            source = replace(source, path=path)
             is_there = path.exists()
         if (download or source.path) and not is_there:
             if sent.content is None:

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 
 from engine.messages import InputError, PassingError
 
@@ -13,6 +13,11 @@ MEGABYTE = 1_000_000
 
 def cache_folder() -> Path:
     return Path(os.environ.get("SEQLAB_CACHE_DIR") or user_cache_path("seqlab", appauthor=False))
+
+
+def work_folder() -> Path:
+    """For what cannot be made again: answers, notes and uploads."""
+    return Path(os.environ.get("SEQLAB_WORK_DIR") or user_data_path("seqlab", appauthor=False))
 
 
 def allowed(megabytes: int) -> int:

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from engine.messages import InputError, Message
-
-Part = TypeVar("Part", bound="Settings")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +58,7 @@ class Settings(BaseModel):
 
         return {name: held(name, value) for name, value in defaults.items()}
 
-    def part(self, kind: "type[Part]") -> "Part":
+    def part[Part: Settings](self, kind: type[Part]) -> Part:
         """The fields that belong to a class that this one extends."""
         return kind.among(self.model_dump())
 

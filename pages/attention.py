@@ -23,6 +23,7 @@ from ui.running.player import play
 from ui.running.stage import Frame, Stage
 from ui.scene import note
 from ui.widgets import Tabs, radio, slider, stops, switch, text_box
+lazy from engine.attention.scoring import DIMENSIONS, learn_to_match, masked, saturation
 
 POOLINGS = {
     "learned": N_("A learned width"),
@@ -172,8 +173,6 @@ def widths(points: Points, kernel: str, frame: Frame) -> None:
 
 
 def masks() -> None:
-    from engine.attention.scoring import masked  # the controls need not wait for torch
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = switch(_("Valid lengths"), "attention.mask", MASKS)
         lengths = text_box(_("Lengths"), f"attention.lengths.{kind}", LENGTHS[kind], max_chars=40, width=200)
@@ -196,8 +195,6 @@ def masks() -> None:
 
 
 def two_scores(stage: Stage) -> None:
-    from engine.attention.scoring import learn_to_match
-
     additive, dot = (stage.meanwhile(learn_to_match, kind) for kind in (True, False))
     if not (additive and dot):
         st.info(_("Training both scores…"))
@@ -229,8 +226,6 @@ def two_scores(stage: Stage) -> None:
 
 
 def scaling() -> None:
-    from engine.attention.scoring import DIMENSIONS, saturation
-
     d = stops(_("Features d"), "attention.d", DIMENSIONS[1:], 64, width=420)
     at, (left, right) = DIMENSIONS.index(d), st.columns(2)
     plain, scaled = saturation(scaled=False), saturation(scaled=True)

@@ -6,6 +6,7 @@ import psutil
 import streamlit as st
 
 from engine.data.catalogue import CATALOGUE
+from engine.runs.housekeeping import clear_class, students
 from engine.runs.scheduler import Activity
 from ui.classroom.room import room
 from ui.fields import spelled
@@ -33,7 +34,19 @@ def main() -> None:
     with right:
         show_qr(held.join_link)
     watch()
+    offer_to_clear()
     mark_polling()
+
+
+def offer_to_clear() -> None:
+    with st.popover(_("Clear the class"), icon=":material/delete_sweep:"):
+        st.markdown(
+            _("Delete every student's answers, notes and uploads? Yours stay. This cannot be undone.")
+        )
+        if st.button(_("Yes, clear it"), type="primary"):
+            count = len(students())
+            clear_class()
+            st.success(_("Done. Students whose work was deleted: {count:,}.", count=count))
 
 
 @st.fragment(run_every=2)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -28,9 +27,7 @@ from ui.views import inside
 from ui.views.tokens import show_sample
 from ui.views.writing import describe_sample, open_text, sampling_controls, typed
 from ui.widgets import switch, toggle
-
-if TYPE_CHECKING:
-    from engine.language.diagnostics import Inspector
+lazy from engine.language.diagnostics import Inspector  # the controls need not wait for torch
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
 ADVANCED += ["span", "batch", "tied", "vocabulary", "first_tokens", "seed"]
@@ -49,9 +46,7 @@ class Lab:
     def rival(self, model: str) -> LanguageSpec:
         return LanguageSpec.suited_to(self.dataset, self.source, self.choices.values | {"model": model})
 
-    def inspect(self, frame: Frame) -> "Inspector":
-        from engine.language.diagnostics import Inspector  # the controls need not wait for torch
-
+    def inspect(self, frame: Frame) -> Inspector:
         return Inspector.of(frame.run, frame.position, self.dataset)
 
 

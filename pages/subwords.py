@@ -24,6 +24,8 @@ from ui.scene import note
 from ui.serving.waiting import computed
 from ui.views.tokens import show_tokens
 from ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
+lazy from engine.contextual.published.jobs import tokenised  # the other tabs do without these
+lazy from ui.views.shelf import answered, is_ready, pick_model
 
 BUCKETS = 2_000_000
 TREE_CHARACTERS = 34
@@ -254,9 +256,6 @@ def ngrams() -> None:
 
 
 def published(learned: Learned, merges: int, text: str) -> None:
-    from engine.contextual.published.jobs import tokenised  # the other tabs do without these
-    from ui.views.shelf import answered, is_ready, pick_model
-
     with st.container(width=300, gap="xsmall"):
         model = pick_model(_("Tokeniser"), "subwords.published")
     if not is_ready(model, weights=False):

@@ -23,6 +23,7 @@ from ui.scene import note
 from ui.views.heads import Heads
 from ui.views.translating import Bench, open_bench, remarks, scores
 from ui.widgets import Tabs, bind, switch
+lazy from ui.views import transformer_parts  # the controls need not wait for torch
 
 COMPARED = 30  # sentences
 LESSONS = {
@@ -44,8 +45,6 @@ def main() -> None:
 
 
 def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
-    from ui.views import transformer_parts  # the controls need not wait for torch
-
     store = f"transformer.off.{bench.spec.layers}.{bench.spec.heads}"
     names = [
         [kind, layer, head]

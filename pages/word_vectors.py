@@ -30,6 +30,8 @@ from ui.serving.waiting import computed, prepared
 from ui.views.vector_workings import workings
 from ui.views.word_views import SCORES, Explorer, score_headlines
 from ui.widgets import Tabs, lazy_tabs, radio, switch
+lazy from engine.contextual.published.jobs import word_table  # the other modes do without these
+lazy from ui.views.shelf import answered, is_ready, pick_model
 
 MODES = {
     "train": N_("Train on a text"),
@@ -169,9 +171,6 @@ def imported() -> None:
 
 
 def published() -> None:
-    from engine.contextual.published.jobs import word_table  # the other modes do without these
-    from ui.views.shelf import answered, is_ready, pick_model
-
     with st.sidebar:
         model = pick_model(_("Model"), "vectors.published")
         st.caption(

@@ -23,6 +23,12 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
+@pytest.fixture(autouse=True)
+def work(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEQLAB_WORK_DIR", str(tmp_path / "work"))
+    return tmp_path / "work"
+
+
 @pytest.fixture(scope="session")
 def need():
     """Skip a test for want of something, except in CI, where that is a failure."""

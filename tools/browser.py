@@ -48,7 +48,12 @@ def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) 
                 ),
             ],
             cwd=folder,
-            env={**os.environ, "SEQLAB_CACHE_DIR": str(folder / "cache"), **environment},
+            env={
+                **os.environ,
+                "SEQLAB_CACHE_DIR": str(folder / "cache"),
+                "SEQLAB_WORK_DIR": str(folder / "work"),
+                **environment,
+            },
             stdout=output,
             stderr=subprocess.STDOUT,
         )

@@ -38,6 +38,7 @@ class Dask:
         home = self.folder / f"machine-{len(self.processes)}"
         home.mkdir(parents=True)
         places = {"SEQLAB_CACHE_DIR": str(home / "cache"), "SEQLAB_DATA_DIR": "", "PYTHONPATH": str(ROOT)}
+        places["SEQLAB_WORK_DIR"] = str(home / "work")
         with (home / "log").open("wb") as log:
             process = subprocess.Popen(
                 [sys.executable, "-m", *command], cwd=home, env=os.environ | places, stdout=log, stderr=log

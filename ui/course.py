@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ui.labs import BY_PATH, LABS, Lab
-from ui.language import ASSETS, _, language
-from ui.memory import is_teacher, recall
+from ui.language import ASSETS, _, language, verbatim
+from ui.memory import catch_up, is_teacher, recall, unsaved
 from ui.presenter import fill, new_slide
 from ui.refusing import refusals
 from ui.scene import new_scene, scene
@@ -18,11 +18,14 @@ from ui.serving.loading import LIBRARIES, load, warm_up
 from ui.serving.server import scheduler
 from ui.sharing.views import follow_link, say_origin, say_refused
 from ui.toolbar import is_tool_open, show_tool, toolbar
+lazy from ui.lessons.panel import Panel
 
 STYLE = ASSETS / "components" / "page.css"
 
 
 def open_page() -> None:
+    with refusals():
+        catch_up()
     home = st.Page("pages/home.py", title=_("Home"), default=True)
     sections = {
         _(name): [lab.page(_(lab.title)) for lab in labs]
@@ -52,8 +55,25 @@ def open_page() -> None:
         time.sleep(0.4 * (not is_tool_open()))  # the page is painted first
         wake_charts()
         wake_widgets()
+    if unsaved():
+        with above:
+            _say_unsaved()
     warm_up(3.0 if lab else 0.1, *(lab.module for lab in LABS))
     show_tool()
+
+
+@st.fragment(run_every=2)
+def _say_unsaved() -> None:
+    if not (cause := unsaved()):
+        st.rerun()
+    st.warning(
+        _(
+            "Your latest work is not saved yet: {cause}. SeqLab keeps it while it runs, and saves it as soon "
+            "as it can. To be safe, choose *Carry my work* under *Tools*.",
+            cause=verbatim(cause),
+        ),
+        icon=":material/save:",
+    )
 
 
 def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
@@ -64,8 +84,6 @@ def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
     say_origin()
     panel = None
     if recall("lesson.open", False):
-        from ui.lessons.panel import Panel
-
         with above, refusals():
             panel = Panel.ask(lab)
     with refusals():

@@ -1,6 +1,7 @@
 """Choosing a data set: from the catalogue, or the visitor's own, uploaded once for every lab."""
 
 from collections.abc import Callable
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import streamlit as st
@@ -95,14 +96,7 @@ def pick_data(choices: Choices, kind: str, default: str, *, label: str = "", is_
         if not is_locked(name):
             _add_own(kind, choose)
     if source.path:
-        st.button(
-            _("Delete this file"),
-            key=f"delete.{kind}",
-            icon=":material/delete:",
-            type="tertiary",
-            on_click=visitor().remove,
-            args=(kind, source),
-        )
+        _offer_to_delete(kind, source)
         if kind == "text" and not is_base:
             describe_text(choices, source)
     else:
@@ -183,9 +177,32 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
             st.form_submit_button(_("Use this"))
         if text.strip():  # a form gives its text only once it is sent
             add(_("Pasted"), text.encode(errors="replace"))
-        st.caption(
-            _(
-                "Only this browser can see it. It is deleted {days} days after your last visit.",
-                days=LIFETIME_DAYS,
-            )
+        st.caption(_lifetime())
+
+
+def _offer_to_delete(kind: str, source: Source) -> None:
+    with st.popover(
+        _("Delete this file"), icon=":material/delete:", type="tertiary", key=f"delete.{source.id}"
+    ):
+        st.markdown(
+            _("Delete {name} and the runs on it? This cannot be undone.", name=verbatim(title(source)))
         )
+        st.button(
+            _("Yes, delete it"),
+            key=f"delete.{kind}",
+            type="primary",
+            on_click=visitor().remove,
+            args=(kind, source),
+        )
+    if visitor().is_student:
+        st.caption(_lifetime())
+
+
+def _lifetime() -> str:
+    if not visitor().is_student:
+        return _("Only this browser can see it. It stays until you delete it.")
+    last_day = date.today() + timedelta(LIFETIME_DAYS)
+    return _(
+        "Only this browser can see it. Unless you come back, it is deleted on {day}.",
+        day=last_day.isoformat(),
+    )

@@ -3,16 +3,15 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
+lazy from babel.messages import Message as Entry
+lazy from babel.messages.pofile import read_po
 
 from engine.data.unsuitable import has_slur
 from engine.messages import C_, Message, in_english, one_line
 from ui.memory import choices
-
-if TYPE_CHECKING:
-    from babel.messages import Message as Entry
 
 ASSETS = Path(__file__).parents[1] / "assets"
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -75,12 +74,10 @@ def plainly(name: str) -> str:
 def _catalogue(code: str) -> dict[str, str]:
     if code == "en":
         return {}
-    from babel.messages.pofile import read_po
-
     with (ASSETS / "translations" / f"{code}.po").open("rb") as file:
         return {template_of(message): str(message.string) for message in read_po(file)}
 
 
-def template_of(entry: "Entry") -> str:
+def template_of(entry: Entry) -> str:
     """An entry of a catalogue, as the source writes it."""
     return C_(entry.context, str(entry.id)) if entry.context else str(entry.id)

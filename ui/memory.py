@@ -1,4 +1,4 @@
-"""A visitor's choices. Each tab works on its own copy, and the latest is on disk for the next reload.
+"""A visitor's choices. Each tab works on its own copy, and writes what it changes for the next reload.
 
 A choice may have come from a link, so each is checked where it is read.
 """
@@ -15,15 +15,15 @@ from ui.scene import scene
 from ui.serving.presence import COOKIE, PASS
 
 MOST_DRAWS = 1_000_000
+WORK = ("student.", "lesson.prediction.")  # the keys that all of a visitor's tabs share
 
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
         cookie = st.context.cookies.get(COOKIE, "")
         st.session_state.visitor = Visitor(cookie) if Visitor.is_id(cookie) else Visitor.new()
-        if st.session_state.visitor.folder.exists():
-            with suppress(OSError):  # the first run will name the cause
-                st.session_state.visitor.touch()
+        with suppress(OSError):  # the first thing to be saved will name the cause
+            st.session_state.visitor.arrive(as_student=is_student())
     return st.session_state.visitor
 
 
@@ -71,17 +71,32 @@ def remember(key: str, value: Any) -> None:
 
 def store(changes: Mapping[str, Any]) -> None:
     """None forgets a key."""
-    kept = {key: value for key, value in {**choices(), **changes}.items() if value is not None}
-    if kept != choices():
-        st.session_state.choices = kept
-        with suppress(OSError):  # the choices still hold in this tab
-            visitor().save_choices(kept)
+    if changed := {key: value for key, value in changes.items() if choices().get(key) != value}:
+        kept = {**choices(), **changed}
+        st.session_state.choices = {key: value for key, value in kept.items() if value is not None}
+        if not visitor().folder.exists():  # the class has been cleared, or the disk was full
+            with suppress(OSError):
+                visitor().arrive(as_student=is_student())
+        visitor().choices.write(changed)
 
 
 def choices() -> dict[str, Any]:
     if "choices" not in st.session_state:
-        st.session_state.choices = visitor().choices()
+        st.session_state.choices = {}  # for saying so, if they cannot be read
+        st.session_state.choices = visitor().choices.read()
     return st.session_state.choices
+
+
+def catch_up() -> None:
+    """Take in the notes and predictions that the visitor's other tabs have written."""
+    own = {key: value for key, value in choices().items() if not key.startswith(WORK)}
+    shared = {key: value for prefix in WORK for key, value in visitor().choices.read(prefix).items()}
+    st.session_state.choices = own | shared
+
+
+def unsaved() -> str | None:
+    """Why some of the visitor's work is not on the disk yet."""
+    return visitor().choices.failure or visitor().answers.failure
 
 
 def opened() -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import streamlit as st
 
@@ -32,10 +32,7 @@ class Previewed(Protocol):
     def preview(self) -> Preview: ...
 
 
-Found = TypeVar("Found", bound=Previewed)
-
-
-def read_table(
+def read_table[Found: Previewed](
     choices: Choices,
     source: Source,
     reading: TableReading,

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from ui.labs import Lab
-
-if TYPE_CHECKING:
-    from ui.charts.base import Spec
-    from ui.charts.svg import Drawing
-    from ui.running.stage import Frame
+lazy from ui.charts.base import Spec
+lazy from ui.charts.svg import Drawing
+lazy from ui.running.stage import Frame
 
 Fact = float | str
 
@@ -19,7 +17,7 @@ Fact = float | str
 @dataclass
 class Figure:
     name: str
-    content: "Callable[[], Spec | Drawing]"
+    content: Callable[[], Spec | Drawing]
     enlarge: Callable[[], object]  # draws it for the back of a room
     caption: str = ""  # Markdown
 
@@ -36,7 +34,7 @@ class Scene:
     headlines: list[tuple[str, str, str]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)
-    frame: "Frame | None" = None  # of the lab's own run
+    frame: Frame | None = None  # of the lab's own run
     run_store: str = ""  # the key of that run's choices
     verdict: str = ""  # the doctor's, as Markdown
     is_moving: bool = False  # a run is playing, or something is still on its way

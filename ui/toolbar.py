@@ -18,8 +18,10 @@ TOOLS = {
     "code": (N_("Show the code"), "ui.code:show_code"),
     "present": (N_("Presenter mode"), ""),
     "hand-in": (N_("Write a hand-in"), "ui.sharing.dialogs:write_hand_in"),
+    "carry": (N_("Carry my work"), "ui.lessons.carrying:carry"),
     "open": (N_("Open a saved run"), "ui.sharing.run_files:offer_to_open"),
 }
+ANYWHERE = ("hand-in", "carry", "open")  # they need no lab
 
 
 def toolbar(lab: Lab | None) -> None:
@@ -34,9 +36,7 @@ def toolbar(lab: Lab | None) -> None:
             on_click=remember,
             args=("lesson.open", not is_open),
         )
-    labels = {
-        name: _(label) for name, (label, _filler) in TOOLS.items() if lab or name in ("hand-in", "open")
-    }
+    labels = {name: _(label) for name, (label, _filler) in TOOLS.items() if lab or name in ANYWHERE}
     chosen = st.menu_button(_("Tools"), labels, key="tools", format_func=labels.__getitem__, size="small")
     if chosen == "present":
         present(True)
@@ -73,13 +73,17 @@ def show_tool() -> None:
 
     @st.dialog(
         _(label),
-        width="small" if name in ("hand-in", "open") else "medium" if name != "code" else "large",
+        width="small" if name in ANYWHERE else "medium" if name != "code" else "large",
         position="right" if name == "code" else "center",
+        dismissible=name != "hand-in",  # Esc would close it before a box had reported its text
         on_dismiss=close,
     )
     def dialog() -> None:
         module, function = filler.split(":")
         with refusals():
             getattr(import_module(module), function)()
+        if name == "hand-in" and st.button(_("Close"), type="tertiary"):
+            close()
+            st.rerun()
 
     dialog()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -15,7 +15,6 @@ from ui.serving.drawing import hurry
 MAX_TYPED = 500
 MAX_WEIGHT = 24  # characters
 
-T = TypeVar("T")
 Tab = tuple[str, str]  # its name in a link, and its untranslated label
 Tabs = dict[Tab, Callable[[], None]]
 
@@ -85,14 +84,14 @@ def number(label: str, name: str, low: int, high: int, default: int, **arguments
     return st.number_input(label, low, high, value, **arguments | _kept(label, name, value))
 
 
-def slider(label: str, name: str, low: float, high: float, default: T, **arguments: Any) -> T:
+def slider[T](label: str, name: str, low: float, high: float, default: T, **arguments: Any) -> T:
     """A pair as the default makes it a range."""
     value = recall(name, default, partial(_are, lambda one: type(one) is type(low) and low <= one <= high))
     widget: Any = st.slider
     return widget(label, low, high, value, **arguments | _kept(label, name, value))
 
 
-def stops(label: str, name: str, options: Sequence[float], default: T, **arguments: Any) -> T:
+def stops[T](label: str, name: str, options: Sequence[float], default: T, **arguments: Any) -> T:
     """A slider along the given values."""
     value = recall(name, default, partial(_are, options.__contains__))
     widget: Any = st.select_slider

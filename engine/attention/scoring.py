@@ -103,4 +103,5 @@ def learn_to_match(additive: bool) -> Matching:
         with torch.no_grad():
             (scores, nearest), numbers = problems(300), torch.linspace(-2, 2, 9)
             weights = masked_softmax(model(numbers, numbers), mask=None)
-    return Matching(numbers.numpy(), weights.numpy(), float((scores.argmax(-1) == nearest).float().mean()))
+    accuracy = float((scores.argmax(-1) == nearest).float().mean())
+    return Matching(numbers.numpy(force=True), weights.numpy(force=True), accuracy)

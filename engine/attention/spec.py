@@ -10,6 +10,7 @@ from engine.nn.spec import TorchSpec
 from engine.runs.source import Source
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.attention.task import KernelTask
 
 RECIPES: dict[str, dict[str, Any]] = {
     "quick": {"steps": 24, "learning_rate": 0.5},
@@ -38,8 +39,6 @@ class KernelSpec(TorchSpec):
         return draw(self.points, self.noise, self.seed)
 
     def build_task(self, source: Source) -> Task:
-        from engine.attention.task import KernelTask
-
         return KernelTask(self)
 
     def examples_in(self, source: Source) -> int:

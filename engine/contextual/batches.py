@@ -24,7 +24,7 @@ class Pairs:
     fates: Ids
     is_next: Flags
 
-    def split(self, size: int) -> list["Pairs"]:
+    def split(self, size: int) -> list[Pairs]:
         parts = vars(self).values()
         return [Pairs(*(part[at : at + size] for part in parts)) for at in range(0, len(self.ids), size)]
 

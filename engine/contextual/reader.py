@@ -105,7 +105,7 @@ class Trained(Reader):
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def of(run: Run, position: int, dataset: Dataset) -> "Trained":
+    def of(run: Run, position: int, dataset: Dataset) -> Trained:
         assert isinstance(run.spec, PretrainSpec)
         model = load_weights(build(run.spec, dataset.vocabulary), run.checkpoint(position).state)
         return Trained(run.spec, dataset, model)

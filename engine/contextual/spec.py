@@ -10,6 +10,8 @@ from engine.runs.source import Source
 from engine.runs.spec import round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.contextual.exam import baselines
+lazy from engine.contextual.task import PretrainTask
 
 MODELS = {"bert": N_("BERT"), "gpt": N_("GPT"), "elmo": N_("ELMo")}
 BATCHES = {"bert": 48, "gpt": 24, "elmo": 16}  # BERT scores a seventh of its tokens, and ELMo each twice
@@ -112,14 +114,10 @@ class PretrainSpec(Preparing, TorchSpec):
         return prepare(source, self.part(Preparing))
 
     def build_task(self, source: Source) -> Task:
-        from engine.contextual.task import PretrainTask
-
         return PretrainTask(self, self.dataset(source))
 
     def examples_in(self, source: Source) -> int:
         return int(self.dataset(source).vocabulary.counts.sum())
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        from engine.contextual.exam import baselines
-
         return baselines(self.dataset(source), self.model, self.max_tokens)

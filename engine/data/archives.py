@@ -95,7 +95,7 @@ def _unpacked(content: bytes, megabytes: int) -> bytes:
     if content.startswith(b"\x1f\x8b") and len(content) <= limit:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             raise InputError("This gzip file is damaged or cut short. Try copying it again.") from None
     if len(content) > limit:
         raise too_large(megabytes)

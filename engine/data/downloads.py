@@ -4,8 +4,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import pooch  # slow to import, and most visits download nothing
+
 from engine.files import cache_folder
 from engine.messages import PassingError
+
+PATIENCE = 20  # seconds of silence, after which a download has failed
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,6 @@ class Download:
 
     def fetch(self) -> Path:
         """The file: from `SEQLAB_DATA_DIR` if it is there, else from the cache, else from its address."""
-        import pooch  # slow to import, and most visits download nothing
-
         offline = os.environ.get("SEQLAB_DATA_DIR")
         if offline and (path := Path(offline, self.file)).is_file():
             if pooch.file_hash(str(path)) != self.sha256:
@@ -38,7 +40,7 @@ class Download:
         folder = self.cached.parent
         where = {"url": self.url, "path": str(Path(offline or folder, self.file))}
         try:
-            downloader = pooch.HTTPDownloader(timeout=20)
+            downloader = pooch.HTTPDownloader(timeout=PATIENCE)
             return Path(pooch.retrieve(self.url, self.sha256, self.file, folder, downloader=downloader))
         except ValueError:
             raise PassingError(

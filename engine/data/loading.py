@@ -18,6 +18,9 @@ from engine.data.texts import TextReading, read_text
 from engine.messages import Message
 from engine.runs.keeping import keep_prepared
 from engine.runs.source import Source
+lazy from engine.data.labelled_reader import read_labelled
+lazy from engine.data.pairs_reader import read_pairs
+lazy from engine.data.series_reader import read_series  # brings in pandas, which generated series do without
 
 SHORT_PAIRS = 31_500
 
@@ -26,8 +29,6 @@ SHORT_PAIRS = 31_500
 def load_series(source: Source, reading: Reading) -> Series:
     if source.id in PROCESSES:
         return PROCESSES[source.id].series()
-    from engine.data.series_reader import read_series  # brings in pandas, which generated series do without
-
     if source.path:
         return read_series(source.path, reading)
     return replace(read_series(TABLES / f"{source.id}.csv", reading), column=source.id)
@@ -57,8 +58,6 @@ def _catalogue_text(source: Source) -> str:
 
 
 def load_pairs(source: Source, reading: PairReading) -> Pairs:
-    from engine.data.pairs_reader import read_pairs  # as above
-
     if source.path:
         return read_pairs(source.path, reading)
     download = CATALOGUE[source.id].download
@@ -75,8 +74,6 @@ def load_pairs(source: Source, reading: PairReading) -> Pairs:
 
 
 def load_labelled(source: Source, reading: LabelReading) -> Labelled:
-    from engine.data.labelled_reader import read_labelled  # as above
-
     return read_labelled(source.path, reading) if source.path else labelled_speeches(source.id)
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+lazy import pyarrow.parquet as parquet  # other formats do without
 
 from engine.data.layout import Rows
 from engine.data.limits import check_size
@@ -40,7 +41,7 @@ def read_json(text: str) -> Rows:
             convert_dates=False,
             precise_float=True,
         )
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise _no_records(_first_bad_line(text) if has_lines else 1) from None
     if has_lines and len(frame) == 1 and frame.map(lambda cell: isinstance(cell, dict | list)).any(axis=None):
         raise _no_records(1)
@@ -53,8 +54,6 @@ def read_json(text: str) -> Rows:
 
 def read_parquet(content: bytes, megabytes: int) -> Rows:
     """It is read in batches, since a small file can hold a great deal."""
-    import pyarrow.parquet as parquet  # other formats do without
-
     try:
         file = parquet.ParquetFile(io.BytesIO(content))
         check_size(file.metadata.num_rows, file.metadata.num_columns)
@@ -64,7 +63,7 @@ def read_parquet(content: bytes, megabytes: int) -> Rows:
             if (size := size + batch.nbytes) > allowed(megabytes) * MEGABYTE:
                 raise too_large(allowed(megabytes))
         frame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError("This Parquet file is damaged or cut short. Try copying it again.") from None
     is_row_number = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
     return _as_rows(frame.reset_index(drop=is_row_number, allow_duplicates=True))
@@ -102,7 +101,8 @@ def _flattened(name: str, cells: pd.Series) -> list[tuple[str, list[str]]]:
     """A column of records, such as Hugging Face's `translation`, becomes a column for each field."""
     if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), dict):
         records = [cell if isinstance(cell, dict) else {} for cell in cells]
-        fields = pd.DataFrame(records, columns=list(dict.fromkeys(chain(max(records, key=len), *records))))
+        fullest = max(records, key=len)
+        fields = pd.DataFrame(records, columns=list(dict.fromkeys(chain(fullest, *records))))
         return [column for field, values in fields.items() for column in _flattened(str(field), values)]
     if cells.dtype == object:
         return [(name, [_spell(cell) for cell in cells.where(cells.notna(), None)])]

@@ -56,7 +56,7 @@ class TableReading(Decoding):
                     raise InputError("The column {name} is given two roles. Keep one of them.", name=column)
         return chosen
 
-    def unused_in(self, preview: "Preview") -> list[str]:
+    def unused_in(self, preview: Preview) -> list[str]:
         """The settings that have been changed, and have no effect on the data."""
         of_roles = {"ignored_columns", *(role.setting for role in self.roles.values())}
         used = {"by_script", *preview.settings, *(of_roles if preview.roles else ())}

@@ -10,6 +10,7 @@ from engine.data.formats import binary_format
 from engine.data.limits import TEXT_MEGABYTES
 from engine.messages import N_, Message
 from engine.settings import About
+lazy from engine.data import records  # brings in pandas, which the catalogue's texts do without
 
 BOOK_START = re.compile(
     r"(?im)^\W{0,9}START OF (?:THE|THIS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3})?.*|^\*END\W*THE SMALL PRINT.*"
@@ -48,8 +49,6 @@ class Text(NamedTuple):
 
 
 def read_text(path: Path, reading: TextReading) -> Text:
-    from engine.data import records  # brings in pandas, which the catalogue's texts do without
-
     content = read_file(path, megabytes=TEXT_MEGABYTES)
     if binary_format(content) == "Parquet":
         return _longest_column(records.read_parquet(content, TEXT_MEGABYTES))

@@ -171,7 +171,9 @@ def _holds(table: Table, name: str, part: str) -> bool:
     if not len(values) or np.mean(fits) <= 0.7 or np.mean(values > high) > 0.05:
         return False
     # Years such as 1 or 98 must follow each other, unlike a person's age.
-    return part != "year" or np.nanmedian(values) >= 1000 or np.mean(np.abs(np.diff(values)) <= 1) > 0.7
+    if part != "year" or np.nanmedian(values) >= 1000:
+        return True
+    return bool(np.mean(np.abs(np.diff(values)) <= 1) > 0.7)
 
 
 def _named_parts(table: Table, names: list[str]) -> dict[str, str]:

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 
 from python_calamine import CalamineError, CalamineWorkbook
+lazy import openpyxl  # few files need it
 
 from engine.data.archives import ZIP_ERRORS
 from engine.data.layout import Rows
@@ -91,8 +92,6 @@ def _gridded(content: bytes, wanted: str) -> Iterator[Worksheet]:
 
 def _streamed(content: bytes, wanted: str) -> Iterator[Worksheet]:
     """openpyxl is slow, and skips what is empty."""
-    import openpyxl  # few files need it
-
     workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     for name in _candidates([sheet.title for sheet in workbook.worksheets], wanted):
         workbook[name].reset_dimensions()

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from engine.runs.spec import Spec
 from engine.runs.store import Handle, Point, Run
 from engine.runs.task import Metrics
+lazy from engine.forecasting.diagnostics import errors_by_horizon
+lazy from engine.gradients.diagnostics import Backward
 
 ORACLES = {"best-possible", "true-curve"}  # they know the law behind the data, so they are no rivals
 # The settings that decide whether a model learns at all. The others say which model it is.
@@ -61,12 +63,8 @@ def background(run: Run | Handle) -> Background:
     usual = spec.resolve(source, spec.model_dump(exclude=TRAINING))
     known = spec.baselines(source), spec.examples_in(source), spec.more_data(source), spec.noise_in(source)
     if spec.task == "forecast":
-        from engine.forecasting.diagnostics import errors_by_horizon
-
         return Background(*known, usual, horizons=errors_by_horizon(run))
     if spec.task == "recall":
-        from engine.gradients.diagnostics import Backward
-
         return Background(*known, usual, gradient=float(Backward.of(run, 0).norms[-1]))
     return Background(*known, usual)
 

@@ -82,7 +82,8 @@ def for_recall(spec: Spec, known: Background) -> Remedy:
     is_bold = own["optimiser"] == "sgd" and BOLD_RATES[0] <= own["learning_rate"] <= BOLD_RATES[1]
     if own["model"] == "rnn" and is_bold and not own["clip"]:
         advice = Message(
-            "Before training, the gradient reached the key. Then a huge step spoiled the weights. Clip the gradient."
+            "Before training, the gradient reached the key. Then a huge step spoiled the weights. "
+            "Clip the gradient."
         )
         return _offered("clipping", spec, advice, {"clip": round(SAFE_STEP / own["learning_rate"], 2)})
     return usual_training(spec, known)

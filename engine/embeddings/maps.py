@@ -7,9 +7,11 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from umap import UMAP
 
 from engine.embeddings.space import Space, Vectors, normalised
 from engine.messages import N_, InputError
+lazy from engine.embeddings.tsne import tsne  # brings in numba
 
 METHODS = {"tsne": N_("t-SNE"), "pca": N_("PCA"), "umap": N_("UMAP"), "axes": N_("Word axes")}
 NEIGHBOURS = 10
@@ -75,8 +77,6 @@ def draw_map(method: str, vectors: Packed, dimensions: int, before: Packed | Non
     if method == "umap":
         points = _umap(x, start)
     else:
-        from engine.embeddings.tsne import tsne  # brings in numba
-
         points = tsne(squared_distances(x), start, settled=earlier is not None)
     points = points - points.mean(0)
     return _measured(x, points @ turning(points, start))
@@ -133,8 +133,6 @@ def _umap(x: Vectors, start: Vectors) -> Vectors:
             "UMAP is an optional extra. Install it with {command}, then restart SeqLab.",
             command="pip install umap-learn",
         )
-    from umap import UMAP
-
     with warnings.catch_warnings(action="ignore"):  # that a seed makes it use one thread
         return UMAP(
             min(15, len(x) - 1), start.shape[1], metric="cosine", init=start.copy(), random_state=0

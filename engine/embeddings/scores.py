@@ -37,7 +37,7 @@ class Exam:
 
     @staticmethod
     @lru_cache(maxsize=4)
-    def on(dataset: Dataset) -> "Exam":
+    def on(dataset: Dataset) -> Exam:
         """With pairs of held-out words that stand one or two places apart, once the commonest are thinned."""
         ids, rng = dataset.heldout.ravel(), np.random.default_rng(0)
         thinned = ids[rng.random(len(ids)) < keep_chances(dataset.counts, 1e-4)[ids]]
@@ -75,7 +75,7 @@ class Exam:
         if self.coverage["wordsim"] >= LEAST_COVERAGE:
             cosines = (unit[self.pairs[:, 0]] * unit[self.pairs[:, 1]]).sum(1)
             x, y = (ranks - ranks.mean() for ranks in map(_ranks, (cosines, self.judgements)))
-            metrics["wordsim"] = float(x @ y / max(np.sqrt((x @ x) * (y @ y)), 1e-9))
+            metrics["wordsim"] = float(x @ y / np.maximum(np.sqrt((x @ x) * (y @ y)), 1e-9))
         return metrics
 
 

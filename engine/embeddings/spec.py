@@ -11,6 +11,9 @@ from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, Spec
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.embeddings.baselines import baselines
+lazy from engine.embeddings.scores import Exam
+lazy from engine.embeddings.task import GloveTask, Word2VecTask  # brings in numba
 
 MODELS = {"skipgram": N_("Skip-gram"), "cbow": N_("CBOW"), "glove": N_("GloVe"), "fasttext": N_("fastText")}
 OBJECTIVES = {
@@ -179,19 +182,13 @@ class VectorSpec(Preparing, Spec):
         return prepare(source, self.part(Preparing))
 
     def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        from engine.embeddings.task import GloveTask, Word2VecTask  # brings in numba
-
         return nullcontext((GloveTask if self.model == "glove" else Word2VecTask)(self, self.dataset(source)))
 
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).blocks.size
 
     def noise_in(self, source: Source) -> float:
-        from engine.embeddings.scores import Exam
-
         return Exam.on(self.dataset(source)).noise
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        from engine.embeddings.baselines import baselines
-
         return baselines(source, self.part(Preparing))

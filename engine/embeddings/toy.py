@@ -17,6 +17,8 @@ from engine.embeddings.spec import OBJECTIVES
 from engine.embeddings.weighting import Counts, noise_chances
 from engine.messages import InputError
 from engine.text.tokens import Tokenising, tokenise
+lazy from engine.embeddings import kernels, tables  # brings in numba, which only a worker needs
+lazy from engine.embeddings.tables import count_pairs
 
 SENTENCES = (
     "the cold ice is solid. the cold snow is solid. hot steam is gas. ice is water. snow is water. steam is "
@@ -36,7 +38,7 @@ class Toy:
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def of(text: str) -> "Toy":
+    def of(text: str) -> Toy:
         parts = [
             part
             for piece in re.split(r"[.!?。！？\n]", text)
@@ -157,8 +159,6 @@ class Cooccurrence:
 
 
 def cooccurrence(text: str) -> Cooccurrence:
-    from engine.embeddings.tables import count_pairs  # as below
-
     toy = Toy.of(text)
     x = np.zeros((len(toy.words),) * 2, np.float32)
     for pairs in (count_pairs(sentence, WINDOW) for sentence in toy.sentences):
@@ -168,8 +168,6 @@ def cooccurrence(text: str) -> Cooccurrence:
 
 def costs() -> dict[str, tuple[list[float], list[float]]]:
     """For one CBOW prediction, at each of `SIZES`: the rows of u that it touches, and its microseconds."""
-    from engine.embeddings import kernels, tables
-
     found, rng = {name: (list[float](), list[float]()) for name in OBJECTIVES}, np.random.default_rng(0)
     for size in SIZES:
         counts = 10 * size // np.arange(1, size + 1)  # Zipf's law
@@ -193,8 +191,6 @@ def _learn(
     *, rate: float, cbow: bool = False, objective: str = "negative", noise: ArrayLike = (),
 ) -> list[NDArray[Any]]:  # fmt: skip
     """Returns the last prediction's rows, labels, weights and errors."""
-    from engine.embeddings import kernels, tables  # brings in numba, which only a worker needs
-
     tree, out = Huffman.of([1]), kernels.room_for(len(counts))
     lexicon = kernels.Lexicon(*tables.whole_words(len(counts)), tree.parents, tree.is_left)
     method = kernels.method_for("cbow" if cbow else "skipgram", objective, NEGATIVES, rate)._replace(

@@ -9,13 +9,12 @@ from engine.embeddings.space import Space, Vectors, Words
 from engine.embeddings.spec import VectorSpec
 from engine.runs.store import Run
 from engine.text.subwords import character_ngrams, fnv1a
+lazy from engine.embeddings import kernels, tables  # the other models can be shown without numba
 
 
 def word_vectors(spec: VectorSpec, words: Words, weights: Mapping[str, Any]) -> Vectors:
     """word2vec keeps its input vectors, GloVe adds its two tables, and fastText averages a word's parts."""
     if spec.model == "fasttext":
-        from engine.embeddings import kernels, tables  # the other models can be shown without numba
-
         parts = tables.subwords(words, spec.shortest, spec.longest, spec.buckets)
         return kernels.compose(weights["v"], *parts, (0,) * spec.dimensions)
     return weights["v"] + weights["u"] if spec.model == "glove" else weights["v"]
@@ -25,7 +24,7 @@ def word_vectors(spec: VectorSpec, words: Words, weights: Mapping[str, Any]) -> 
 def space_of(run: Run, position: int, dataset: Dataset) -> Space:
     spec, weights = run.spec, run.checkpoint(position).state
     assert isinstance(spec, VectorSpec)
-    buckets = weights["v"][len(dataset.words) :].copy()
+    buckets: Vectors = weights["v"][len(dataset.words) :].copy()
 
     def compose(word: str) -> Vectors | None:
         rows = [

@@ -11,6 +11,7 @@ from engine.forecasting.problem import Problem, mean_square, sample
 from engine.forecasting.spec import ForecastSpec
 from engine.runs.store import Run
 from engine.runs.task import State
+lazy from engine.forecasting.task import forecaster  # a page can draw its controls before torch has loaded
 
 SPREAD = (0.1, 0.9)
 DRAWN_STEPS = 500
@@ -58,13 +59,11 @@ class Forecasts:
     """One checkpoint, ready to forecast."""
 
     def __init__(self, spec: ForecastSpec, problem: Problem, state: State) -> None:
-        from engine.forecasting.task import forecaster  # a page can draw its controls before torch has loaded
-
         self.problem, self.predict = problem, forecaster(spec, problem, state)
 
     @staticmethod
     @lru_cache(maxsize=64)
-    def of(run: Run, position: int, series: Series) -> "Forecasts":
+    def of(run: Run, position: int, series: Series) -> Forecasts:
         """A run's checkpoint on its series. Everyone who looks at it shares what has been computed."""
         assert isinstance(run.spec, ForecastSpec)
         return Forecasts(run.spec, run.spec.problem(series), run.checkpoint(position).state)

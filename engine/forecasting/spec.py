@@ -14,6 +14,7 @@ from engine.nn.spec import TorchSpec
 from engine.runs.source import Source
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.forecasting.task import ForecastTask
 
 MAX_WINDOW = 256
 MAX_SEASON = 400
@@ -142,8 +143,6 @@ class ForecastSpec(Reading, TorchSpec):
         return load_series(source, self.part(Reading))
 
     def build_task(self, source: Source) -> Task:
-        from engine.forecasting.task import ForecastTask
-
         return ForecastTask(self, self.problem(self.series(source)))
 
     def examples_in(self, source: Source) -> int:

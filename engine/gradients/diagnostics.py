@@ -42,7 +42,7 @@ class Backward:
 
     @staticmethod
     @lru_cache(maxsize=96)
-    def of(run: Run, position: int) -> "Backward":
+    def of(run: Run, position: int) -> Backward:
         assert isinstance(run.spec, RecallSpec)
         model = load_weights(Recaller(run.spec), run.checkpoint(position).state)
         return Backward(run.spec, model)

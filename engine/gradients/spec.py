@@ -8,6 +8,7 @@ from engine.nn.spec import Cell, Clip, LearningRate, TorchSpec
 from engine.runs.source import Source
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.gradients.task import RecallTask
 
 KEYS = 8
 STEPS = {"quick": 120, "default": 240, "long": 1200, "book": 240}
@@ -87,8 +88,6 @@ class RecallSpec(TorchSpec):
         return trial, trial.but(clip=0.25)
 
     def build_task(self, source: Source) -> Task:
-        from engine.gradients.task import RecallTask
-
         return RecallTask(self)
 
     def baselines(self, source: Source) -> dict[str, Metrics]:

@@ -79,7 +79,7 @@ class Inspector:
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
+    def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, LanguageSpec)
         model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
         return Inspector(run.spec, dataset, model)

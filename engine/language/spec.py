@@ -12,6 +12,7 @@ from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
+lazy from engine.language.task import LanguageTask
 
 MODELS = CELLS | {"transformer": N_("Transformer")}
 MATRICES = {"rnn": 1, "gru": 3, "lstm": 4, "transformer": 4}  # of the size hidden × (input + hidden)
@@ -181,8 +182,6 @@ class LanguageSpec(Preparing, TorchSpec):
         return prepare(source, self.part(Preparing))
 
     def build_task(self, source: Source) -> Task:
-        from engine.language.task import LanguageTask
-
         if self.direction == "blank" and self.layers > 1:
             raise InputError("Filling a blank works with one layer: a second would see the hidden token.")
         if self.model == "transformer" and self.direction != "forward":

@@ -72,7 +72,7 @@ class Chain:
         """Whether every start leads to one π. Not if the chain cycles, or falls into separate parts."""
         return bool(np.sort(np.abs(np.linalg.eigvals(self.p)))[-2] < 1 - 1e-9)
 
-    def reversed(self) -> "Chain":
+    def reversed(self) -> Chain:
         """P(x_t = j | x_{t+1} = i) = π_j·P_ji/π_i, by Bayes' rule. A state that π never visits stays put."""
         pi = self.stationary
         return Chain(

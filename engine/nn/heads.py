@@ -1,13 +1,11 @@
 """One attention head's work on one sentence, as plain arrays with their tokens."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from engine.nn.attention import Attention
+lazy from engine.nn.attention import Attention
 
 Grid = NDArray[np.float32]
 
@@ -42,7 +40,7 @@ Layers = list[list[Head]]
 HeadName = tuple[str, int, int]  # kind, layer, head
 
 
-def split_heads(layers: "list[Attention]", rows: list[str], columns: list[str]) -> Layers:
+def split_heads(layers: list[Attention], rows: list[str], columns: list[str]) -> Layers:
     """For the first sentence of the batch."""
     parts = ((layer.queries, layer.keys, layer.scores, layer.weights) for layer in layers)
     return [

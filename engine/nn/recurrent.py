@@ -5,7 +5,6 @@ the same outputs, and return every value on the way.
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +12,6 @@ from torch.nn.functional import linear
 
 LAYERS: dict[str, type[nn.RNN | nn.GRU | nn.LSTM]] = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}
 
-T = TypeVar("T")
 Values = dict[str, Tensor]  # a cell's values by name: [batch, hidden], or [batch, time, hidden] once stacked
 
 
@@ -57,7 +55,7 @@ def lstm_cell(from_x: Tensor, from_h: Tensor, before: Values) -> Values:
 CELLS = {"RNN_TANH": rnn_cell, "GRU": gru_cell, "LSTM": lstm_cell}
 
 
-def memory(values: dict[str, T]) -> dict[str, T]:
+def memory[T](values: dict[str, T]) -> dict[str, T]:
     """The values that pass to the next step."""
     return {name: values[name] for name in ("hidden", "cell") if name in values}
 

@@ -9,6 +9,7 @@ from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Task
 from engine.settings import About
+lazy from engine.nn.task import seeded
 
 CELLS = {"rnn": N_("RNN"), "gru": N_("GRU"), "lstm": N_("LSTM")}
 
@@ -87,6 +88,4 @@ class TorchSpec(Spec):
         """Import torch here and no sooner, so that a spec can be made and shown without it."""
 
     def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        from engine.nn.task import seeded
-
         return seeded(self.seed, lambda: self.build_task(source))

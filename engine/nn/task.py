@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TypeVar
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -15,9 +14,6 @@ from engine.nn.optimiser import Optimiser, clip, schedule
 from engine.nn.spec import TorchSpec
 from engine.runs.spec import device
 from engine.runs.task import Metrics, State
-
-T = TypeVar("T")
-Model = TypeVar("Model", bound=nn.Module)
 
 
 class TorchTask(ABC):
@@ -60,14 +56,14 @@ class TorchTask(ABC):
         )
 
 
-def load_weights(model: Model, state: State) -> Model:
+def load_weights[Model: nn.Module](model: Model, state: State) -> Model:
     """Give a model the weights of a checkpoint, for looking at and not for training."""
     _copy_into(dict(model.named_parameters()), state)
     return model.eval().requires_grad_(False)
 
 
 @contextmanager
-def seeded(seed: int, build: Callable[[], T]) -> Iterator[T]:
+def seeded[T](seed: int, build: Callable[[], T]) -> Iterator[T]:
     """Build and use something on one thread and a known seed, then give torch its own settings back.
 
     Sums split over threads round differently, so one thread keeps a run the same wherever it trains.
@@ -75,24 +71,36 @@ def seeded(seed: int, build: Callable[[], T]) -> Iterator[T]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with torch.random.fork_rng(devices=[]), _on_device():
+        with _on_device():
             _seed(seed)
             yield build()
     finally:
         torch.set_num_threads(threads)
 
 
-def _on_device() -> AbstractContextManager[object]:
-    """Within it, new tensors are made on the device. On the CPU it is skipped, since it slows every call."""
-    if device() == "cpu":
-        return nullcontext()
+@contextmanager
+def _on_device() -> Iterator[None]:
+    """Within it, new tensors are made on the device. After it, the random generators are as they were."""
+    if device() == "cpu":  # a default device slows every call
+        with torch.random.fork_rng(devices=[]):
+            yield
+    else:
+        chosen = _usable_device()
+        every = range(torch.get_device_module(chosen).device_count() if chosen.type != "cpu" else 0)
+        with torch.random.fork_rng(every, device_type=chosen.type), chosen:
+            yield
+
+
+def _usable_device() -> torch.device:
+    """Scores are summed in float64, which Apple's MPS does not have."""
     try:
-        torch.zeros(1, device=device())
-    except (RuntimeError, AssertionError):
+        return torch.zeros(1, dtype=torch.float64, device=device()).device
+    except RuntimeError, AssertionError, TypeError, ImportError:
         raise InputError(
-            "SEQLAB_DEVICE is {device}, which torch cannot use on this computer.", device=device()
+            "SEQLAB_DEVICE is {device}, which torch cannot use on this computer, or not with float64 "
+            "numbers. Unset it to train on the processor.",
+            device=device(),
         ) from None
-    return torch.device(device())
 
 
 def _seed(seed: int) -> None:

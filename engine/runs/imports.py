@@ -4,7 +4,12 @@ import gc
 from importlib import import_module
 
 # Read as torch and NumPy load. Processes that each use several threads on few cores slow down tenfold.
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",  # Accelerate, on macOS
+}
 
 
 def preload(*modules: str) -> None:

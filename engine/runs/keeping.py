@@ -3,14 +3,11 @@
 import pickle
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 from cachetools import LRUCache, cached
 
 KEPT_BYTES = 120_000_000  # as pickles; in memory, lists of words take a few times that
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def weigh(value: object) -> int:
@@ -25,7 +22,7 @@ _kept: LRUCache[Hashable, Any] = LRUCache(
 _lock = threading.Lock()
 
 
-def keep_prepared(function: Callable[P, T]) -> Callable[P, T]:
+def keep_prepared[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     return cast(
         Callable[P, T], cached(_kept, key=lambda *arguments: (function, *arguments), lock=_lock)(function)
     )

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, islice
 from queue import SimpleQueue
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from engine.files import unusable
 from engine.messages import InputError, PassingError
@@ -34,7 +34,6 @@ REMEMBERED_BYTES = 300_000_000
 EVICTION_SECONDS = 30
 ANYONE = Viewer()
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -96,7 +95,7 @@ class Scheduler:
                 self._make_room(viewer)
         return self._ask(key, lambda: Training(Run(spec, source)), viewer, until).run
 
-    def job(self, function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> Future[T]:
+    def job[T](self, function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> Future[T]:
         """`function(*args)`, computed once by a worker. Ask again while waiting, or it may never start."""
         return self._ask((function, args), lambda: Job(partial(function, *args)), viewer, 0).future
 

@@ -14,9 +14,9 @@ class Source:
     name: str = field(default="", compare=False)  # what the user calls the file
     path: Path | None = None  # None for the catalogue
     owner: str | None = None  # the visitor who uploaded it
-    base: "Source | None" = None  # for fine-tuning, the text that the model was pretrained on
+    base: Source | None = None  # for fine-tuning, the text that the model was pretrained on
 
-    def on(self, base: "Source") -> Self:
+    def on(self, base: Source) -> Self:
         """With a base. A run on the two is private if either is."""
         return replace(self, base=base, owner=self.owner or base.owner)
 

@@ -107,9 +107,16 @@ def round_steps(steps: float) -> int:
 
 @cache
 def engine_digest() -> str:
-    """A hash of the engine's source and tables, and of the versions of the libraries that compute."""
-    digest = hashlib.sha256(f"{version('torch')} {version('numpy')}".encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*")):
+    return digest_of(Path(__file__).parents[1], [version("torch"), version("numpy")])
+
+
+def digest_of(folder: Path, versions: list[str]) -> str:
+    """A hash of the engine's source and tables, and of the versions of the libraries that compute.
+
+    It is the same on every system: line ends, the order of files and a build's name (`+cpu`) do not count.
+    """
+    digest = hashlib.sha256(" ".join(one.partition("+")[0] for one in versions).encode())
+    for path in sorted(folder.rglob("*"), key=Path.as_posix):
         if path.suffix in {".py", ".csv"}:
-            digest.update(path.read_bytes())
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()

@@ -42,15 +42,15 @@ class History(BaseModel):
 class Handle:
     """Enough for a worker to open a run that the server has."""
 
-    kind: "type[Run]"
+    kind: type[Run]
     arguments: tuple[Any, ...]
 
-    def open(self) -> "Run":
+    def open(self) -> Run:
         return self.kind(*self.arguments)
 
 
 def run_folder(spec: Spec, source: Source) -> Path:
-    home = Visitor(source.owner).folder if source.owner else cache_folder()
+    home = Visitor(source.owner).cache if source.owner else cache_folder()
     return home / "runs" / f"{source.prefix}{spec.key()}"
 
 
@@ -124,6 +124,8 @@ class Run:
     def record(self, piece: Slice) -> None:
         """Add a slice. Checkpoints are written before the history that names them."""
         points = []
+        if self.source.owner:
+            Visitor(self.source.owner).open_cache()  # which only its owner may read
         for checkpoint, metrics in piece.evaluations:
             write_atomically(self._file(checkpoint.step), safetensors.numpy.save(checkpoint.state))
             points.append(Point(step=checkpoint.step, seconds=checkpoint.seconds, metrics=metrics))
@@ -132,7 +134,7 @@ class Run:
             write_atomically(self.folder / "history.json", history.model_dump_json().encode())
         self.history, self.head = history, piece.head
 
-    def finish(self, progress: Callable[["Run"], None] = lambda run: None) -> "Run":
+    def finish(self, progress: Callable[[Run], None] = lambda run: None) -> Run:
         """Train what is left, in this process."""
         progress(self)
         while not self.finished:
@@ -144,7 +146,7 @@ class Run:
     def _state(self, step: int) -> State:
         try:
             return safetensors.numpy.load(self._file(step).read_bytes())
-        except (OSError, safetensors.SafetensorError):
+        except OSError, safetensors.SafetensorError:
             self._is_damaged = True  # so the scheduler opens it afresh, and it goes on from what is whole
             raise PassingError(
                 "A checkpoint of this run was lost or damaged, and has to be trained again."

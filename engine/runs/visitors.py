@@ -1,23 +1,20 @@
-"""A visitor: an unguessable id, and a private folder that expires."""
+"""A visitor: an unguessable id, a private folder for their work, and one in the cache for their runs."""
 
 import hashlib
-import json
 import re
 import secrets
 import shutil
-import threading
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from engine.files import cache_folder, unusable, write_atomically
-from engine.messages import InputError
+from engine.files import cache_folder, work_folder, write_atomically
+from engine.messages import InputError, PassingError
+from engine.runs.records import Records
 from engine.runs.source import Source
 
-LIFETIME_DAYS = 7
+LIFETIME_DAYS = 7  # of runs on uploads, and of a student's uploads
 UPLOADS_EACH, BYTES_EACH, BYTES_IN_ALL = 30, 1_000_000_000, 5_000_000_000
 
 
@@ -39,33 +36,50 @@ class Visitor:
 
     @property
     def folder(self) -> Path:
+        return work_folder() / "visitors" / self.id
+
+    @property
+    def cache(self) -> Path:
         return cache_folder() / "visitors" / self.id
 
-    def touch(self) -> None:
-        """Count this as a visit, which puts off the expiry."""
+    @property
+    def choices(self) -> Records:
+        return Records(self.folder / "choices.sqlite")
+
+    @property
+    def answers(self) -> Records:
+        return Records(self.folder / "answers.sqlite")
+
+    @property
+    def is_student(self) -> bool:
+        """A browser that has ever been here as the teacher, or outside a classroom, is not."""
+        return (self.folder / "student").exists() and not (self.folder / "owner").exists()
+
+    def arrive(self, *, as_student: bool) -> None:
+        """Count a visit, which puts off the expiry."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / ("student" if as_student else "owner")).touch()
         self.folder.touch()
+        if self.cache.is_dir():
+            self.cache.touch()
 
-    def choices(self) -> dict[str, Any]:
-        try:
-            return json.loads((self.folder / "choices.json").read_bytes())
-        except (OSError, ValueError):
-            return {}
-
-    def save_choices(self, choices: dict[str, Any]) -> None:
-        self.touch()
-        write_atomically(self.folder / "choices.json", json.dumps(choices).encode())
+    def open_cache(self) -> Path:
+        self.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.cache.touch()
+        return self.cache
 
     def upload(self, kind: str, name: str, content: bytes) -> Source:
         """Keep a file. Its content names it on disk, so its own name is only ever a label."""
         path = self.folder / kind / hashlib.sha256(content).hexdigest()
         try:
-            self.touch()
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_room(len(content))
             write_atomically(path, content)
             write_atomically(path.with_suffix(".name"), name.encode(errors="replace"))
         except OSError as error:
-            raise unusable(error) from None
+            raise PassingError(
+                "The file could not be kept: {cause}.", cause=str(error.strerror or error)
+            ) from None
         return Source(path.name, name, path, self.id)
 
     def _check_room(self, size: int) -> None:
@@ -93,28 +107,9 @@ class Visitor:
         """Delete a file, and the runs that were trained on it."""
         for path in self.folder.glob(f"{kind}/{source.id}*"):
             path.unlink(missing_ok=True)
-        for run in self.folder.glob(f"runs/*{source.prefix}*"):
+        for run in self.cache.glob(f"runs/*{source.prefix}*"):
             shutil.rmtree(run, ignore_errors=True)
 
 
 def _sizes(labels: Iterable[Path]) -> list[int]:
     return [path.stat().st_size for label in labels if (path := label.with_suffix("")).exists()]
-
-
-def expire_visitors() -> None:
-    """Delete the uploads, runs and choices of everyone who has stayed away for `LIFETIME_DAYS`."""
-    for folder in cache_folder().glob("visitors/*"):
-        with suppress(OSError):
-            if time.time() - folder.stat().st_mtime > LIFETIME_DAYS * 86_400:
-                shutil.rmtree(folder)
-
-
-def keep_expiring() -> None:
-    """Now and every hour, for as long as this process lives."""
-
-    def sweep() -> None:
-        while True:
-            expire_visitors()
-            time.sleep(3600)
-
-    threading.Thread(target=sweep, name="expiry", daemon=True).start()

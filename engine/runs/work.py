@@ -5,14 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from engine.messages import InputError, PassingError
 from engine.runs.keeping import weigh
 from engine.runs.store import Run
 from engine.runs.trainer import Slice, advance, slice_seconds
-
-T = TypeVar("T")
 
 
 class Viewer(NamedTuple):
@@ -67,7 +65,7 @@ class Work(ABC):
     def accept(self, result: Any) -> None: ...
 
 
-class Job(Work, Generic[T]):
+class Job[T](Work):
     """A function call that is too slow for the server's own process."""
 
     is_urgent = True
@@ -112,5 +110,5 @@ class Training(Work):
         self.size = result.head.size
 
 
-def _weighed(call: Callable[[], T]) -> tuple[T, int]:
+def _weighed[T](call: Callable[[], T]) -> tuple[T, int]:
     return (result := call()), weigh(result)

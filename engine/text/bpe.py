@@ -33,7 +33,7 @@ class Built:
     """A character, or else a token with the two that it was joined from and the number of that merge."""
 
     text: str
-    parts: "tuple[Built, Built] | None" = None
+    parts: tuple[Built, Built] | None = None
     merge: int = 0
 
     @property

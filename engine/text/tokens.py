@@ -4,6 +4,7 @@ import unicodedata
 from typing import Annotated
 
 import regex
+lazy import rjieba  # loads its dictionary, which other scripts do without
 
 from engine.data.texts import TextReading
 from engine.messages import C_, N_
@@ -107,6 +108,4 @@ def shortened(token: str) -> str:
 
 
 def _chinese_words(run: str) -> list[str]:
-    import rjieba  # loads its dictionary, which other scripts do without
-
     return rjieba.cut(run)

@@ -53,7 +53,7 @@ class Vocabulary:
 
     def narrowed(
         self, training: NDArray[np.int32], size: int, reserved: Sequence[str] = (UNKNOWN,)
-    ) -> "tuple[Vocabulary, NDArray[np.int32]]":
+    ) -> tuple[Vocabulary, NDArray[np.int32]]:
         """The `reserved` tokens and those commonest in the `training` ids, with each old id's new one.
 
         Tokens seen once become `<unk>` too. That teaches a model how often it will meet a token that is new.
@@ -67,7 +67,7 @@ class Vocabulary:
         new_counts = np.bincount(renumbered[training], minlength=first + len(kept))
         return Vocabulary([*reserved, *self.decode(kept)], new_counts), renumbered
 
-    def at_least(self, min_count: int) -> "Vocabulary":
+    def at_least(self, min_count: int) -> Vocabulary:
         """The vocabulary in which every token seen fewer than `min_count` times is `<unk>`."""
         size = 1 + int(np.count_nonzero(self.counts[1:] >= min_count))
         if size == 1:

@@ -17,7 +17,7 @@ def read_weight(cell: str | float | None) -> float:
     above, slash, below = typed.replace(",", ".").removesuffix("%").partition("/")
     try:
         weight = float(above) / (float(below) if slash else 1) / (100 if typed.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         weight = -1
     if not 0 <= weight <= LARGEST:
         raise InputError(

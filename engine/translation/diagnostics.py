@@ -71,13 +71,13 @@ class Inspector:
 
     @staticmethod
     @lru_cache(maxsize=32)
-    def of(run: Run, position: int, dataset: Dataset) -> "Inspector":
+    def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, TranslationSpec)
         model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
         return Inspector(run.spec, dataset, model)
 
     @lru_cache(maxsize=8)  # noqa: B019  (bounded; a page asks again at every poll)
-    def silencing(self, heads: frozenset[HeadName]) -> "Inspector":
+    def silencing(self, heads: frozenset[HeadName]) -> Inspector:
         """The same Transformer with some heads switched off. Other visitors keep the whole one."""
         if not heads:
             return self

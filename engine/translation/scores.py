@@ -28,7 +28,7 @@ class Scorer:
 
     @staticmethod
     @lru_cache(maxsize=2)
-    def of(dataset: Dataset) -> "Scorer":
+    def of(dataset: Dataset) -> Scorer:
         return Scorer(dataset)
 
     def __call__(self, translations: Sequence[list[str]]) -> Metrics:

@@ -11,6 +11,8 @@ from engine.runs.spec import MAX_STEPS, round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 from engine.translation.dataset import Dataset, Preparing, prepare
+lazy from engine.translation.baselines import baselines
+lazy from engine.translation.task import TranslationTask
 
 MODELS = {
     "seq2seq": N_("No attention"),
@@ -155,14 +157,10 @@ class TranslationSpec(Preparing, TorchSpec):
         return prepare(source, self.part(Preparing))
 
     def build_task(self, source: Source) -> Task:
-        from engine.translation.task import TranslationTask
-
         return TranslationTask(self, self.dataset(source))
 
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).pairs
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        from engine.translation.baselines import baselines
-
         return baselines(source, self.part(Preparing))

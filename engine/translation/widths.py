@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +9,7 @@ from engine.runs.store import Handle
 from engine.text.search import Searching, search
 from engine.translation.dataset import EOS, SAMPLE
 from engine.translation.spec import TranslationSpec
-
-if TYPE_CHECKING:
-    from engine.translation.diagnostics import Inspector
+lazy from engine.translation.diagnostics import Inspector  # the page can name these jobs without torch
 
 WIDTHS = (1, 2, 4, 8)
 
@@ -49,9 +46,7 @@ def find_disagreement(run: Handle, position: int, how: Searching, after: str) ->
     return None
 
 
-def _inspector(handle: Handle, position: int) -> "Inspector":
-    from engine.translation.diagnostics import Inspector  # the page can name these jobs without torch
-
+def _inspector(handle: Handle, position: int) -> Inspector:
     run = handle.open()
     assert isinstance(run.spec, TranslationSpec)
     return Inspector.of.__wrapped__(run, position, run.spec.dataset(run.source))  # a cache would never hit

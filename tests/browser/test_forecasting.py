@@ -143,6 +143,7 @@ def test_an_upload_stays_text_survives_a_reload_and_is_private(visit, server, in
     other.get_by_role("combobox", name="Data").click()
     expect(other.get_by_role("option").first).to_have_text("Noisy sine")
     page.get_by_role("button", name="Delete this file").click()
+    page.get_by_role("button", name="Yes, delete it").click()
     expect(page.get_by_text("The book's example")).to_be_visible()
 
 

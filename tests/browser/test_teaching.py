@@ -74,8 +74,12 @@ def test_a_lesson_from_the_home_page_to_the_hand_in(visit, server, browser, tmp_
 def test_every_lessons_first_step_runs_from_its_panel(visit, server, path):
     page = visit(server, path)
     page.get_by_role("button", name="Lesson").click()
-    page.get_by_role("button", name="Run the experiment").click(timeout=90_000)
-    expect(page.get_by_text("The answer:")).to_be_visible(timeout=150_000)
+    expect(page.get_by_role("button", name="Run the experiment")).to_be_disabled(timeout=90_000)
+    page.locator(".st-key-lesson-panel").get_by_test_id("stRadio").locator("label").last.click()
+    page.get_by_role("button", name="Run the experiment").click()
+    expect(page.get_by_text(re.compile("The answer:|Your prediction was right"))).to_be_visible(
+        timeout=150_000
+    )
     expect(page.get_by_role("button", name="Next step")).to_be_visible()
 
 

@@ -1,8 +1,4 @@
 import gzip
-import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
@@ -10,7 +6,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine import InputError, read_series, read_text
-from engine.data.downloads import Download
 from engine.data.generated import PROCESSES
 from engine.data.limits import TEXT_MEGABYTES
 
@@ -83,38 +78,3 @@ def test_a_text_past_the_limit_is_refused_packed_or_not(saved):
 def test_a_document_is_not_taken_for_text(saved):
     with pytest.raises(InputError, match="format is “PDF”"):
         read_text(saved(b"%PDF-1.7\n1 0 obj"))
-
-
-@pytest.fixture
-def site(tmp_path, monkeypatch):
-    """A web server on loopback that holds one file."""
-    monkeypatch.delenv("SEQLAB_DATA_DIR", raising=False)
-    (tmp_path / "book.txt").write_text("Once upon a time")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-DIGEST = hashlib.sha256(b"Once upon a time").hexdigest()
-
-
-def test_a_download_is_fetched_once(site):
-    assert Download("b.txt", f"{site}/book.txt", DIGEST).fetch().read_text() == "Once upon a time"
-    assert Download("b.txt", f"{site}/gone.txt", DIGEST).fetch().read_text() == "Once upon a time"
-
-
-@pytest.mark.parametrize(
-    ("file", "digest", "cause"), [("gone.txt", DIGEST, "failed"), ("book.txt", "0" * 64, "damaged")]
-)
-def test_a_bad_download_says_where_to_put_the_file(file, digest, cause, site, cache):
-    with pytest.raises(InputError, match=cause) as refusal:
-        Download("b.txt", f"{site}/{file}", digest).fetch()
-    assert refusal.value.message.params["path"] == str(cache / "downloads" / "b.txt")
-
-
-def test_the_data_folder_comes_first_and_is_checked(site, tmp_path, monkeypatch):
-    monkeypatch.setenv("SEQLAB_DATA_DIR", str(tmp_path))
-    assert Download("book.txt", f"{site}/gone.txt", DIGEST).fetch() == tmp_path / "book.txt"
-    with pytest.raises(InputError, match="damaged"):
-        Download("book.txt", f"{site}/book.txt", "0" * 64).fetch()

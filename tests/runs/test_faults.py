@@ -84,14 +84,3 @@ def test_uploads_are_limited_for_each_visitor_and_for_all(monkeypatch):
     with pytest.raises(InputError, match="no room"):
         other.upload("text", "a", b"12345")
     assert (len(one.uploads("text")), other.uploads("text")) == (2, [])
-
-
-def test_a_device_is_used_by_name_and_one_that_is_missing_is_refused(monkeypatch):
-    plain = engine.train("translation", preset="quick", steps=3)
-    monkeypatch.setenv("SEQLAB_DEVICE", "cpu:0")
-    named = engine.train("translation", preset="quick", steps=3)
-    assert named.folder != plain.folder
-    np.testing.assert_equal(named.checkpoint().state, plain.checkpoint().state)
-    monkeypatch.setenv("SEQLAB_DEVICE", "cuda:99")
-    with pytest.raises(InputError, match="cannot use on this computer"):
-        engine.train("forecast")

@@ -5,10 +5,8 @@ import numpy as np
 import pytest
 
 from engine import train
-from engine.forecasting.spec import ForecastSpec
 from engine.runs.store import Run, evict
-from engine.runs.trainer import advance
-from engine.runs.visitors import LIFETIME_DAYS, Visitor, expire_visitors
+from engine.runs.visitors import Visitor
 
 
 def test_a_stored_run_is_found_and_not_trained_again():
@@ -37,30 +35,6 @@ def test_eviction_takes_the_oldest_run_that_is_not_in_use():
     size = sum(file.stat().st_size for file in runs[0].folder.iterdir())
     evict(keep={runs[0].folder}, limit=int(2.5 * size))
     assert [run.folder.exists() for run in runs] == [True, False, True]
-
-
-def test_uploads_and_their_runs_are_private_and_expire(inputs, cache):
-    owner, other = Visitor.new(), Visitor.new()
-    other.touch()
-    source = owner.upload("series", "../![x](y).csv", (inputs / "clean.csv").read_bytes())
-    run = Run(ForecastSpec.resolve(source, {}), source)
-    run.record(advance(run.spec, source, None, 1))
-    assert [upload.name for upload in owner.uploads("series")] == ["../![x](y).csv"]
-    assert other.uploads("series") == owner.uploads("text") == []
-
-    os.utime(owner.folder, (time.time() - LIFETIME_DAYS * 86_400 - 60,) * 2)
-    expire_visitors()
-    assert [path for path in cache.rglob("*") if path.is_file()] == []
-    assert other.folder.exists()
-
-
-def test_deleting_an_upload_deletes_its_runs(inputs, cache):
-    owner = Visitor.new()
-    source = owner.upload("series", "visits.csv", (inputs / "clean.csv").read_bytes())
-    run = Run(ForecastSpec.resolve(source, {}), source)
-    run.record(advance(run.spec, source, None, 1))
-    owner.remove("series", source)
-    assert [path for path in cache.rglob("*") if path.is_file()] == []
 
 
 def test_a_cookie_cannot_name_a_folder():

@@ -15,3 +15,9 @@ def shared_cache(tmp_path_factory):
 def cache(shared_cache, monkeypatch):
     monkeypatch.setenv("SEQLAB_CACHE_DIR", str(shared_cache))
     return shared_cache
+
+
+@pytest.fixture(autouse=True)
+def work(shared_cache, monkeypatch):
+    monkeypatch.setenv("SEQLAB_WORK_DIR", str(shared_cache / "work"))
+    return shared_cache / "work"

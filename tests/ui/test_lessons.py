@@ -14,10 +14,11 @@ import pytest
 
 from engine import InputError
 from engine.cli import main
+from engine.runs.housekeeping import move_earlier_work
 from ui import code
 from ui.labs import BY_PATH, LABS
 from ui.language import ASSETS, LANGUAGES
-from ui.lessons.answers import finished_sections
+from ui.lessons.answers import lesson_sections
 from ui.lessons.files import lessons
 from ui.lessons.rehearsal import rehearse, settled
 from ui.memory import visitor
@@ -135,8 +136,9 @@ def test_answers_given_while_bleu_ran_from_0_to_1_are_kept():
     lesson, found = next(one for one in lessons()[0] if one.name == "bleu"), []
 
     def look():
-        shutil.copytree(ROOT / "tests" / "formats" / "answers-1", visitor().folder / "answers")
-        found.extend(section.said[-1] for section in finished_sections())
+        shutil.copytree(ROOT / "tests" / "formats" / "visitor-1", visitor().cache)
+        move_earlier_work()
+        found.extend(section.said[-1] for section in lesson_sections())
 
     settled(BY_PATH[lesson.lab], look)
     assert [re.search(r"\*\*(.*?)\*\*", said)[1] for said in found] == ["0.33", "13.5", "70.2"]

@@ -6,7 +6,7 @@ once and cached, whose layers name their data; a frame only fills in those names
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec, cast
+from typing import Any, cast
 
 import altair as alt
 import numpy as np
@@ -35,13 +35,12 @@ LOOK = {
     "mark": {"aria": False, "tooltip": None},
 }  # fmt: skip
 
-P = ParamSpec("P")
 Range = tuple[float, float]
 Spec = dict[str, Any]
 Style = tuple[str, str, tuple[int, int]]  # label, colour, dashes
 
 
-def layout(build: Callable[P, Any]) -> Callable[P, Spec]:
+def layout[**P](build: Callable[P, Any]) -> Callable[P, Spec]:
     """Cache a layout. Its arguments include its translated words, so each language has its own."""
 
     @lru_cache(maxsize=64)

@@ -27,7 +27,7 @@ class Room:
     made: float
 
     @classmethod
-    def open(cls, url: str, *, afresh: bool) -> "Room":
+    def open(cls, url: str, *, afresh: bool) -> Room:
         file = cache_folder() / "classroom" / "room.json"
         with suppress(OSError, ValueError, TypeError):
             last = cls(**json.loads(file.read_bytes()))

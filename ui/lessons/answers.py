@@ -2,22 +2,21 @@
 
 import hashlib
 from contextlib import suppress
-from pathlib import Path
 
-import streamlit as st
 from pydantic import BaseModel, ConfigDict
 
-from engine.files import write_atomically
 from engine.messages import C_, InputError
 from ui.labs import BY_PATH, LABS
 from ui.language import _, language
 from ui.lessons.files import Lesson, lessons
-from ui.memory import visitor
+from ui.memory import recall, visitor
 from ui.scene import Fact
 from ui.sharing.hand_in import Section, Snapshot
 
 # A step's identity → the one under which answers to it were kept while its BLEU ran from 0 to 1.
 REWORDED = {"9bccfc8e": "8ccd251c", "20706be2": "9c302583"}
+
+NOTHING = Snapshot(settings=[], headlines=[], verdict="", pictures=[])
 
 
 class Answer(BaseModel):
@@ -30,18 +29,35 @@ class Answer(BaseModel):
 
 
 def answer_to(lesson: Lesson, number: int) -> Answer | None:
-    known, path = st.session_state.setdefault("answers", {}), _path(lesson, number)
-    if path not in known:
-        with suppress(OSError, ValueError):
-            known[path] = _read(path, lesson.steps[number].identity)
-    return known.get(path)
+    identity = lesson.steps[number].identity
+    for key in (_key(lesson, one) for one in (identity, REWORDED.get(identity)) if one):
+        if stored := visitor().answers.read(key).get(key):
+            answer = Answer.model_validate(stored)
+            if isinstance(score := answer.facts.get("standard"), float):
+                answer.facts.setdefault("standard_bleu", 100 * score)
+            if answer.prediction not in range(len(lesson.steps[number].choices)):
+                answer.prediction = None
+            return answer
+    return None
 
 
 def keep(lesson: Lesson, number: int, answer: Answer) -> None:
-    st.session_state.setdefault("answers", {})[path := _path(lesson, number)] = answer
-    with suppress(OSError):  # it still holds in this tab
-        visitor().touch()
-        write_atomically(path, answer.model_dump_json().encode())
+    visitor().answers.write({_key(lesson, lesson.steps[number].identity): answer.model_dump()})
+
+
+def prediction_key(lesson: Lesson, number: int) -> str:
+    return f"lesson.prediction.{lesson.name}.{lesson.steps[number].identity}"
+
+
+def prediction_for(lesson: Lesson, number: int) -> int | None:
+    """A choice, counted from 0. It is kept from the click on, whether or not the experiment is run."""
+    step = lesson.steps[number]
+    chosen = recall(prediction_key(lesson, number), -1, range(len(step.choices)).__contains__)
+    return None if chosen < 0 else chosen
+
+
+def is_right(lesson: Lesson, number: int, answer: Answer) -> bool:
+    return answer.holds and answer.prediction == lesson.steps[number].answer - 1
 
 
 def judgement(lesson: Lesson, number: int, answer: Answer) -> str:
@@ -57,38 +73,28 @@ def judgement(lesson: Lesson, number: int, answer: Answer) -> str:
     return _("**The answer:** {answer}", answer=choices[right])
 
 
-def finished_sections() -> list[Section]:
+def lesson_sections() -> list[Section]:
+    """One for each step that has been run or predicted."""
     sections = []
     for lesson in sorted(lessons()[0], key=lambda lesson: LABS.index(BY_PATH[lesson.lab])):
         for number in range(len(lesson.steps)):
-            if answer := answer_to(lesson, number):
-                words = lesson.wording(number, language())
-                chosen = (
-                    _(C_("prediction", "None"))
-                    if answer.prediction is None
-                    else words.choices[answer.prediction]
-                )
-                said = [
-                    words.question,
-                    _("**My prediction:** {prediction}", prediction=chosen),
-                    judgement(lesson, number, answer),
-                ]
+            answer, words = answer_to(lesson, number), lesson.wording(number, language())
+            prediction = answer.prediction if answer else prediction_for(lesson, number)
+            if not answer and prediction is None:
+                continue
+            chosen = _(C_("prediction", "None")) if prediction is None else words.choices[prediction]
+            said = [words.question, _("**My prediction:** {prediction}", prediction=chosen)]
+            if answer:
+                said.append(judgement(lesson, number, answer))
                 with suppress(InputError):  # the lesson now names other numbers
                     said.append(lesson.explained(number, language(), answer.facts))
-                title = _("{lesson}, step {number}", lesson=lesson.title(language()), number=number + 1)
-                sections.append(Section(title, answer.snapshot, said))
+            else:
+                said.append(_("The experiment was not run to its end."))
+            title = _("{lesson}, step {number}", lesson=lesson.title(language()), number=number + 1)
+            sections.append(Section(title, answer.snapshot if answer else NOTHING, said))
     return sections
 
 
-def _read(path: Path, identity: str) -> Answer:
-    if identity in REWORDED and not path.exists():
-        path = path.with_name(path.name.replace(identity, REWORDED[identity]))
-    answer = Answer.model_validate_json(path.read_bytes())
-    if isinstance(score := answer.facts.get("standard"), float):
-        answer.facts.setdefault("standard_bleu", 100 * score)
-    return answer
-
-
-def _path(lesson: Lesson, number: int) -> Path:
+def _key(lesson: Lesson, identity: str) -> str:
     name = hashlib.sha256(lesson.name.encode(errors="replace")).hexdigest()[:8]
-    return visitor().folder / "answers" / f"{lesson.lab}.{name}.{lesson.steps[number].identity}.json"
+    return f"{lesson.lab}.{name}.{identity}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
@@ -26,7 +26,6 @@ WORDED = {"title", "question", "choices", "explanation", "formula", "claim", "tr
 FUNCTIONS = {"abs": abs, "min": min, "max": max}
 
 Place = tuple[str | int, ...]  # the keys and indices that lead to a part of a file
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Loader(yaml.CSafeLoader):
@@ -113,7 +112,7 @@ class File:
                 line = key.start_mark.line
         return _mistake(self.path, line, cause)
 
-    def parsed(self, kind: type[Model]) -> Model:
+    def parsed[Model: BaseModel](self, kind: type[Model]) -> Model:
         if (
             isinstance(self.content, dict)
             and isinstance(found := self.content.get("format"), int)
@@ -224,7 +223,7 @@ def _read(path: Path) -> File:
         raise _mistake(
             path, mark.line if mark else 0, Message("it is not YAML: {cause}", cause=str(error.problem))
         ) from None
-    except (yaml.YAMLError, OSError, ValueError):
+    except yaml.YAMLError, OSError, ValueError:
         raise _mistake(path, 0, Message("it cannot be read; save it as UTF-8")) from None
 
 

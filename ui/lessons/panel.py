@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from ui.labs import LABS, Lab
 from ui.language import _, language, say
 from ui.lessons import experiments
-from ui.lessons.answers import Answer, answer_to, judgement, keep
+from ui.lessons.answers import Answer, answer_to, is_right, judgement, keep, prediction_for, prediction_key
 from ui.lessons.files import Lesson, lessons
 from ui.memory import recall, remember
 from ui.scene import is_presenting, scene
@@ -18,6 +18,8 @@ from ui.widgets import bind, pick
 # The lab as it stands may already show the answer.
 VEIL = "<style>div:has(> .st-key-above) ~ div {filter: blur(11px)}</style>"
 
+RIGHT, WRONG = ":green[:material/check_circle:]", ":orange[:material/lightbulb:]"
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -26,7 +28,7 @@ class Panel:
     outcome: DeltaGenerator
 
     @classmethod
-    def ask(cls, lab: Lab) -> "Panel | None":
+    def ask(cls, lab: Lab) -> Panel | None:
         every, mistakes = lessons()
         for mistake in mistakes:
             st.error(say(mistake.message), icon=":material/edit_note:")
@@ -65,8 +67,7 @@ class Panel:
                 st.markdown(f":gray[{_('The experiment is below. Its explanation comes at its end.')}]")
                 self._point_to_tab()
             elif answer := answer_to(lesson, number):
-                is_right = answer.holds and answer.prediction == lesson.steps[number].answer - 1
-                icon = ":green[:material/check_circle:]" if is_right else ":orange[:material/lightbulb:]"
+                icon = RIGHT if is_right(lesson, number, answer) else WRONG
                 st.markdown(f"{icon} {judgement(lesson, number, answer)}")
                 st.markdown(lesson.explained(number, language(), answer.facts))
                 if formula := lesson.steps[number].formula:
@@ -89,15 +90,23 @@ class Panel:
 
     @property
     def _prediction(self) -> int | None:
-        chosen = recall(f"lesson.prediction.{self._name}", -1)
-        return None if chosen < 0 else chosen
+        answer = answer_to(self.lesson, self.number)
+        if answer and answer.prediction is not None:  # running it again changes nothing
+            return answer.prediction
+        return prediction_for(self.lesson, self.number)
+
+    def _mark(self, number: int) -> str:
+        """A tick for a right prediction, and a dot for any other step that has been run."""
+        if not (answer := answer_to(self.lesson, number)):
+            return f"{number + 1}"
+        return f"{number + 1} ✓" if is_right(self.lesson, number, answer) else f"{number + 1} •"
 
     def _question(self, lab: Lab) -> None:
         lesson, number = self.lesson, self.number
         words = lesson.wording(number, language())
         answer = answer_to(lesson, number)
         store = f"lesson.step.{lesson.name}"
-        marks = {n: f"{n + 1}{' ✓' * bool(answer_to(lesson, n))}" for n in range(len(lesson.steps))}
+        marks = {n: self._mark(n) for n in range(len(lesson.steps))}
         with st.container(horizontal=True, vertical_alignment="center"):
             st.segmented_control(
                 _("Lesson step"),
@@ -111,16 +120,16 @@ class Panel:
             )
             st.caption(lesson.title(language()), width="stretch")
         st.markdown(f"**{words.question}**")
-        key = f"lesson.prediction.{self._name}"
+        key, prediction = prediction_key(lesson, number), self._prediction
+        is_made = (answer and answer.prediction is not None) or recall("lesson.running") == self._name
         st.radio(
             _("Your prediction"),
             range(len(words.choices)),
-            self._prediction,
+            prediction,
             words.choices.__getitem__,
             label_visibility="collapsed",
-            disabled=bool(answer)
-            or recall("lesson.running") == self._name,  # a prediction is made beforehand
-            **bind("", key, self._prediction, lambda new: remember(key, new)),
+            disabled=bool(is_made) and prediction is not None,  # a prediction is made beforehand
+            **bind("", key, prediction, lambda new: remember(key, new)),
         )
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             label = _("Run it again") if answer else _("Run the experiment")
@@ -129,6 +138,7 @@ class Panel:
                 type="secondary" if answer else "primary",
                 icon=":material/science:",
                 size="small",
+                disabled=prediction is None and not is_presenting(),
                 on_click=self._run,
             )
             if answer and number + 1 < len(lesson.steps):

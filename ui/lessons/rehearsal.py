@@ -81,7 +81,7 @@ def prepare(paths: list[str]) -> int:
     return REFUSED if failures else 0
 
 
-def _page(lab: "Lab", start: "Callable[[], None]", check: "Callable[[], None]") -> None:
+def _page(lab: Lab, start: Callable[[], None], check: Callable[[], None]) -> None:
     """Streamlit runs this function's text as a script, so it has its own imports."""
     import runpy
 

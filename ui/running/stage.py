@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import streamlit as st
 
@@ -20,8 +19,6 @@ from ui.serving.pace import viewer
 from ui.serving.server import scheduler
 from ui.serving.waiting import job, queue
 from ui.widgets import Tab, lazy_tabs
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -105,7 +102,7 @@ class Stage:
             with refusals():
                 lazy_tabs(name, tabs)
 
-    def meanwhile(self, function: Callable[..., T], *args: Hashable) -> T | None:
+    def meanwhile[T](self, function: Callable[..., T], *args: Hashable) -> T | None:
         """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
         asked = job(function, *args)
         self.waiting |= not (done := asked.done())

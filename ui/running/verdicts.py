@@ -1,7 +1,5 @@
 """The doctor's verdict beside a run, with a button that applies its remedy."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from engine.doctor.criteria import CRITERIA, background
@@ -12,12 +10,10 @@ from ui.controls import Choices
 from ui.fields import shown
 from ui.language import _, say
 from ui.scene import note, scene
-
-if TYPE_CHECKING:
-    from ui.running.stage import Stage
+lazy from ui.running.stage import Stage
 
 
-def consult(run: Run, stage: "Stage") -> Verdict | None:
+def consult(run: Run, stage: Stage) -> Verdict | None:
     """None until a worker has scored the baselines."""
     if not (known := stage.meanwhile(background, run.handle)):
         return None

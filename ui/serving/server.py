@@ -7,57 +7,49 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from engine.messages import InputError
+from engine.runs.housekeeping import keep_expiring, move_earlier_work
 from engine.runs.imports import ONE_THREAD
-from engine.runs.visitors import keep_expiring
-
-if TYPE_CHECKING:
-    from engine.runs.scheduler import Scheduler
+lazy from engine.cluster import Cluster
+lazy from engine.runs.scheduler import Scheduler  # after the home page is on screen
+lazy from engine.runs.workers import local_worker
 
 MODEL_GROWTH = 1_400_000_000
 
 _starting = threading.Lock()
 
 
-def scheduler() -> "Scheduler":
+def scheduler() -> Scheduler:
     with _starting:
         return _start_scheduler()
 
 
 @cache
-def _start_scheduler() -> "Scheduler":
-    from engine.runs.scheduler import Scheduler  # after the home page is on screen
-
+def _start_scheduler() -> Scheduler:
     if address := os.environ.get("SEQLAB_CLUSTER"):
         if not find_spec("distributed"):
             raise InputError(
                 "SEQLAB_CLUSTER needs Dask. Install it with {command}.", command="pip install distributed"
             )
-        from engine.cluster import Cluster
-
         return Scheduler(remote=Cluster(address))
     return Scheduler()
 
 
-def model_scheduler() -> "Scheduler":
+def model_scheduler() -> Scheduler:
     """One worker of its own holds the published models, so that each is in memory once."""
     with _starting:
         return _start_model_scheduler()
 
 
 @cache
-def _start_model_scheduler() -> "Scheduler":
-    from engine.runs.scheduler import Scheduler
-    from engine.runs.workers import local_worker
-
+def _start_model_scheduler() -> Scheduler:
     return Scheduler(partial(local_worker, MODEL_GROWTH), workers=1)
 
 
-def running() -> list["Scheduler"]:
+def running() -> list[Scheduler]:
     return [start() for start in (_start_scheduler, _start_model_scheduler) if start.cache_info().currsize]
 
 
@@ -72,6 +64,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     os.environ.update(ONE_THREAD)
     if not st.get_option("server.headless"):
         threading.Timer(0.2, webbrowser.open, [f"http://127.0.0.1:{st.get_option('server.port')}"]).start()
+    move_earlier_work()
     keep_expiring()
     yield
     for started in running():

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal
 
 import streamlit as st
 
@@ -14,20 +14,15 @@ from ui.serving.loading import load_engine
 from ui.serving.pace import viewer
 from ui.serving.presence import tabs
 from ui.serving.server import scheduler
-
-if TYPE_CHECKING:
-    from engine.runs.scheduler import Scheduler
-
-T = TypeVar("T")
-Item = TypeVar("Item")
+lazy from engine.runs.scheduler import Scheduler
 
 
-def job(function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler) -> Future[T]:
+def job[T](function: Callable[..., T], *args: Hashable, by: Callable[[], Scheduler] = scheduler) -> Future[T]:
     """Ask a worker for `function(*args)`, in this visitor's name."""
     return by().job(function, *args, viewer=viewer())
 
 
-def wait_for(ready: Callable[[], T | Literal[False]], doing: str) -> T:
+def wait_for[T](ready: Callable[[], T | Literal[False]], doing: str) -> T:
     """Poll until `ready` gives something. Each poll renews the request, which otherwise lapses."""
     if found := ready():
         return found
@@ -48,28 +43,30 @@ def queue() -> str:
     return _("Taking turns: {runs} runs share {workers} workers.", runs=load.runs, workers=workers)
 
 
-def computed(
-    doing: str, function: Callable[..., T], *args: Hashable, by: "Callable[[], Scheduler]" = scheduler
+def computed[T](
+    doing: str, function: Callable[..., T], *args: Hashable, by: Callable[[], Scheduler] = scheduler
 ) -> T:
     """`function(*args)`, from a worker. The result is shared, so it must not be changed."""
     return wait_for(lambda: (asked := job(function, *args, by=by)).done() and asked, doing).result()
 
 
-def prepared(doing: str, function: Callable[..., T], *args: Hashable) -> T:
+def prepared[T](doing: str, function: Callable[..., T], *args: Hashable) -> T:
     """Like `computed`, for a lab's data. While a worker reads it, this process loads the lab's engine."""
     job(function, *args)
     load_engine()
     return computed(doing, function, *args)
 
 
-def awaited(function: Callable[..., T], *args: Hashable) -> T:
+def awaited[T](function: Callable[..., T], *args: Hashable) -> T:
     """Like `computed`, outside a page's script: for a download, say."""
     while not (asked := scheduler().job(function, *args)).done():
         time.sleep(0.02)
     return asked.result()
 
 
-def in_parts(doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int) -> list[T]:
+def in_parts[Item, T](
+    doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int
+) -> list[T]:
     """Long work as many short questions, so that it shows its progress and others get their turns."""
     if len(items) <= size:
         return [ask(items)]

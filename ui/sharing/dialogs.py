@@ -11,8 +11,8 @@ from engine.messages import C_
 from engine.runs.recording import packed
 from ui.classroom.room import room
 from ui.language import _, language, plainly
-from ui.lessons.answers import finished_sections
-from ui.memory import is_teacher, recall
+from ui.lessons.answers import lesson_sections
+from ui.memory import catch_up, is_teacher, recall
 from ui.scene import Figure, scene
 from ui.serving.waiting import awaited
 from ui.sharing import hand_in, links
@@ -107,13 +107,15 @@ def export() -> None:
 
 def write_hand_in() -> None:
     """In two steps: a download starts at the click, before a text box that is still in use has reported."""
-    lab, sections = scene().lab, finished_sections()
+    catch_up()
+    lab, sections = scene().lab, lesson_sections()
     if not st.session_state.get("hand-in.make"):
         text_box(_("Your name"), "student.name", "", max_chars=100)
-        text_box(_("What you found"), "student.notes", "", max_chars=10_000, height=130)
+        notes = recall("student.notes", "", bool)  # those of two browsers may have been joined
+        text_box(_("What you found"), "student.notes", "", max_chars=max(10_000, len(notes)), height=130)
         st.caption(
             _(
-                "It holds the {count} lesson steps that you have run, with your predictions.",
+                "It holds your predictions and results. Lesson steps so far: {count}.",
                 count=len(sections),
             )
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy import vl_convert  # large, and needed only here
 
 from ui.charts.base import Spec, axis_titles
 from ui.charts.svg import Drawing, Rows, label, tag
@@ -41,7 +42,7 @@ class Still:
     content: str
 
     @classmethod
-    def of(cls, figure: Spec | Drawing, title: str = "") -> "Still":
+    def of(cls, figure: Spec | Drawing, title: str = "") -> Still:
         """A drawing has no axes to say what it is, so it gets the `title`."""
         if isinstance(figure, Drawing):
             width, height = round(figure.width) + 2 * MARGIN, round(figure.height) + 4 * MARGIN
@@ -74,15 +75,11 @@ class Still:
 
 
 def as_svg(still: Still) -> str:
-    import vl_convert  # large, and needed only here
-
     is_chart = still.content.startswith("{")
     return vl_convert.vegalite_to_svg(still.content, allowed_base_urls=[]) if is_chart else still.content
 
 
 def as_png(still: Still) -> bytes:
-    import vl_convert
-
     return vl_convert.svg_to_png(as_svg(still), scale=2)
 
 

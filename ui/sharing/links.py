@@ -28,12 +28,12 @@ class View(BaseModel):
     present: bool = False
 
     @classmethod
-    def checked(cls, content: Any) -> "View":
+    def checked(cls, content: Any) -> View:
         """Its shape. Each value is checked by the widget or the setting that reads it."""
         try:
             view = cls.model_validate(content, strict=True)
             json.dumps(content, allow_nan=False, ensure_ascii=False).encode()
-        except (ValidationError, ValueError, RecursionError):
+        except ValidationError, ValueError, RecursionError:
             raise damaged() from None
         if view.lab not in BY_PATH or not all(map(BY_PATH[view.lab].owns, [*view.values, *view.specs])):
             raise damaged()
@@ -63,7 +63,7 @@ def read(version: str, packed: str) -> View:
         content = json.loads(
             unpacker.decompress(base64.urlsafe_b64decode(packed[:LONGEST] + "=="), MOST_BYTES)
         )
-    except (ValueError, zlib.error, RecursionError):
+    except ValueError, zlib.error, RecursionError:
         raise damaged() from None
     if not unpacker.eof:
         raise damaged()

@@ -9,6 +9,9 @@ from ui.labs import BY_PATH
 from ui.language import _
 from ui.memory import visitor
 from ui.sharing.views import enter
+lazy from engine.api import find_task  # the home page does without these
+lazy from engine.runs.recording import read_manifest
+lazy from ui.sharing.links import View
 
 KEPT = 3  # run files, for each visitor
 # For a run from the command line: its lab, what follows the lab's key in that of its choices, and a view.
@@ -33,10 +36,6 @@ def offer_to_open() -> None:
 
 
 def _enter(name: str, content: bytes) -> str:
-    from engine.api import find_task  # the home page does without these
-    from engine.runs.recording import read_manifest
-    from ui.sharing.links import View
-
     source = visitor().upload("run", name, content)
     try:
         assert source.path

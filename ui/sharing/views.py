@@ -1,6 +1,6 @@
 """Taking the view on screen, and putting another in its place. The visitor's own is kept, to go back to."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -10,16 +10,13 @@ from ui.language import _, verbatim
 from ui.memory import choices, edition, opened, store
 from ui.presenter import present
 from ui.scene import scene
-
-if TYPE_CHECKING:
-    from ui.sharing.links import View
+lazy from ui.sharing import links
+lazy from ui.sharing.links import View  # most visits share nothing
 
 REMEMBERED = 5  # states that the visitor has worked on, in each lab
 
 
-def current() -> "View":
-    from ui.sharing.links import View  # most visits share nothing
-
+def current() -> View:
     shown = scene()
     assert shown.lab
     step = shown.frame.step if shown.frame else None
@@ -27,7 +24,7 @@ def current() -> "View":
     return View(lab=shown.lab.path, values=values, specs=shown.specs, step=step, files=shown.files)
 
 
-def enter(view: "View", origin: str, *, recording: str = "") -> None:
+def enter(view: View, origin: str, *, recording: str = "") -> None:
     """`origin` is "link", "lesson" or "file". A `recording` is the hash of an uploaded run."""
     lab = BY_PATH[view.lab]
     before = choices().get(f"opened.{lab.path}", {"touched": True})
@@ -40,14 +37,14 @@ def enter(view: "View", origin: str, *, recording: str = "") -> None:
         "recording": recording,
     }
     _replace(lab, view.values, asked | details)
+    if origin != "lesson":  # an open lesson would blur the view until its question is answered
+        store({"lesson.open": None})
     present(view.present)
 
 
 def follow_link(lab: Lab | None) -> None:
     """If the address holds a view. It is then dropped from the address, so a reload keeps later changes."""
     if "view" in st.query_params:
-        from ui.sharing import links
-
         version, packed = st.query_params.get("v", ""), st.query_params["view"]
         st.query_params.clear()
         view = links.read(version, packed)

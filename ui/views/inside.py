@@ -1,7 +1,5 @@
 """Views into a recurrent model as it reads: surprise, gates, one cell, and the search for a unit."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from engine.language.features import FEATURES
@@ -15,30 +13,28 @@ from ui.views.heads import Heads
 from ui.views.tokens import show_heatmap, show_surprise, show_values
 from ui.views.writing import typed
 from ui.widgets import number, slider, switch
-
-if TYPE_CHECKING:
-    from engine.language.diagnostics import Inside, Inspector
+lazy from engine.language.diagnostics import Inside, Inspector
 
 
-def read_sentence(source: Source, inspector: "Inspector") -> "Inside":
+def read_sentence(source: Source, inspector: Inspector) -> Inside:
     example = inspector.dataset.example(80 if inspector.dataset.is_alphabetic else 24)
     inside = inspector.read(text := typed(_("A sentence to read"), "recurrent.sentence", source, example))
     say_if_cut(inspector, text, len(inside.tokens))
     return inside
 
 
-def say_if_cut(inspector: "Inspector", text: str, most: int) -> None:
+def say_if_cut(inspector: Inspector, text: str, most: int) -> None:
     if len(inspector.dataset.encode(text)) > most:
         st.markdown(f":small[{unread((), most)}]")
 
 
-def pick_unit(inside: "Inside", name: str) -> tuple[int, int]:
+def pick_unit(inside: Inside, name: str) -> tuple[int, int]:
     layers, units = len(inside.layers), inside.layers[0][name].shape[1]
     layer = number(_("Layer"), f"recurrent.layer.{layers}", 1, layers, layers, width=130) if layers > 1 else 1
     return layer - 1, number(_("Unit"), f"recurrent.unit.{units}", 0, units - 1, 0, width=150)
 
 
-def surprise(source: Source, inspector: "Inspector") -> None:
+def surprise(source: Source, inspector: Inspector) -> None:
     inside = read_sentence(source, inspector)
     show_surprise(inside.tokens, inside.bits, inside.guesses, inspector.dataset.joint)
     notice(
@@ -52,7 +48,7 @@ def surprise(source: Source, inspector: "Inspector") -> None:
     )
 
 
-def attention(source: Source, inspector: "Inspector") -> None:
+def attention(source: Source, inspector: Inspector) -> None:
     example = inspector.dataset.example(min(20, inspector.window))
     text = typed(_("A sentence to read"), "recurrent.window", source, example)
     say_if_cut(inspector, text, inspector.window)
@@ -64,7 +60,7 @@ def attention(source: Source, inspector: "Inspector") -> None:
     heads.one_cell()
 
 
-def gates(source: Source, inspector: "Inspector") -> None:
+def gates(source: Source, inspector: Inspector) -> None:
     inside = read_sentence(source, inspector)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = switch(
@@ -88,7 +84,7 @@ def gates(source: Source, inspector: "Inspector") -> None:
     )
 
 
-def one_cell(source: Source, inspector: "Inspector") -> None:
+def one_cell(source: Source, inspector: Inspector) -> None:
     inside, model = read_sentence(source, inspector), inspector.spec.model
     count = len(inside.tokens)
     with st.container(horizontal=True, gap="medium"):
@@ -117,7 +113,7 @@ def one_cell(source: Source, inspector: "Inspector") -> None:
         )
 
 
-def find_unit(source: Source, inspector: "Inspector") -> None:
+def find_unit(source: Source, inspector: Inspector) -> None:
     has_letters = inspector.dataset.how.unit == "characters"
     offered = {name: label for name, label in FEATURES.items() if name != "word" or has_letters}
     feature = switch(_("Feature"), "recurrent.feature", offered)

@@ -41,7 +41,7 @@ class Searches:
         }
 
     @classmethod
-    def of(cls, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> "Searches":
+    def of(cls, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> Searches:
         return cls(decoder, how, join, cache(lambda width: search(decoder, width, how.alpha)))
 
     def text(self, node: Node) -> str:

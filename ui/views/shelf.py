@@ -1,7 +1,6 @@
 """Choosing a published model, downloading it on a click, and asking the one worker that holds them all."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 import streamlit as st
 
@@ -14,8 +13,6 @@ from ui.serving.pace import mark_polling
 from ui.serving.server import model_scheduler
 from ui.serving.waiting import computed
 from ui.widgets import pick
-
-T = TypeVar("T")
 
 
 def title(model: Published) -> str:
@@ -71,7 +68,7 @@ def is_ready(model: Published, *, weights: bool = True) -> bool:
     return False
 
 
-def answered(model: Published, function: Callable[..., T], *args: Hashable) -> T:
+def answered[T](model: Published, function: Callable[..., T], *args: Hashable) -> T:
     """`function(model, *args)`, from the worker."""
     doing = _("Asking {model}. Its first answer takes a few seconds…", model=plainly(title(model)))
     return computed(doing, function, model, *args, by=model_scheduler)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -24,9 +24,7 @@ from ui.running.pins import Pins
 from ui.running.stage import Frame, Stage
 from ui.serving.waiting import prepared
 from ui.views.writing import typed
-
-if TYPE_CHECKING:
-    from engine.translation.diagnostics import Inspector, Translation
+lazy from engine.translation.diagnostics import Inspector, Translation
 
 ADVANCED = ["width", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "smoothing"]
 ADVANCED += ["weight_decay", "clip", "batch", "unit", "min_count", "max_tokens", "first_pairs", "seed"]
@@ -54,9 +52,7 @@ class Bench:
         """With the defaults that follow from the changes."""
         return TranslationSpec.suited_to(self.dataset, self.source, self.wanted | changes)
 
-    def inspect(self, frame: Frame) -> "Inspector":
-        from engine.translation.diagnostics import Inspector  # the controls need not wait for torch
-
+    def inspect(self, frame: Frame) -> Inspector:
         return Inspector.of(frame.run, frame.position, self.dataset)
 
     def baselines(self, stage: Stage) -> dict[str, Metrics]:
@@ -116,7 +112,7 @@ def scores(frame: Frame, known: Mapping[str, Metrics]) -> list[tuple[str, str, s
     return figures
 
 
-def remarks(translation: "Translation") -> str:
+def remarks(translation: Translation) -> str:
     return unread(translation.unknown, len(translation.source) if translation.was_cut else 0)
 
 

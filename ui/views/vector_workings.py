@@ -221,7 +221,7 @@ def glove(text: str, corpus: Toy) -> None:
             )
         )
     with right, st.card(_("The weight h(x)")):
-        x = np.linspace(0, 1.2 * max(found.x.max(), CAP), 80, dtype=np.float32)
+        x = np.linspace(0, 1.2 * max(float(found.x.max()), CAP), 80, dtype=np.float32)
         seen = np.unique(found.x[found.x > 0])
         line = {("h(x)", base.BLUE, SOLID): (x, glove_weight(x, CAP))}
         dots = {(_("These counts"), base.ORANGE, SOLID): (seen, glove_weight(seen, CAP))}

@@ -4,7 +4,6 @@ import gc
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import regex
@@ -16,22 +15,17 @@ from engine.embeddings.space import Space, Words
 from engine.messages import InputError
 from engine.runs.task import Metrics
 from engine.text.search import Decoder, Problem, Search, Searching, Tokens, search
-
-if TYPE_CHECKING:
-    from engine.contextual.published.reader import PublishedReader
+lazy from engine.contextual.published.reader import PublishedReader, cut, open_tokeniser, weight_bytes
 
 PART = "⋯"  # a token that is only some of a character's bytes
 MOST_WORDS = 30_000
 WHOLE_WORD = regex.compile(r"\p{L}{2,}|\p{Han}")
 
-T = TypeVar("T")
-_open: "OrderedDict[Published, tuple[PublishedReader, int]]" = OrderedDict()
+_open: OrderedDict[Published, tuple[PublishedReader, int]] = OrderedDict()
 
 
-def opened(model: Published) -> "PublishedReader":
+def opened(model: Published) -> PublishedReader:
     """It stays in memory for every visitor, until others that were used later need its room."""
-    from engine.contextual.published.reader import PublishedReader, weight_bytes
-
     if model not in _open:
         size = weight_bytes(model)
         while size + sum(held for _, held in _open.values()) > MOST_BYTES:
@@ -42,14 +36,12 @@ def opened(model: Published) -> "PublishedReader":
     return _open[model][0]
 
 
-def ask(model: Published, question: Callable[..., T], *arguments: Hashable) -> T:
+def ask[T](model: Published, question: Callable[..., T], *arguments: Hashable) -> T:
     return question(opened(model), *arguments)
 
 
 def tokenised(model: Published, text: str) -> tuple[list[Piece], int]:
     """A text's pieces, and the size of the vocabulary. The weights are not needed."""
-    from engine.contextual.published.reader import cut, open_tokeniser
-
     tokeniser = open_tokeniser(model)
     return cut(tokeniser, text), len(tokeniser)
 

@@ -4,6 +4,9 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import hstack
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
+lazy from sklearn.linear_model import LogisticRegression  # slow to import
 
 from engine.contextual.transfer.examples import Example, prepare_examples
 from engine.data.labelled import LabelReading
@@ -46,8 +49,6 @@ def _baselines(train: list[Example], heldout: list[Example]) -> dict[str, Metric
 
 def linear_accuracy(features: Any, train: list[Example], heldout: list[Example]) -> float:
     """Of logistic regression. `features` has a row for each training example, then each held-out one."""
-    from sklearn.linear_model import LogisticRegression  # slow to import
-
     labels, answers = ([example.label for example in part] for part in (train, heldout))
     if len(set(labels)) == 1:
         return answers.count(labels[0]) / len(answers)
@@ -61,9 +62,6 @@ def _has_meaning(token: str) -> bool:
 
 def _bags(examples: list[Example], training: int) -> Any:
     """Each text's tf-idf weights. A pair also gets the cosine between its texts' content words."""
-    from scipy.sparse import hstack
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
     sides = list(zip(*(example.tokens for example in examples), strict=True))
     weights = TfidfVectorizer(analyzer=lambda tokens: tokens or [""], sublinear_tf=True)
     weights.fit(tokens for side in sides for tokens in side[:training])

@@ -16,6 +16,8 @@ from engine.runs.spec import Spec, round_steps
 from engine.runs.task import Metrics, Task
 from engine.settings import About
 from engine.translation.spec import TranslationSpec
+lazy from engine.contextual.transfer.baselines import baselines
+lazy from engine.contextual.transfer.task import FineTuneTask
 
 TATOEBA = Source("tatoeba-fr")
 BATCH = 32
@@ -101,8 +103,6 @@ class FineTuneSpec(LabelReading, TorchSpec):
         return PretrainSpec.resolve(source.base, choices)
 
     def build_task(self, source: Source) -> Task:
-        from engine.contextual.transfer.task import FineTuneTask
-
         return FineTuneTask(self, source)
 
     def examples_in(self, source: Source) -> int:
@@ -115,8 +115,6 @@ class FineTuneSpec(LabelReading, TorchSpec):
         return noise(len(open_examples(source, self).heldout))
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        from engine.contextual.transfer.baselines import baselines
-
         return baselines(replace(source, base=None), self.part(LabelReading), self.examples, self.seed)
 
 

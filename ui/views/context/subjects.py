@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -22,10 +22,9 @@ from ui.running.stage import Frame
 from ui.serving.waiting import prepared
 from ui.views.shelf import answered, title
 from ui.widgets import text_box
+lazy from engine.contextual.reader import Trained  # the controls need not wait for torch
 
 MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,11 @@ class Examples:
     pairs: Sequence[tuple[str, ...]]
 
     @classmethod
-    def from_text(cls, source: Source, dataset: Dataset) -> "Examples":
+    def from_text(cls, source: Source, dataset: Dataset) -> Examples:
         return cls(f"context.{source.id}", uses.meanings(dataset), uses.blanks(dataset), uses.pairs(dataset))
 
     @classmethod
-    def for_model(cls, model: Published) -> "Examples":
+    def for_model(cls, model: Published) -> Examples:
         if not model.knows_chinese:
             return cls("context.published", uses.MEANINGS, uses.BLANKS, uses.PAIRS)
         return cls(
@@ -94,16 +93,14 @@ class Subject:
     is_published: bool = False
 
     @classmethod
-    def trained(cls, frame: Frame, dataset: Dataset) -> "Subject":
-        from engine.contextual.reader import Trained  # the controls need not wait for torch
-
+    def trained(cls, frame: Frame, dataset: Dataset) -> Subject:
         reader = Trained.of(frame.run, frame.position, dataset)
         return cls(
             _(MODELS[reader.kind]), reader.kind, MODEL_COLOURS[reader.kind], partial(_ask, reader), reader
         )
 
     @classmethod
-    def published(cls, model: Published) -> "Subject":
+    def published(cls, model: Published) -> Subject:
         ask = partial(answered, model, jobs.ask)
         return cls(title(model), model.kind, MODEL_COLOURS[model.kind], ask, model, is_published=True)
 
@@ -118,6 +115,6 @@ def remarks(*inputs: Input) -> str:
 
 
 @lru_cache(maxsize=64)
-def _ask(reader: Hashable, question: Callable[..., T], *arguments: Hashable) -> T:
+def _ask[T](reader: Hashable, question: Callable[..., T], *arguments: Hashable) -> T:
     """A page asks again at every poll."""
     return question(reader, *arguments)

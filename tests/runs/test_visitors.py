@@ -1,0 +1,121 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from engine.forecasting.spec import ForecastSpec
+from engine.runs import records
+from engine.runs.housekeeping import clear_class, expire, move_earlier_work
+from engine.runs.store import Run
+from engine.runs.trainer import advance
+from engine.runs.visitors import Visitor
+
+ROOT = Path(__file__).parents[2]
+FIRST = ROOT / "tests" / "formats" / "visitor-1"
+
+
+@pytest.fixture
+def at_work(inputs):
+    """A visitor with an upload, a run on it, notes and an answer."""
+
+    def at_work(*, as_student):
+        (visitor := Visitor.new()).arrive(as_student=as_student)
+        source = visitor.upload("series", "../![x](y).csv", (inputs / "clean.csv").read_bytes())
+        run = Run(ForecastSpec.resolve(source, {}), source)
+        run.record(advance(run.spec, source, None, 1))
+        visitor.choices.write({"student.notes": "Mine."})
+        visitor.answers.write({"step": {"prediction": 1}})
+        return visitor
+
+    return at_work
+
+
+def holdings(visitor):
+    runs = list(visitor.cache.glob("runs/*"))
+    return [
+        len(part)
+        for part in (visitor.uploads("series"), runs, visitor.choices.read(), visitor.answers.read())
+    ]
+
+
+def test_uploads_are_private_and_go_with_their_runs(at_work):
+    owner = at_work(as_student=False)
+    [upload] = owner.uploads("series")
+    assert upload.name == "../![x](y).csv"
+    assert Visitor.new().uploads("series") == owner.uploads("text") == []
+    owner.remove("series", upload)
+    assert holdings(owner) == [0, 0, 1, 1]
+
+
+def test_a_term_away_costs_an_owner_only_runs_and_a_student_only_uploads_too(at_work, cache):
+    owner, student, present = (at_work(as_student=role) for role in (False, True, True))
+    for folder in (owner.folder, owner.cache, student.folder, student.cache):
+        os.utime(folder, (time.time() - 120 * 86_400,) * 2)
+    expire()
+    assert [holdings(one) for one in (owner, student, present)] == [[1, 0, 1, 1], [0, 0, 1, 1], [1, 1, 1, 1]]
+    shutil.rmtree(cache)
+    assert holdings(owner) == [1, 0, 1, 1]
+
+
+def test_clearing_a_class_spares_a_teacher_who_also_joined_as_a_student(at_work):
+    teacher, student = at_work(as_student=False), at_work(as_student=True)
+    teacher.arrive(as_student=True)
+    clear_class()
+    assert (holdings(teacher), holdings(student)) == ([1, 1, 1, 1], [0, 0, 0, 0])
+
+
+def test_a_folder_of_format_1_moves_whole_however_old_and_only_once(inputs, cache):
+    visitor = Visitor.new()
+    shutil.copytree(FIRST, visitor.cache)
+    os.utime(visitor.cache, (0, 0))
+    expire()
+    move_earlier_work()
+    assert visitor.choices.read() == json.loads((FIRST / "choices.json").read_bytes())
+    assert visitor.answers.read() == {
+        file.stem: json.loads(file.read_bytes()) for file in FIRST.glob("answers/*")
+    }
+    [upload] = visitor.uploads("series")
+    assert (upload.name, upload.path.read_bytes()) == ("visits.csv", (inputs / "clean.csv").read_bytes())
+    assert [path for path in cache.rglob("*") if path.is_file()] == []
+
+
+def test_a_move_that_fails_leaves_everything_for_the_next_start(work):
+    visitor = Visitor.new()
+    shutil.copytree(FIRST, visitor.cache)
+    work.write_text("a file, where the folder should be")
+    move_earlier_work()
+    work.unlink()
+    move_earlier_work()
+    assert holdings(visitor) == [1, 0, len(json.loads((FIRST / "choices.json").read_bytes())), 3]
+
+
+def test_processes_that_write_at_once_lose_nothing():
+    visitor = Visitor.new()
+    code = (
+        "import sys; from engine.runs.visitors import Visitor\n"
+        "records = Visitor(sys.argv[1]).choices\n"
+        "for n in range(60): records.write({f'{sys.argv[2]}.{n}': n})\n"
+        "sys.exit(records.failure)"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", code, visitor.id, name], cwd=ROOT) for name in "abc"]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    assert visitor.choices.read() == {f"{name}.{n}": n for name in "abc" for n in range(60)}
+
+
+def test_what_the_disk_refuses_is_named_kept_and_written_later(work, monkeypatch):
+    monkeypatch.setattr(records, "RETRY_SECONDS", 0.01)
+    work.write_text("a file, where the folder should be")
+    notes = Visitor.new().choices
+    notes.write({"a": 1, "b": 2})
+    notes.write({"a": None})
+    assert (notes.read(), notes.failure) == ({"b": 2}, "Not a directory")
+    work.unlink()
+    deadline = time.monotonic() + 30
+    while notes.failure and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert (notes.read(), notes.failure, notes.path.is_file()) == ({"b": 2}, None, True)

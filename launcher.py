@@ -1,9 +1,10 @@
-"""The installed `seqlab` command: the app, or with a command's name, the command line."""
+"""Ways to start an installed SeqLab: the `seqlab` command, and the button in Jupyter's launcher."""
 
 import os
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent
 
@@ -21,6 +22,19 @@ def serve(options: list[str]) -> None:
     from streamlit.web.cli import main as streamlit
 
     streamlit(["run", str(FOLDER / "app.py"), *options], prog_name="streamlit")
+
+
+def jupyter() -> dict[str, Any]:
+    """For jupyter-server-proxy, which lets in only the user who is logged in."""
+    options = ["--server.port={port}", "--server.baseUrlPath={base_url}seqlab", "--server.headless=true"]
+    return {
+        "command": [sys.executable, "-P", "-m", "streamlit", "run", str(FOLDER / "app.py"), *options],
+        "environment": {"SEQLAB_BEHIND_PROXY": "1"},
+        "absolute_url": True,
+        "request_headers_override": {"X-Forwarded-Prefix": "{base_url}seqlab"},
+        "timeout": 60,
+        "launcher_entry": {"title": "SeqLab", "icon_path": str(FOLDER / "assets" / "icon.svg")},
+    }
 
 
 def classroom(options: Namespace) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from benchmarks.timing import Rows
-from engine.cluster import Cluster
+from engine.cluster.client import Cluster
 from engine.language.spec import LanguageSpec
 from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
@@ -58,7 +58,7 @@ class Instant(Executor):
 def measure(scratch: Path, text: Path) -> Rows:
     with dask(scratch / "dask") as cluster:
         cluster.start_scheduler()
-        with closing(Scheduler(workers=1, remote=(remote := Cluster(cluster.address)))) as scheduler:
+        with closing(Scheduler(workers=1, remote=(remote := Cluster(str(cluster.join_file))))) as scheduler:
             for count in (1, 2):
                 cluster.start_worker()
                 for _ in range(600):

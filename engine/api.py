@@ -20,9 +20,10 @@ from engine.doctor.verdicts import examine as examine
 from engine.files import write_atomically
 from engine.messages import InputError
 from engine.runs import recording
+from engine.runs.eviction import evict
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.store import Run, evict
+from engine.runs.store import Run
 
 
 @dataclass(frozen=True)

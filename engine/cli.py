@@ -1,25 +1,22 @@
 """The command line: `read` shows how a file is understood, `train` runs a task, the rest serve a class."""
 
 import argparse
+import io
 import json
 import os
 import sys
 import time
 from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, NoReturn
 
 from tqdm import tqdm
-lazy from distributed.cli.dask_worker import main as dask_worker
 
 from engine import api
 from engine.data.catalogue import find
 from engine.data.loading import text_notes
 from engine.data.texts import TextReading
+from engine.installation import APP, require
 from engine.messages import InputError, one_line
-from engine.runs.housekeeping import keep_expiring
-from engine.runs.imports import ONE_THREAD
 from engine.runs.store import Run
 lazy from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 
@@ -54,8 +51,12 @@ def build_parser() -> Parser:
     classroom.add_argument("--port", type=int, default=8501)
     classroom.add_argument("--url", help="what students open, if a name or a proxy stands in front")
     classroom.add_argument("--new-code", action="store_true", help="shut out everyone who has joined")
-    worker = commands.add_parser("worker", help="lend this machine to a Dask cluster")
-    worker.add_argument("address", help="of Dask's scheduler, such as tcp://10.0.0.5:8786")
+    scheduler = commands.add_parser("scheduler", help="start a cluster, and write the file that joins it")
+    scheduler.add_argument("--address", help="to listen on; by default, this computer's on its main network")
+    scheduler.add_argument("--port", type=int, default=8786)
+    scheduler.add_argument("--join-file", metavar="FILE", default="cluster.join", help="where to write it")
+    worker = commands.add_parser("worker", help="lend this machine to a cluster")
+    worker.add_argument("cluster", help="its join file, or an address on this computer")
     worker.add_argument("--processes", type=int, default=os.cpu_count(), help="by default, one for each core")
     for command in (read, train):
         command.add_argument("fields", nargs="*", default=[], metavar="field=value", help="a setting")
@@ -64,6 +65,8 @@ def build_parser() -> Parser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has only one code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = build_parser()
     options, later_fields = parser.parse_known_args(arguments)
     if later_fields and options.command not in ("read", "train"):
@@ -77,7 +80,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         if options.command in ("read", "train"):
             return (_read if options.command == "read" else _train)(options, fields)
-        return _worker(options) if options.command == "worker" else _in_app(options)
+        return _in_cluster(options) if options.command in ("scheduler", "worker") else _in_app(options)
     except (InputError, OSError) as error:
         print(f"seqlab: {error}", file=sys.stderr)
         return REFUSED
@@ -86,21 +89,13 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _in_app(options: argparse.Namespace) -> int:
-    """These need the app, which lies beside the engine in a checkout, and in `seqlab/` once installed."""
-    home = Path(__file__).parents[1]
-    sys.path.insert(0, str(home / "seqlab" if (home / "seqlab" / "app.py").exists() else home))
+    sys.path.insert(0, str(APP))
     return getattr(import_module("launcher"), options.command)(options)
 
 
-def _worker(options: argparse.Namespace) -> int:
-    if not find_spec("distributed"):
-        raise InputError("A worker needs Dask. Install it with {command}.", command="pip install distributed")
-    os.environ.update(ONE_THREAD)
-    keep_expiring()
-    shape = ["--nthreads=1", f"--nworkers={options.processes}", "--memory-limit=0"]
-    return dask_worker(
-        [options.address, *shape, "--no-dashboard", "--dashboard-address=127.0.0.1:0"], "seqlab worker"
-    )
+def _in_cluster(options: argparse.Namespace) -> int:
+    require(distributed="distributed", cryptography="cryptography")
+    return getattr(import_module("engine.cluster.commands"), options.command)(options)
 
 
 def _read(options: argparse.Namespace, fields: dict[str, str]) -> int:

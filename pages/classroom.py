@@ -8,6 +8,7 @@ import streamlit as st
 from engine.data.catalogue import CATALOGUE
 from engine.runs.housekeeping import clear_class, students
 from engine.runs.scheduler import Activity
+from ui.classroom.privacy import allowed_in_the_clear
 from ui.classroom.room import room
 from ui.fields import spelled
 from ui.figures import passage, show_headlines
@@ -33,9 +34,22 @@ def main() -> None:
         passage(held.spaced_code, size=4)
     with right:
         show_qr(held.join_link)
+    if not held.url.startswith("https:"):
+        offer_to_allow_files()
     watch()
     offer_to_clear()
     mark_polling()
+
+
+def offer_to_allow_files() -> None:
+    is_allowed = allowed_in_the_clear.is_set()
+    st.toggle(
+        _("Let students send files and names"),
+        is_allowed,
+        key=f"allow.{is_allowed}",
+        on_change=allowed_in_the_clear.clear if is_allowed else allowed_in_the_clear.set,
+    )
+    st.caption(_("This class has no HTTPS, so others on the network could read what students send."))
 
 
 def offer_to_clear() -> None:

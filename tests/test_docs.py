@@ -32,10 +32,7 @@ COMMANDS = [
     shlex.split(line, comments=True)
     for line in re.findall(r"(?:^| )seqlab (.*)", "".join(blocks("sh")), re.M)
 ]
-SERVING = (
-    "classroom",
-    "worker",
-)  # the tests of the classroom and the cluster start these
+SERVING = ("classroom", "scheduler", "worker")  # the tests of the classroom and the cluster start these
 
 
 def test_the_settings_page_is_current():

@@ -7,12 +7,14 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from tools.cluster import kill
 
 ROOT = Path(__file__).parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
@@ -24,38 +26,31 @@ class Server:
     process: subprocess.Popen[bytes]
     log: Path
 
+    def at(self, url: str) -> Server:
+        """The same server, under another name."""
+        return replace(self, url=url)
+
 
 def find_chromium() -> str | None:
     names = (os.environ.get("SEQLAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
-@contextmanager
-def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) -> Iterator[Server]:
-    """Start the app on a free loopback port, with its cache in `folder`, and wait until it listens."""
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def listening(
+    port: int, command: Sequence[str], folder: Path, environment: Mapping[str, str], log_name: str
+) -> Iterator[Server]:
+    """Start a program in `folder`, and wait until it listens on loopback."""
     folder.mkdir(parents=True, exist_ok=True)
-    log = folder / "server.log"
+    log = folder / log_name
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [
-                *command,
-                *(
-                    [f"--port={port}"]
-                    if "classroom" in command
-                    else [f"--server.port={port}", "--server.headless=true"]
-                ),
-            ],
-            cwd=folder,
-            env={
-                **os.environ,
-                "SEQLAB_CACHE_DIR": str(folder / "cache"),
-                "SEQLAB_WORK_DIR": str(folder / "work"),
-                **environment,
-            },
-            stdout=output,
-            stderr=subprocess.STDOUT,
+            command, cwd=folder, env={**os.environ, **environment}, stdout=output, stderr=subprocess.STDOUT
         )
     try:
         deadline = time.monotonic() + 60
@@ -65,14 +60,26 @@ def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) 
             time.sleep(0.02)
         yield Server(f"http://127.0.0.1:{port}", process, log)
     finally:
-        process.kill()
-        process.wait()
+        kill(process)
 
 
 @contextmanager
-def classroom(folder: Path) -> Iterator[tuple[Server, str, str]]:
+def serve(folder: Path, command: Sequence[str] = STREAMLIT, **environment: str) -> Iterator[Server]:
+    """Start the app on a free port, which replaces `{port}` in the command, with its files in `folder`."""
+    port = free_port()
+    options = (
+        ["--port={port}"] if "classroom" in command else ["--server.port={port}", "--server.headless=true"]
+    )
+    command = [word.replace("{port}", str(port)) for word in (*command, *options)]
+    places = {"SEQLAB_CACHE_DIR": str(folder / "cache"), "SEQLAB_WORK_DIR": str(folder / "work")}
+    with listening(port, command, folder, places | environment, "server.log") as server:
+        yield server
+
+
+@contextmanager
+def classroom(folder: Path, *options: str) -> Iterator[tuple[Server, str, str]]:
     """A classroom that listens on loopback only, with the students' code and the teacher's key."""
-    command = [sys.executable, "-m", "engine", "classroom", "--address=127.0.0.1"]
+    command = [sys.executable, "-m", "engine", "classroom", "--address=127.0.0.1", *options]
     with serve(folder, command, PYTHONPATH=str(ROOT)) as server:
         told = re.search(r"type  (\w+) (\w+).*code=(\S+)", server.log.read_text("utf-8"), re.DOTALL)
         assert told
@@ -94,7 +101,10 @@ def new_page(
 ) -> Page:
     """A new visitor, by default on a projector's screen."""
     context = browser.new_context(
-        viewport={"width": width, "height": height}, locale=locale, color_scheme="dark" if dark else "light"
+        viewport={"width": width, "height": height},
+        locale=locale,
+        color_scheme="dark" if dark else "light",
+        ignore_https_errors=True,  # a proxy on loopback signs its own certificate
     )
     return context.new_page()
 

@@ -1,9 +1,10 @@
-"""A real Dask cluster of separate processes, on loopback, for the tests and the benchmarks."""
+"""A real Dask cluster of separate processes, over TLS on loopback, for the tests and the benchmarks."""
 
 import os
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -21,18 +22,23 @@ class Dask:
     processes: list[subprocess.Popen[bytes]] = field(default_factory=list)
 
     @property
-    def address(self) -> str:
-        return f"tcp://127.0.0.1:{self.port}"
+    def join_file(self) -> Path:
+        return self.folder / "cluster.join"
 
     def start_scheduler(self) -> subprocess.Popen[bytes]:
-        quiet = ["--no-dashboard", "--dashboard-address=127.0.0.1:0"]
-        return self._start(
-            "distributed.cli.dask_scheduler", "--host=127.0.0.1", f"--port={self.port}", *quiet
-        )
+        """It returns once there is a new join file."""
+        self.join_file.unlink(missing_ok=True)
+        options = ["--address=127.0.0.1", f"--port={self.port}", f"--join-file={self.join_file}"]
+        process = self._start("engine", "scheduler", *options)
+        while not (self.join_file.exists() and self.join_file.stat().st_size):
+            if process.poll() is not None:
+                raise RuntimeError(f"The scheduler did not start. Its log is in {self.folder}.")
+            time.sleep(0.05)
+        return process
 
     def start_worker(self) -> subprocess.Popen[bytes]:
         """With a cache of its own, and no data folder: it has only what the server sends."""
-        return self._start("engine", "worker", self.address, "--processes=1")
+        return self._start("engine", "worker", str(self.join_file), "--processes=1")
 
     def _start(self, *command: str) -> subprocess.Popen[bytes]:
         home = self.folder / f"machine-{len(self.processes)}"

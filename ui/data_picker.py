@@ -20,7 +20,7 @@ from ui.memory import is_locked, opened, recall, remember, reopen, store, visito
 from ui.reading import describe_text
 from ui.scene import scene
 from ui.serving.server import retry
-from ui.widgets import bind, pick, select
+from ui.widgets import bind, is_withheld, pick, select
 
 
 class Files(NamedTuple):
@@ -162,6 +162,8 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         width="stretch",
         key=f"add.{kind}.{added}",
     ):
+        if is_withheld():
+            return
         match st.file_uploader(
             _(FILES[kind].label),
             key=f"file.{kind}.{added}",

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from ui.classroom.privacy import WITHHELD, must_withhold
 from ui.language import _, language
 from ui.memory import is_locked, recall, remember, store
 from ui.scene import scene
@@ -70,6 +71,13 @@ def text_box(
     save = partial(remember, name)
     box(label, value, **arguments | bind(label, name, value, lambda text: save(shortened(text, max_chars))))
     return value
+
+
+def is_withheld() -> bool:
+    """Whether a widget that takes a file or a name must be left out. If so, a note takes its place."""
+    if withheld := must_withhold():
+        st.info(_(WITHHELD), icon=":material/lock_open:")
+    return withheld
 
 
 def shortened(text: str, most: int = MAX_TYPED) -> str:

@@ -86,11 +86,11 @@ def _day_in_month(times: Times) -> Callable[[Times], Times]:
         return months.astype("datetime64[D]")
 
     def last(months: Times) -> Times:
-        return first(months + 1) - DAY
+        return first(months + np.timedelta64(1, "M")) - DAY
 
     rules: list[Callable[[Times], Times]] = [
         last,
-        lambda months: np.minimum(first(months) + usual, last(months)),
+        lambda months: np.minimum(first(months) + usual * DAY, last(months)),
         lambda months: np.busday_offset(first(months), 0, "forward"),
         lambda months: np.busday_offset(last(months), 0, "backward"),
         lambda months: np.busday_offset(first(months), usual // 7, "forward", weekday),  # a third Friday
@@ -102,16 +102,17 @@ def _day_in_month(times: Times) -> Callable[[Times], Times]:
 def _repeated(times: Times, period: str, count: int) -> Times | None:
     """For times such as office hours, or the 15th and the last: what most of the recent periods hold."""
     periods = times.astype(f"datetime64[{period}]")
-    recent = (periods < periods[-1]) & (periods > periods[0]) & (periods >= periods[-1] - PERIODS)
+    one = np.ones((), f"timedelta64[{period}]")
+    recent = (periods < periods[-1]) & (periods > periods[0]) & (periods >= periods[-1] - PERIODS * one)
     whole = len(np.unique(periods[recent]))
     if whole < 2 or whole < np.ptp(periods[recent]).astype(int) + 1:
         return None
     ends_month = (period == "M") & ((times + DAY).astype("datetime64[M]") != periods)
-    offsets, seen = np.unique((times - (periods + ends_month))[recent], return_counts=True)
+    offsets, seen = np.unique((times - (periods + ends_month * one))[recent], return_counts=True)
     usual = offsets[2 * seen > whole]  # negative for a month's last day, which is counted from the next
     if len(usual) < 2 or seen[2 * seen > whole].sum() < 0.9 * seen.sum():
         return None
-    ahead = ((periods[-1] + np.arange(count // len(usual) + 3))[:, None] + usual).ravel()
+    ahead = ((periods[-1] + np.arange(count // len(usual) + 3) * one)[:, None] + usual).ravel()
     return np.unique(ahead[ahead > times[-1]])[:count]
 
 
@@ -121,7 +122,7 @@ def evenness(times: Times) -> float:
     distinct = np.unique(times)
     if len(distinct) < 2:
         return 0.0
-    rising = np.diff(times) > np.timedelta64(0)
+    rising = times[1:] > times[:-1]
     in_order = rising.all() or not rising.any()
     return len(distinct) / max(find_grid(distinct).slots[-1] + 1, len(distinct)) * (1 if in_order else 0.4)
 

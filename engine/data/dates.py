@@ -203,7 +203,9 @@ def _read_yearless(parts: pd.Series, codes: NDArray[np.intp]) -> Times | None:
     def starting_in(year: int) -> Times:
         months = (12 * (year + years) + month - 1).astype("timedelta64[M]") + np.datetime64(0, "M")
         times = months + (day - 1).astype("timedelta64[D]")
-        return np.where(times.astype(months.dtype) == months, times, np.datetime64("NaT")).astype("M8[ms]")
+        return np.where(times.astype(months.dtype) == months, times, np.datetime64("NaT", "D")).astype(
+            "M8[ms]"
+        )
 
     calendars = map(starting_in, range(28))  # after which the weekdays and the leap years repeat
     best = max(calendars, key=lambda times: (-np.isnat(times).sum(), evenness(times)))

@@ -38,7 +38,6 @@ def read_json(text: str) -> Rows:
             lines=has_lines,
             dtype=False,
             convert_axes=False,
-            convert_dates=False,
             precise_float=True,
         )
     except ValueError, TypeError, AttributeError:

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 lazy from umap import UMAP
 
 from engine.embeddings.space import Space, Vectors, normalised
+from engine.installation import require
 from engine.messages import N_, InputError
 lazy from engine.embeddings.tsne import tsne  # brings in numba
 
@@ -128,11 +128,7 @@ def _measured(
 
 
 def _umap(x: Vectors, start: Vectors) -> Vectors:
-    if not find_spec("umap"):
-        raise InputError(
-            "UMAP is an optional extra. Install it with {command}, then restart SeqLab.",
-            command="pip install umap-learn",
-        )
+    require(umap="umap-learn")
     with warnings.catch_warnings(action="ignore"):  # that a seed makes it use one thread
         return UMAP(
             min(15, len(x) - 1), start.shape[1], metric="cosine", init=start.copy(), random_state=0

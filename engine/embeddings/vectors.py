@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.space import Space, Vectors, Words
 from engine.embeddings.spec import VectorSpec
@@ -24,7 +26,7 @@ def word_vectors(spec: VectorSpec, words: Words, weights: Mapping[str, Any]) -> 
 def space_of(run: Run, position: int, dataset: Dataset) -> Space:
     spec, weights = run.spec, run.checkpoint(position).state
     assert isinstance(spec, VectorSpec)
-    buckets: Vectors = weights["v"][len(dataset.words) :].copy()
+    buckets = weights["v"][len(dataset.words) :].astype(np.float32)
 
     def compose(word: str) -> Vectors | None:
         rows = [

@@ -5,6 +5,7 @@ time it polls, so leaving or pausing needs no message: the request lapses.
 """
 
 import logging
+import math
 import threading
 import time
 from collections import OrderedDict
@@ -14,16 +15,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, islice
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol
 
 from engine.files import unusable
-from engine.messages import InputError, PassingError
+from engine.messages import N_, InputError, PassingError
+from engine.runs.eviction import SHARE_BYTES, claim, evict
 from engine.runs.imports import preload
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.store import Run, evict, run_folder
-from engine.runs.turns import Turns
+from engine.runs.store import Run, run_folder
+from engine.runs.turns import Turns, are_held_up, would_hog
 from engine.runs.work import Job, Training, Viewer, Work
 from engine.runs.workers import local_worker, worker_count
 
@@ -33,6 +36,7 @@ REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever com
 REMEMBERED_BYTES = 300_000_000
 EVICTION_SECONDS = 30
 ANYONE = Viewer()
+SPARE = "spare"  # in a class, a worker that the teacher gets when the others are held up
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +49,12 @@ class Remote(Protocol):
         """By address. They come and go."""
 
     def close(self) -> None: ...
+
+
+class Stopped(InputError):
+    """The teacher has stopped a run, and may allow it again."""
+
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -68,10 +78,17 @@ class Scheduler:
         new_worker: Callable[[], Executor] = local_worker,
         workers: int | None = None,
         remote: Remote | None = None,
+        *,
+        for_class: bool = False,
     ) -> None:
-        self._new_worker, self._remote = new_worker, remote
-        self._local = {f"local {number}": new_worker() for number in range(workers or worker_count())}
-        self._busy: set[str] = set()
+        """In a class, each visitor has a share of the store and of the workers."""
+        self._new_worker, self._remote, self._for_class = new_worker, remote, for_class
+        self._room = SHARE_BYTES if for_class else math.inf
+        self._shared = [f"local {number}" for number in range(workers or worker_count())]
+        self._local = {name: new_worker() for name in self._shared}
+        if for_class:
+            self._local[SPARE] = new_worker()
+        self._busy: dict[str, Work] = {}
         self._work: OrderedDict[Hashable, Work] = OrderedDict()
         self._stopped: dict[Hashable, Run] = {}
         self._turns, self._next_eviction = Turns(), 0.0
@@ -79,21 +96,23 @@ class Scheduler:
         self._lock = threading.Lock()
         self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
-        self.load = Load(len(self._local), 0, 0, 0)
+        self.load = Load(len(self._shared), 0, 0, 0)
         self._thread.start()
 
     def train(self, spec: Spec, source: Source, *, viewer: Viewer, until: int) -> Run:
         """The run so far. It is trained up to step `until` for as long as `viewer` keeps asking."""
         key = run_folder(spec, source)
         if key in self._stopped and not viewer.is_teacher:
-            raise InputError("The teacher has stopped this run. Change a setting to start another.")
+            refusal = Stopped(N_("The teacher has stopped this run. Change a setting to start another."))
+            refusal.folder = key
+            raise refusal
         with self._lock:
             known = self._work.get(key)
             if isinstance(known, Training) and not known.run.is_on_disk:
                 del self._work[key]  # evicted, expired, damaged or cleared by hand
             if known is None:
                 self._make_room(viewer)
-        return self._ask(key, lambda: Training(Run(spec, source)), viewer, until).run
+        return self._ask(key, lambda: Training(Run(spec, source), self._room), viewer, until).run
 
     def job[T](self, function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> Future[T]:
         """`function(*args)`, computed once by a worker. Ask again while waiting, or it may never start."""
@@ -108,6 +127,14 @@ class Scheduler:
                 if isinstance(work, Training) and key not in self._stopped and (viewers := work.viewers)
             ]
             return active + [Activity(run, 0, is_stopped=True) for run in self._stopped.values()]
+
+    def runs(self) -> list[Run]:
+        """All that have been asked for lately."""
+        with self._lock:
+            return [work.run for work in self._work.values() if isinstance(work, Training)]
+
+    def is_stopped(self, folder: Path) -> bool:
+        return folder in self._stopped
 
     def stop(self, run: Run, *, stopped: bool = True) -> None:
         """Refuse a run to everyone but the teacher, or allow it again. What it has learned is kept."""
@@ -148,11 +175,11 @@ class Scheduler:
         """At the limit, a tab gives up the run that it asked for longest ago, as after a change of seed."""
         runs = (work for work in self._work.values() if isinstance(work, Training))
         own = [work for work in runs if any(one.visitor == viewer.visitor for one in work.viewers)]
-        if len(own) < RUNS_EACH:
+        if len(own) < RUNS_EACH and sum(work.final_size for work in own) < self._room:
             return
         if not (oldest := next((work for work in own if viewer.tab in work.leases), None)):
             raise PassingError(
-                "You have {limit} runs in training. Close a tab, or pause one.", limit=RUNS_EACH
+                "You have {limit} runs in training. Close a tab, or pause one.", limit=len(own)
             )
         del oldest.leases[viewer.tab]
 
@@ -185,16 +212,26 @@ class Scheduler:
         wanted = [work for work in self._work.values() if work.leases and not work.error and work.viewers]
         remote = self._remote.workers if self._remote else {}
         runs = sum(isinstance(w, Training) for w in wanted)
-        self.load = Load(len(self._local), len(remote), runs, len(wanted) - runs)
-        if self._busy >= {*self._local, *remote}:
+        self.load = Load(len(self._shared), len(remote), runs, len(wanted) - runs)
+        if self._busy.keys() >= {*self._local, *remote}:
             return
         for work in sorted((work for work in wanted if not work.busy), key=self._turns.rank):
             travels = remote and isinstance(work, Training) and work.run.spec.travels
             workers = remote if travels and work.crashes < MAX_CRASHES - 1 else self._local
             failed = work.worker if work.crashes and len(workers) > 1 else ""
-            if idle := [name for name in workers if name not in self._busy and name != failed]:
+            if idle := [name for name in workers if name != failed and self._may_take(name, work)]:
                 name = work.worker if work.worker in idle else idle[0]
                 self._submit(name, workers[name], work)
+
+    def _may_take(self, name: str, work: Work) -> bool:
+        if name in self._busy:
+            return False
+        if not self._for_class or name not in self._local:
+            return True
+        others = [self._busy.get(other) for other in self._shared if other != name]
+        if name == SPARE:
+            return work.is_teachers and are_held_up(others)
+        return not would_hog(work, others)
 
     def _forget(self) -> None:
         unwanted = [key for key, work in self._work.items() if not work.busy and not work.leases]
@@ -204,19 +241,18 @@ class Scheduler:
             del self._work[key]
 
     def _submit(self, name: str, worker: Executor, work: Work) -> None:
-        self._busy.add(name)
+        self._busy[name], work.visitors = work, {viewer.visitor for viewer in work.viewers}
         work.worker, work.busy, work.served = name, True, time.monotonic()
         future: Future[Any] = Future()
         try:
             future = worker.submit(work.next_call())
         except (RuntimeError, OSError) as error:  # broken, shut down, or unable to start a process
             future.set_exception(BrokenExecutor(error))
-        collect = partial(self._collect, name, work, {viewer.visitor for viewer in work.viewers})
-        future.add_done_callback(lambda done: self._events.put(partial(collect, done)))
+        future.add_done_callback(lambda done: self._events.put(partial(self._collect, name, work, done)))
 
-    def _collect(self, name: str, work: Work, visitors: set[str], future: Future[Any]) -> None:
-        self._busy.remove(name)
-        self._turns.charge(visitors, time.monotonic() - work.served)
+    def _collect(self, name: str, work: Work, future: Future[Any]) -> None:
+        del self._busy[name]
+        self._turns.charge(work.visitors, time.monotonic() - work.served)
         try:
             work.accept(future.result())
             work.crashes = 0
@@ -238,11 +274,13 @@ class Scheduler:
             work.error = PassingError("Something went wrong inside SeqLab. The terminal shows the details.")
         finally:
             work.busy = False
-        if isinstance(work, Training) and (work.run.finished or time.monotonic() > self._next_eviction):
+        if isinstance(work, Training):
+            self._tidy_store(work)
+
+    def _tidy_store(self, work: Training) -> None:
+        claim(work.run.folder, min(work.visitors, default=""))
+        if work.run.finished or time.monotonic() > self._next_eviction:
             self._next_eviction = time.monotonic() + EVICTION_SECONDS
             with self._lock:
-                runs = (
-                    other for other in self._work.values() if isinstance(other, Training) and other.leases
-                )
-                in_use = {other.run.folder for other in runs}
+                in_use = {key for key, other in self._work.items() if isinstance(key, Path) and other.leases}
             evict(keep=in_use)

@@ -1,6 +1,5 @@
 """Runs on disk: one folder each, with a JSON history and a safetensors file for each position."""
 
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,8 +16,6 @@ from engine.runs.spec import Spec
 from engine.runs.task import Metrics, State
 from engine.runs.trainer import Checkpoint, Slice, advance, slice_seconds
 from engine.runs.visitors import Visitor
-
-STORE_BYTES = 1_000_000_000
 
 
 class Point(BaseModel):
@@ -173,18 +170,3 @@ class Run:
             self.folder.touch()
         if self.points:
             self.head = self.checkpoint()
-
-
-def evict(*, keep: set[Path], limit: int = STORE_BYTES) -> None:
-    """Delete the runs that were opened longest ago, until the rest fit in `limit` bytes."""
-    runs = []
-    for folder in [*cache_folder().glob("runs/*"), *cache_folder().glob("visitors/*/runs/*")]:
-        with suppress(OSError):  # another process may be evicting too
-            runs.append(
-                (folder.stat().st_mtime, sum(file.stat().st_size for file in folder.iterdir()), folder)
-            )
-    excess = sum(size for _, size, _ in runs) - limit
-    for _, size, folder in sorted(runs):
-        if excess > 0 and folder not in keep:
-            shutil.rmtree(folder, ignore_errors=True)
-            excess -= size

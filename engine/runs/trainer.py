@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from time import perf_counter
 
+from engine.files import MEGABYTE
+from engine.messages import InputError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Metrics, State, Task
@@ -33,12 +35,18 @@ def slice_seconds(start: Checkpoint | None) -> float:
 
 
 def advance(
-    spec: Spec, source: Source, start: Checkpoint | None, steps: int, *, budget: float = math.inf
+    spec: Spec,
+    source: Source,
+    start: Checkpoint | None,
+    steps: int,
+    *,
+    budget: float = math.inf,
+    room: float = math.inf,
 ) -> Slice:
     """Make up to `steps` more updates from `start`, or from the initial weights if it is None.
 
     The slice ends early once it has used `budget` seconds. The clock decides only where a slice ends,
-    never what a step does.
+    never what a step does. A run whose checkpoints would take more than `room` bytes is refused.
     """
     positions = set(spec.positions())
     evaluations = []
@@ -47,6 +55,7 @@ def advance(
     with spec.open_task(source) as task:
         if start is None:
             start = Checkpoint(0, 0.0, task.state())
+            _check_room(start.size * len(positions), room)
             evaluations.append((start, task.evaluate()))
         else:
             task.load(start.state)
@@ -70,6 +79,16 @@ def advance(
             if perf_counter() > deadline:
                 break
         return Slice(safe if safe.step == step else Checkpoint(step, seconds, task.state()), evaluations)
+
+
+def _check_room(size: int, room: float) -> None:
+    if size > room:
+        raise InputError(
+            "This run's checkpoints would take {size:,} MB, and in a class each person has {room:,} MB. "
+            "Choose a smaller model.",
+            size=math.ceil(size / MEGABYTE),
+            room=int(room / MEGABYTE),
+        )
 
 
 def _last_finite(task: Task, safe: Checkpoint, failed: int, seconds: float) -> tuple[Checkpoint, Metrics]:

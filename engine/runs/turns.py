@@ -1,10 +1,12 @@
 """Whose turn it is. Visitors share the workers' time evenly, however many runs each asks for."""
 
 import time
+from collections.abc import Sequence
 
 from engine.runs.work import Work
 
 HALF_LIFE = 20.0  # seconds after which the time that a visitor has had counts for half
+HELD_UP = 0.5  # seconds with one piece of work, which is longer than a slice takes
 HEAD_START = 2.0  # for work whose viewers have nothing to look at yet
 
 
@@ -24,6 +26,20 @@ class Turns:
 
     def rank(self, work: Work) -> tuple[bool, float, float]:
         """The lowest goes first: the teacher's, then that of whoever has had least, then the longest idle."""
-        viewers = work.viewers
-        least = min(self.had(viewer.visitor) for viewer in viewers) - HEAD_START * work.is_urgent
-        return not any(viewer.is_teacher for viewer in viewers), round(least, 1), work.served
+        least = min(self.had(viewer.visitor) for viewer in work.viewers) - HEAD_START * work.is_urgent
+        return not work.is_teachers, round(least, 1), work.served
+
+
+def would_hog(work: Work, others: Sequence[Work | None]) -> bool:
+    """Whether one student would hold every worker, given what the `others` have, with work of no set length.
+
+    A slice of training ends in a moment. A job, or a run's first slice, may read a file for many seconds.
+    """
+    visitors = {viewer.visitor for viewer in work.viewers}
+    if work.is_teachers or not work.is_urgent or len(visitors) > 1 or not others:
+        return False
+    return all(other and other.is_urgent and other.visitors == visitors for other in others)
+
+
+def are_held_up(busy: Sequence[Work | None]) -> bool:
+    return all(work and time.monotonic() - work.served > HELD_UP for work in busy)

@@ -33,6 +33,7 @@ class Work(ABC):
         self.leases: dict[str, Lease] = {}  # by tab
         self.worker = ""  # the last to have it, and so the likeliest to have its data ready
         self.busy = False
+        self.visitors: set[str] = set()  # for whom it last went to a worker
         self.served = time.monotonic()
         self.crashes = 0
         self.size = 0  # the bytes that it holds in this process
@@ -49,6 +50,10 @@ class Work(ABC):
     def viewers(self) -> list[Viewer]:
         """Those who are waiting for more of it."""
         return [viewer for viewer, _, until in self.leases.values() if self.falls_short_of(until)]
+
+    @property
+    def is_teachers(self) -> bool:
+        return any(viewer.is_teacher for viewer in self.viewers)
 
     @property
     @abstractmethod
@@ -87,9 +92,15 @@ class Job[T](Work):
 
 
 class Training(Work):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, room: float) -> None:
         super().__init__()
-        self.run, self.size = run, run.head.size if run.head else 0
+        self.run, self.room = run, room
+        self.size = run.head.size if run.head else 0
+
+    @property
+    def final_size(self) -> int:
+        """The bytes of all the checkpoints that it will have."""
+        return self.size * len(self.run.positions)
 
     @property
     def is_urgent(self) -> bool:
@@ -100,8 +111,8 @@ class Training(Work):
 
     def next_call(self) -> Callable[[], Slice]:
         run, wanted = self.run, max(lease.until for lease in self.leases.values())
-        steps = wanted - max(run.step, 0)
-        return partial(advance, run.spec, run.source, run.head, steps, budget=slice_seconds(run.head))
+        steps, budget = wanted - max(run.step, 0), slice_seconds(run.head)
+        return partial(advance, run.spec, run.source, run.head, steps, budget=budget, room=self.room)
 
     def accept(self, result: Slice) -> None:
         if self.run.source.is_gone:  # its runs went with it, and must not come back

@@ -1,7 +1,11 @@
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import chromium, find_chromium, new_page, serve
+from tools.browser import ROOT, chromium, find_chromium, new_page, serve
 
 expect.set_options(timeout=30_000)
 
@@ -20,6 +24,17 @@ def server(browser, tmp_path_factory):
         assert "Traceback" not in server.log.read_text()
 
 
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """A folder in which the wheel has been installed."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", folder / "site"]
+    subprocess.run([*install, *folder.glob("*.whl")], check=True, capture_output=True)
+    return folder / "site"
+
+
 @pytest.fixture
 def visit(browser):
     """Open an address as a new visitor. A request to another host, or for a probe image, fails the test."""
@@ -28,7 +43,7 @@ def visit(browser):
     def visit(server, path, **options):
         page = new_page(browser, **options)
         page.route(
-            lambda url: not url.startswith(server.url) or "probe" in url,
+            lambda url: urlsplit(url).netloc != urlsplit(server.url).netloc or "probe" in url,
             lambda route: (strays.append(route.request.url), route.abort()),
         )
         page.on("pageerror", lambda error: strays.append(error))

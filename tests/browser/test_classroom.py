@@ -7,13 +7,12 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from playwright.sync_api import expect
-from starlette.requests import HTTPConnection
 
 from tests.browser.actions import figures, open_tool, trained
 from tests.browser.test_server import UPGRADE
 from tools.browser import button, classroom, upload
 from tools.crowd import join, open_tab
-from ui.serving.gate import TABS_EACH, Gate
+from ui.serving.gate import TABS_EACH
 from ui.sharing.links import View, address
 
 
@@ -52,7 +51,7 @@ def test_nothing_is_served_or_started_without_the_code(room):
     assert request(server, "/_stcore/stream", Cookie=cookies, **UPGRADE).status == 101
     borrowed = f"seqlab_visitor={'a' * 32}; {cookies.split('; ')[1]}"
     assert request(server, "/", Cookie=borrowed).status == 401
-    assert request(server, f"//other.example/?code={code}").getheader("location") == "/other.example/"
+    assert request(server, f"//other.example/?code={code}").getheader("location") == "./"
 
 
 def test_guesses_are_limited_by_address(room):
@@ -79,10 +78,34 @@ def test_a_tab_too_many_is_refused_in_words(room):
         assert apart.submit(asyncio.run, crowd()).result() == 429
 
 
-def test_outside_a_classroom_another_computer_is_turned_away_whatever_it_claims(monkeypatch):
-    monkeypatch.setattr("ui.serving.gate.is_welcome", lambda host, origin: True)
-    scope = {"type": "http", "headers": [], "client": ("192.0.2.7", 1)}  # never contacted
-    assert Gate(None, print)._stop(HTTPConnection(scope), "", {}).status_code == 403
+def test_on_plain_http_another_computer_sends_no_key_file_or_name_until_allowed(visit, inputs, tmp_path):
+    with classroom(tmp_path, "--url=http://class.localhost:{port}") as (server, code, key):
+        from_afar = server.at(server.url.replace("127.0.0.1", "class.localhost"))
+        assert f"{server.url}/classroom?code={key}" in server.log.read_text()
+        page = visit(from_afar, f"classroom?code={key}")
+        expect(page.get_by_text("works only on the computer that runs SeqLab")).to_be_visible()
+
+        page.goto(f"{from_afar.url}/forecasting?code={code}")
+        trained(page)
+        page.get_by_role("button", name="Use your own").click()
+        expect(page.get_by_text("This connection is not encrypted")).to_be_visible()
+        expect(page.locator("input[type=file], textarea")).to_have_count(0)
+        open_tool(page, "Write a hand-in")
+        expect(page.get_by_role("textbox", name="What you found")).to_be_visible()
+        expect(page.get_by_role("textbox", name="Your name")).to_have_count(0)
+
+        teacher = visit(server, f"classroom?code={key}")
+        teacher.get_by_text("Let students send files and names").click()
+        expect(teacher.locator("[class*=st-key-allow-True]")).to_be_visible()
+        page.reload()
+        upload(page, "mine.csv", (inputs / "clean.csv").read_bytes())
+        expect(page.get_by_text("How the file is read")).to_be_visible()
+        expect(page.get_by_text("Unless you come back, it is deleted on 20").last).to_be_visible()
+
+        teacher.get_by_role("button", name="Clear the class").click()
+        teacher.get_by_role("button", name="Yes, clear it").click()
+        expect(teacher.get_by_text("Students whose work was deleted: 1.")).to_be_visible()
+        assert list(tmp_path.glob("work/visitors/*/series")) == []
 
 
 def test_a_student_joins_starts_on_quick_and_keeps_uploads_private(visit, room, inputs):
@@ -125,8 +148,7 @@ def test_a_student_is_told_of_the_queue_and_the_teacher_can_stop_their_run(visit
     teacher.get_by_role("button", name="Stop").click()
     expect(student.get_by_text("The teacher has stopped this run")).to_be_visible()
     teacher.get_by_role("button", name="Allow again").click()
-    expect(teacher.get_by_text("Nothing is training now")).to_be_visible()
-    student.reload()
+    expect(student.get_by_text("The teacher has stopped this run")).to_have_count(0)
     expect(button(student, "play")).to_contain_text("Pause")
 
     others = [

@@ -72,3 +72,15 @@ def test_a_cache_folder_that_cannot_be_used_is_named(visit, tmp_path):
         page.get_by_role("button", name="Try again").click()
         trained(page)
         assert "Traceback" not in server.log.read_text()
+
+
+def test_after_try_again_a_run_that_was_playing_goes_on(visit, tmp_path):
+    with serve(tmp_path) as server:
+        in_mid_run(page := visit(server, link(2)))
+        runs = tmp_path / "cache" / "runs"
+        runs.rename(tmp_path / "elsewhere")
+        runs.write_text("a file, where the folder should be")
+        expect(page.get_by_text("SeqLab cannot use its cache folder")).to_be_visible()
+        runs.unlink()
+        page.get_by_role("button", name="Try again").click()
+        trained(page)

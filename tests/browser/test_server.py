@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from engine.runs.recording import read_manifest
 from tests.browser.actions import download, open_tool, trained
-from tools.browser import ROOT, choose, drawn_lines, serve
+from tools.browser import choose, drawn_lines, serve
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -56,12 +56,8 @@ def test_a_made_up_cookie_is_replaced(server):
     assert "../x" not in cookie
 
 
-def test_the_wheel_runs_from_a_folder_with_decoys(visit, tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
-    site = tmp_path / "site"
-    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]
-    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True, capture_output=True)
+def test_the_wheel_runs_from_a_folder_with_decoys(visit, site, tmp_path):
+    assert (site / "engine" / "data" / "tables" / "NOTICE.md").exists()
     command = str(site / os.path.basename(sysconfig.get_path("scripts")) / "seqlab")  # noqa: PTH119
     (tmp_path / "app.py").write_text("raise SystemExit")
     (tmp_path / "engine").mkdir()

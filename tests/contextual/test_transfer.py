@@ -82,9 +82,9 @@ def test_a_run_on_a_visitors_pretraining_text_is_theirs_and_goes_with_it(text):
     upload = visitor.upload("text", "mine", text.read_bytes())
     source = Source("era").on(upload)
     run = Run(FineTuneSpec.resolve(source, {"steps": 1, "examples": 8}), source).finish()
-    assert run.folder.is_relative_to(visitor.folder)
+    assert run.folder.is_relative_to(visitor.cache)
     visitor.remove("text", upload)
-    assert list(visitor.folder.glob("runs/*")) == []
+    assert list(visitor.cache.glob("runs/*")) == []
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def slices():
 def scheduler(slices, monkeypatch):
     """One worker thread, which notes each slice's seed and first step."""
 
-    def noted(spec, source, start, steps, *, budget):
+    def noted(spec, source, start, steps, **limits):
         slices.append((spec.seed, start.step if start else 0))
         return advance(spec, source, start, min(steps, 10))
 
@@ -145,7 +145,7 @@ def test_a_file_that_is_deleted_in_mid_training_leaves_no_run(scheduler, inputs)
     visitor.remove("series", source)
     with pytest.raises(InputError, match=r"deleted|Cannot open"):
         eventually(lambda: ask(until=spec.steps).finished)
-    assert list(visitor.folder.glob("runs/*")) == []
+    assert list(visitor.cache.glob("runs/*")) == []
 
 
 @pytest.mark.parametrize("others", [0, 1])

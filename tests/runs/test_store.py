@@ -1,11 +1,8 @@
-import os
-import time
-
 import numpy as np
 import pytest
 
 from engine import train
-from engine.runs.store import Run, evict
+from engine.runs.store import Run
 from engine.runs.visitors import Visitor
 
 
@@ -26,15 +23,6 @@ def test_a_damaged_run_goes_on_from_what_is_whole(damaged):
     file.write_bytes(file.read_bytes()[:-10])
     assert not Run(first.spec, first.source).finished
     np.testing.assert_equal(train("forecast").checkpoint().state, weights)
-
-
-def test_eviction_takes_the_oldest_run_that_is_not_in_use():
-    runs = [train("forecast", seed=seed, steps=3) for seed in range(3)]
-    for age, run in enumerate(reversed(runs)):
-        os.utime(run.folder, (time.time() - 100 * age,) * 2)
-    size = sum(file.stat().st_size for file in runs[0].folder.iterdir())
-    evict(keep={runs[0].folder}, limit=int(2.5 * size))
-    assert [run.folder.exists() for run in runs] == [True, False, True]
 
 
 def test_a_cookie_cannot_name_a_folder():

@@ -23,7 +23,7 @@ def slices():
 def ask(slices, monkeypatch):
     """One worker, whose slices are one step each, and are all charged alike."""
 
-    def noted(spec, source, start, steps, *, budget):
+    def noted(spec, source, start, steps, **limits):
         time.sleep(0.002)
         slices.append((spec.seed, start.step if start else 0))
         return advance(spec, source, start, 1)

@@ -14,6 +14,7 @@ import pytest
 
 from engine import InputError
 from engine.cli import main
+from engine.runs.eviction import evict
 from engine.runs.housekeeping import move_earlier_work
 from ui import code
 from ui.labs import BY_PATH, LABS
@@ -164,6 +165,7 @@ def test_prepare_trains_a_labs_lesson_into_the_store(tmp_path, monkeypatch):
         [sys.executable, "-m", "engine", "prepare", "attention"], cwd=ROOT, text=True
     )
     assert printed.count("ready\n") == 3
+    evict(keep=(), limit=0)
     assert len(list(tmp_path.glob("runs/curve.*/step-60.safetensors"))) == 1
     assert main(["prepare", "nowhere"]) == 2
 

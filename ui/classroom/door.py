@@ -10,8 +10,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from engine.messages import N_
+from ui.classroom.privacy import is_exposed
 from ui.classroom.room import TEACHER, Room
 from ui.language import ASSETS, translated
+from ui.serving.presence import PASS
 
 GUESSES, GUESS_SECONDS = 10, 60  # wrong ones, from one address
 PAGE = Template((ASSETS / "components" / "door.html").read_text("utf-8"))
@@ -23,6 +25,11 @@ class Door:
         self.room = room
         self._wrong: TTLCache[str, list[float]] = TTLCache(100_000, GUESS_SECONDS)
 
+    def role_of(self, request: HTTPConnection, visitor: str) -> str | None:
+        """By the pass that it shows. The teacher's counts only where no one could have overheard it."""
+        role = self.room.role_of(visitor, request.cookies.get(PASS, ""))
+        return None if role == TEACHER and is_exposed(request) else role
+
     def answer(self, request: HTTPConnection, visitor: str, held: str | None) -> tuple[Response, str | None]:
         """To someone who has no pass, or who brings a code; and the pass that they earn, if any."""
         typed, address = request.query_params.get("code"), request.client.host if request.client else ""
@@ -30,13 +37,16 @@ class Door:
             return self._page(request, "", 401), None
         recent = [when for when in self._wrong.get(address, []) if when > time.monotonic() - GUESS_SECONDS]
         earned = self.room.role_for(typed)
+        if earned == TEACHER and is_exposed(request):
+            complaint = N_("Without HTTPS, the teacher's link works only on the computer that runs SeqLab.")
+            return self._page(request, complaint, 403), None
         if len(recent) >= GUESSES and not held and earned != TEACHER:  # whose key cannot be guessed
             return self._page(request, N_("Too many wrong codes. Wait a minute, then try again."), 429), None
         if not (role := TEACHER if held == TEACHER else earned or held):
             self._wrong[address] = [*recent, time.monotonic()]
             return self._page(request, N_("That is not the code."), 403), None
-        # The code leaves the address, which may be on a projector next.
-        onward = f"/{quote(request.url.path.lstrip('/'))}?{urlencode(_others(request))}".rstrip("?")
+        # The code leaves the address, which may be on a projector next. A proxy may have changed the path.
+        onward = f"./{quote(request.url.path.rpartition('/')[2])}?{urlencode(_others(request))}".rstrip("?")
         return RedirectResponse(onward, 303), self.room.pass_for(role, visitor)
 
     def _page(self, request: HTTPConnection, complaint: str, status: int) -> Response:

@@ -48,9 +48,8 @@ class Room:
     def join_link(self) -> str:
         return f"{self.url}/?{urlencode({'code': self.code})}"
 
-    @property
-    def teacher_link(self) -> str:
-        return f"{self.url}/classroom?{urlencode({'code': self.teacher_key})}"
+    def teacher_link(self, url: str) -> str:
+        return f"{url}/classroom?{urlencode({'code': self.teacher_key})}"
 
     def role_for(self, typed: str) -> str | None:
         """Case, spaces and dashes do not matter in the students' code."""

@@ -1,35 +1,37 @@
-"""`seqlab classroom`: the one way to serve other computers."""
+"""`seqlab classroom`: the one way to serve other computers with no proxy in front."""
 
-import ipaddress
 import os
-import socket
+import sys
 from argparse import Namespace
 from urllib.parse import urlsplit
 
-import psutil
 import segno
 
 from engine.messages import InputError
+from engine.network import is_loopback, own_addresses, with_port
 from ui.classroom.room import UPLOAD_MEGABYTES, Room, hold
 
 
 def open_room(options: Namespace) -> list[str]:
     """Announce the room, and give Streamlit's options for it."""
-    own = [options.address] if options.address not in ("0.0.0.0", "::") else _own_addresses()
-    host = f"[{own[0]}]" if ":" in own[0] else own[0]
-    url = (options.url or f"http://{host}:{options.port}").rstrip("/")
+    is_everywhere = options.address in ("0.0.0.0", "::")
+    own = own_addresses() if is_everywhere else [options.address]
+    url = (options.url or f"http://{with_port(own[0], options.port)}").rstrip("/")
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query:
-        raise InputError("The URL must look like https://host, with no path. It is {url}.", url=url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise InputError("The URL must look like https://host or https://host/path. It is {url}.", url=url)
     hold(room := Room.open(url, afresh=options.new_code))
     os.environ["SEQLAB_MEGABYTES"] = str(UPLOAD_MEGABYTES)  # the workers inherit it
-    segno.make(room.join_link, micro=False).terminal(compact=True)
-    print(f"\nStudents open  {url}  and type  {room.spaced_code}")
-    print(f"Your own page, which you should keep to yourself:\n{room.teacher_link}\n", flush=True)
-    hosts = dict.fromkeys([parts.hostname, *own, "localhost", "127.0.0.1"])
+
+    here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.address, options.address)
+    teachers = url if parts.scheme == "https" else f"http://{with_port(here, options.port)}{parts.path}"
+    others = [] if options.url else [address for address in own[1:] if not is_loopback(address)]
+    _announce(room, teachers, [f"http://{with_port(address, options.port)}" for address in others])
+    hosts = dict.fromkeys([parts.hostname, *own, here, "localhost", "127.0.0.1"])
     return [
         f"--server.address={options.address}",
         f"--server.port={options.port}",
+        f"--server.baseUrlPath={parts.path}",
         f"--server.maxUploadSize={UPLOAD_MEGABYTES}",
         f"--server.maxMessageSize={2 * UPLOAD_MEGABYTES}",
         "--server.headless=true",
@@ -40,19 +42,12 @@ def open_room(options: Namespace) -> list[str]:
     ]
 
 
-def _own_addresses() -> list[str]:
-    """From the network cards, and with no traffic. A home or school network's comes first."""
-    is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (
-            name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "utun", "tun")),
-            ipaddress.ip_address(one.address),
-        )
-        for name, addresses in psutil.net_if_addrs().items()
-        for one in addresses
-        if name in is_up and one.family == socket.AF_INET
-    ]
-    ranked = sorted(
-        found, key=lambda pair: (pair[1].is_loopback, pair[1].is_link_local, pair[0], not pair[1].is_private)
-    )
-    return [str(address) for _is_virtual, address in ranked] or ["127.0.0.1"]
+def _announce(room: Room, teachers_url: str, other_urls: list[str]) -> None:
+    if sys.stdout.isatty():
+        segno.make(room.join_link, micro=False).terminal(compact=True)
+    print(f"\nStudents open  {room.url}  and type  {room.spaced_code}")
+    if other_urls:
+        print("If they cannot reach it, start again with --url and one of these:", *other_urls, sep="\n  ")
+    where = "" if teachers_url.startswith("https:") else " It works on this computer only."
+    print(f"\nThis is your own page. Keep it to yourself.{where}")
+    print(f"{room.teacher_link(teachers_url)}\n", flush=True)

@@ -11,6 +11,7 @@ from engine.runs.visitors import Visitor
 from ui.language import _
 from ui.lessons.answers import Answer
 from ui.memory import WORK, visitor
+from ui.widgets import is_withheld
 
 FORMAT = 1
 MOST_MEGABYTES = 10
@@ -36,6 +37,8 @@ def carry() -> None:
         icon=":material/download:",
         on_click="ignore",
     )
+    if is_withheld():
+        return
     label = _("Add the work from such a file")
     if file := st.file_uploader(label, key="work-file", max_upload_size=MOST_MEGABYTES):
         count = add(own, file.getvalue())

@@ -11,11 +11,12 @@ from streamlit.testing.v1 import AppTest
 from engine.cli import REFUSED
 from engine.data.catalogue import CATALOGUE
 from engine.messages import InputError
+from engine.runs.eviction import mark_prepared
 from ui.labs import BY_PATH, LABS, Lab
 from ui.lessons.experiments import check_setup, set_up
 from ui.lessons.files import Lesson, lessons
 from ui.scene import Scene
-from ui.serving.server import running
+from ui.serving.server import running, scheduler
 
 PATIENCE = 1800  # seconds for one step
 
@@ -65,13 +66,10 @@ def prepare(paths: list[str]) -> int:
         for number in range(len(lesson.steps)):
             try:
                 facts = rehearse(lesson, number).facts
+                _keep_runs()
                 lesson.explained(number, "en", facts)
-                holds = lesson.holds(number, facts)
-                print(
-                    f"{lesson.name}, step {number + 1}: ready"
-                    + ", but its claim does not hold" * (not holds),
-                    flush=True,
-                )
+                doubt = "" if lesson.holds(number, facts) else ", but its claim does not hold"
+                print(f"{lesson.name}, step {number + 1}: ready{doubt}", flush=True)
             except InputError as error:
                 failures.append(str(error))
     for started in running():
@@ -79,6 +77,12 @@ def prepare(paths: list[str]) -> int:
     for failure in failures:
         print(f"seqlab: {failure}", file=sys.stderr)
     return REFUSED if failures else 0
+
+
+def _keep_runs() -> None:
+    for run in scheduler().runs():
+        if run.finished and run.is_on_disk:
+            mark_prepared(run.folder)
 
 
 def _page(lab: Lab, start: Callable[[], None], check: Callable[[], None]) -> None:

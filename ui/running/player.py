@@ -38,6 +38,7 @@ class Pace:
     lab: str = ""
     waiting: bool = False
     behind: bool = False
+    refused: bool = False  # so it stands still, until the page is drawn without a refusal
     place: tuple[str, int] = ("", 0)  # the run's key, and the position in it
     idle: int = 0  # frames in a row at that place
 
@@ -71,7 +72,8 @@ def play(
     wait_for(lambda: ask(spec, source, playback.target(positions)).points, doing)
     pace = st.session_state.setdefault("pace", Pace())
     is_held = is_tool_open()  # so that a link or an export is of the picture behind its dialog
-    polling = not is_held and bool(playback.playing or pace.waiting or pace.lab != choices.name)
+    is_moving = (playback.playing and not pace.refused) or pace.waiting
+    polling = not is_held and (is_moving or pace.lab != choices.name)
     pace.follow(ask(spec, source, playback.target(positions)), playback, polling=polling)
     every = pace.seconds(polls=polling)
 
@@ -106,10 +108,10 @@ def play(
         if slide:
             fill(slide)
         pace.waiting, pace.behind = moving and (stage.waiting or stage.behind), stage.behind
+        pace.refused = playback.playing and not moving
         if not is_held and (
             moving != polling or (moving and not 0.4 < pace.seconds(polls=True) / every < 2.5)
         ):
-            playback.playing &= moving  # a refusal stops it
             st.rerun()  # only a full rerun can start, stop or reset the timer
 
     live()

@@ -1,6 +1,5 @@
 """The check on every request: who may come in, and which visitor they are."""
 
-import ipaddress
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -9,12 +8,17 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
+from engine.installation import command
 from engine.messages import N_
+from engine.network import is_loopback
 from engine.runs.visitors import Visitor
+from ui.classroom import privacy
 from ui.classroom.door import Door, language_of
 from ui.classroom.room import TEACHER, room
 from ui.language import translated
+from ui.serving import proxy
 from ui.serving.presence import COOKIE, PASS, tabs
 
 YEAR = 365 * 86_400
@@ -35,6 +39,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        is_proxied = proxy.is_trusted() and proxy.unwrap(scope)
         request = HTTPConnection(scope)
         known = request.cookies.get(COOKIE, "")
         visitor = known if Visitor.is_id(known) else Visitor.new().id
@@ -43,17 +48,19 @@ class Gate:
         async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
                 for name, value in cookies.items():
-                    secure = "; Secure" * bool(self.door and self.door.room.url.startswith("https:"))
-                    cookie = f"{name}={value}; Max-Age={YEAR}; Path=/; HttpOnly; SameSite=Lax{secure}"
-                    MutableHeaders(scope=message).append("set-cookie", cookie)
+                    MutableHeaders(scope=message).append("set-cookie", _cookie(name, value, request))
             await send(message)
 
-        answer = self._stop(request, visitor, cookies)
+        answer = self._refuse_stranger(request, is_proxied) or self._ask_for_code(request, visitor, cookies)
         if not answer and (cookies or scope["type"] == "websocket"):
-            answer = self._turn_away(request, visitor)
+            answer = self._refuse_tab(request, visitor)
+        if not answer and privacy.is_exposed(request):
+            MutableHeaders(scope=scope)[privacy.EXPOSED] = "1"
+            if scope.get("method") == "PUT" and not privacy.allowed_in_the_clear.is_set():
+                answer = plainly(request, privacy.WITHHELD, 403)
         if scope["type"] == "http":
             if not answer:
-                self.on_visit(scope["path"])
+                self.on_visit(scope["path"].removeprefix(proxy.prefix()))
             return await (answer or self.app)(scope, receive, send_with_cookies)
         if answer:
             return await send({"type": "websocket.close", "code": 1008})
@@ -65,16 +72,21 @@ class Gate:
             if not tabs[visitor]:
                 del tabs[visitor]
 
-    def _stop(self, request: HTTPConnection, visitor: str, cookies: dict[str, str]) -> Response | None:
-        """The answer to a request that goes no further. It may earn `cookies`."""
-        if not is_welcome(request.headers.get("host", ""), request.headers.get("origin")):
-            return PlainTextResponse("Open SeqLab at the address that it printed.", 403)
+    def _refuse_stranger(self, request: HTTPConnection, is_proxied: bool) -> Response | None:
+        is_near = request.client is None or is_loopback(request.client.host)
+        if not (is_near or self.door or proxy.is_trusted()):
+            return _refusal("This SeqLab serves only the computer that it runs on.")
+        if not is_welcome(request.headers.get("host", ""), request.headers.get("origin"), is_proxied):
+            return _refusal("Open SeqLab at the address that it printed.")
+        return None
+
+    def _ask_for_code(
+        self, request: HTTPConnection, visitor: str, cookies: dict[str, str]
+    ) -> Response | None:
+        """In a classroom, the answer to a request with no pass, or with a code. It may earn `cookies`."""
         if not self.door:
-            is_near = request.client is None or _is_loopback(request.client.host)
-            return (
-                None if is_near else PlainTextResponse("To serve other computers, run: seqlab classroom", 403)
-            )
-        role = self.door.room.role_of(visitor, request.cookies.get(PASS, ""))
+            return None
+        role = self.door.role_of(request, visitor)
         if role and "code" not in request.query_params:
             return None
         answer, earned = self.door.answer(request, visitor, role)
@@ -82,14 +94,12 @@ class Gate:
             cookies |= {COOKIE: visitor, PASS: earned}
         return answer
 
-    def _turn_away(self, request: HTTPConnection, visitor: str) -> Response | None:
-        """The answer to a tab too many."""
+    def _refuse_tab(self, request: HTTPConnection, visitor: str) -> Response | None:
         if tabs[visitor] >= TABS_EACH:
             return plainly(
                 request, N_("You have too many tabs of SeqLab open. Close some, then reload."), 429
             )
-        role = self.door and self.door.room.role_of(visitor, request.cookies.get(PASS, ""))
-        if tabs.total() >= TABS and role != TEACHER:
+        if tabs.total() >= TABS and not (self.door and self.door.role_of(request, visitor) == TEACHER):
             return plainly(request, N_("This server is full. Try again in a while."), 503)
         return None
 
@@ -98,16 +108,29 @@ def plainly(request: HTTPConnection, text: str, status: int) -> Response:
     return PlainTextResponse(translated(text, language_of(request)), status)
 
 
-def is_welcome(host: str, origin: str | None) -> bool:
+def is_welcome(host: str, origin: str | None, is_proxied: bool) -> bool:
+    """`server.allowedHosts` means what it does in Streamlit, except that an empty list means loopback."""
     try:
-        same_origin = origin is None or urlsplit(origin).netloc == host
-        return same_origin and urlsplit(f"//{host}").hostname in config.get_option("server.allowedHosts")
+        if origin is not None and urlsplit(origin).netloc != host:
+            return False
+        if config.get_option("server.allowedHosts"):
+            return is_host_allowed(host)
+        return is_proxied or is_loopback(urlsplit(f"//{host}").hostname)
     except ValueError:
         return False
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return False
+def _refusal(reason: str) -> Response:
+    if room():
+        advice = f"To serve it under another name, run: {command('classroom --url URL')}"
+    else:
+        advice = (
+            f"To serve other computers, run: {command('classroom')}\n"
+            "If a proxy in front decides who may come in, set SEQLAB_BEHIND_PROXY=1."
+        )
+    return PlainTextResponse(f"{reason}\n{advice}\n", 403)
+
+
+def _cookie(name: str, value: str, request: HTTPConnection) -> str:
+    cookie = f"{name}={value}; Max-Age={YEAR}; Path={proxy.prefix() or '/'}; HttpOnly; SameSite=Lax"
+    return f"{cookie}; Secure" if privacy.is_encrypted(request) else cookie

@@ -6,14 +6,15 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
-from importlib.util import find_spec
 
 import streamlit as st
 
-from engine.messages import InputError
+from engine.installation import require
 from engine.runs.housekeeping import keep_expiring, move_earlier_work
 from engine.runs.imports import ONE_THREAD
-lazy from engine.cluster import Cluster
+from ui.classroom.room import room
+from ui.serving.proxy import prefix
+lazy from engine.cluster.client import Cluster
 lazy from engine.runs.scheduler import Scheduler  # after the home page is on screen
 lazy from engine.runs.workers import local_worker
 
@@ -29,13 +30,11 @@ def scheduler() -> Scheduler:
 
 @cache
 def _start_scheduler() -> Scheduler:
-    if address := os.environ.get("SEQLAB_CLUSTER"):
-        if not find_spec("distributed"):
-            raise InputError(
-                "SEQLAB_CLUSTER needs Dask. Install it with {command}.", command="pip install distributed"
-            )
-        return Scheduler(remote=Cluster(address))
-    return Scheduler()
+    remote = None
+    if cluster := os.environ.get("SEQLAB_CLUSTER"):
+        require(distributed="distributed")
+        remote = Cluster(cluster)
+    return Scheduler(remote=remote, for_class=room() is not None)
 
 
 def model_scheduler() -> Scheduler:
@@ -63,7 +62,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Diagnostics run here, beside the workers. More threads would only take the workers' cores.
     os.environ.update(ONE_THREAD)
     if not st.get_option("server.headless"):
-        threading.Timer(0.2, webbrowser.open, [f"http://127.0.0.1:{st.get_option('server.port')}"]).start()
+        url = f"http://127.0.0.1:{st.get_option('server.port')}{prefix()}/"
+        threading.Timer(0.2, webbrowser.open, [url]).start()
     move_earlier_work()
     keep_expiring()
     yield

@@ -21,7 +21,7 @@ from ui.sharing.notebook import script
 from ui.sharing.qr import show_qr
 from ui.sharing.snapshots import snapshot
 from ui.sharing.views import current
-from ui.widgets import text_box, toggle
+from ui.widgets import is_withheld, text_box, toggle
 
 
 def share() -> None:
@@ -110,7 +110,8 @@ def write_hand_in() -> None:
     catch_up()
     lab, sections = scene().lab, lesson_sections()
     if not st.session_state.get("hand-in.make"):
-        text_box(_("Your name"), "student.name", "", max_chars=100)
+        if not is_withheld():
+            text_box(_("Your name"), "student.name", "", max_chars=100)
         notes = recall("student.notes", "", bool)  # those of two browsers may have been joined
         text_box(_("What you found"), "student.notes", "", max_chars=max(10_000, len(notes)), height=130)
         st.caption(

@@ -9,6 +9,7 @@ from ui.labs import BY_PATH
 from ui.language import _
 from ui.memory import visitor
 from ui.sharing.views import enter
+from ui.widgets import is_withheld
 lazy from engine.api import find_task  # the home page does without these
 lazy from engine.runs.recording import read_manifest
 lazy from ui.sharing.links import View
@@ -28,6 +29,8 @@ HOMES: dict[str, tuple[str, str, dict[str, Any]]] = {
 
 
 def offer_to_open() -> None:
+    if is_withheld():
+        return
     file = st.file_uploader(_("A run that was saved from SeqLab"), key="run-file")
     if file:
         lab = BY_PATH[_enter(file.name, file.getvalue())]

@@ -52,7 +52,7 @@ def linear_accuracy(features: Any, train: list[Example], heldout: list[Example])
     labels, answers = ([example.label for example in part] for part in (train, heldout))
     if len(set(labels)) == 1:
         return answers.count(labels[0]) / len(answers)
-    model = LogisticRegression(C=10, max_iter=1000).fit(features[: len(train)], labels)
+    model = LogisticRegression(alpha=0.1, max_iter=1000).fit(features[: len(train)], labels)
     return float(model.score(features[len(train) :], answers))
 
 

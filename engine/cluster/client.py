@@ -1,39 +1,36 @@
-"""Slices on a Dask cluster. Its workers share no disk with the server, and ask for each file once."""
+"""The server's side of a cluster: which workers there are, and an executor for each."""
 
 import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from distributed import Client
+from distributed import Client, fire_and_forget
 
-from engine.data.catalogue import CATALOGUE
-from engine.data.downloads import Download
-from engine.files import unusable, write_atomically
+from engine.cluster import on_worker
+from engine.cluster.joining import Way
 from engine.messages import InputError
 from engine.runs.source import Source
 from engine.runs.spec import engine_digest
-from engine.runs.trainer import Slice
 from engine.runs.visitors import Visitor
 
 LOOK_SECONDS = 0.5  # between looks at which workers there are
 TIMEOUT = 5
-NO_ONE = "0" * 32  # owns the files that come from no visitor
 
 log = logging.getLogger(__name__)
-_one_at_a_time = threading.Lock()  # torch has one random generator for all threads
 
 
 class Cluster:
     """While Dask's scheduler is out of reach, this has no workers, and training stays local."""
 
-    def __init__(self, address: str) -> None:
-        self.address, self.workers = address, dict[str, Worker]()
+    def __init__(self, cluster: str) -> None:
+        """By its join file, or its address."""
+        Way.to(cluster)  # so that a mistake is told at once
+        self.cluster, self.workers = cluster, dict[str, Worker]()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_in_touch, name="cluster", daemon=True)
         self._thread.start()
@@ -46,33 +43,40 @@ class Cluster:
         has_warned = False
         while not self._closing.is_set():
             try:
-                with Client(self.address, timeout=TIMEOUT, set_as_default=False) as client:
+                way = Way.to(self.cluster)  # a scheduler that starts again writes a new file
+                with Client(
+                    way.address, security=way.security, timeout=TIMEOUT, set_as_default=False
+                ) as client:
                     has_warned = False
                     self._watch(client)
             except Exception as error:  # Dask raises many kinds when a connection breaks
                 if not has_warned:
-                    log.warning("No Dask scheduler at %s (%s). Training here meanwhile.", self.address, error)
+                    log.warning("No Dask scheduler at %s (%s). Training here meanwhile.", self.cluster, error)
                 has_warned = True
             self._closing.wait(2)
 
     def _watch(self, client: Client) -> None:
-        checks: dict[str, Any] = {}  # by address: the worker's engine, as it comes in
+        greetings: dict[str, Any] = {}  # by address: each worker's answer, as it comes in
         try:
             while not self._closing.wait(LOOK_SECONDS):
                 there = client.sync(cast(Any, client.scheduler).ncores, callback_timeout=TIMEOUT)
-                for address in there.keys() - checks.keys():
-                    checks[address] = client.submit(_greet, workers=[address], pure=False)
-                    checks[address].add_done_callback(_warn_if_unfit)
-                checks = {address: check for address, check in checks.items() if address in there}
-                fit = (
-                    address
-                    for address, check in checks.items()
-                    if address in self.workers
-                    or (check.status == "finished" and check.result(TIMEOUT) == engine_digest())
-                )
-                self._replace(
-                    {address: self.workers.get(address) or Worker(client, address) for address in fit}
-                )
+                greetings = {
+                    address: answer
+                    for address, answer in greetings.items()
+                    if address in there and answer.status != "cancelled"  # as it is if the client reconnects
+                }
+                for address in there.keys() - greetings.keys():
+                    greetings[address] = client.submit(on_worker.greet, workers=[address], pure=False)
+                    greetings[address].add_done_callback(_warn_if_unfit)
+                fit = {address: worker for address, worker in self.workers.items() if address in there}
+                for address, answer in greetings.items():
+                    if address not in fit and answer.status == "finished":
+                        digest, copies = answer.result(TIMEOUT)
+                        if digest == engine_digest():
+                            fit[address] = Worker(client, address, copies)
+                self._replace(fit)
+                for worker in fit.values():
+                    worker.forget_deleted()
         finally:
             self._replace({})
 
@@ -88,14 +92,27 @@ class Worker(Executor):
     It takes only slices, as `Training.next_call` makes them.
     """
 
-    def __init__(self, client: Client, address: str) -> None:
+    def __init__(self, client: Client, address: str, copies: set[on_worker.Copy]) -> None:
         self.client, self.address, self.is_lost = client, address, False
+        self._copies = copies  # of uploads, which it may hold
         self._pending: tuple[Future[Any], Any] | None = None
 
     def submit(self, call: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()
+        source = cast(partial[Any], call).args[1]
+        if source.path and source.owner:  # noted afterwards, since the slice may yet write it
+            future.add_done_callback(lambda done: self._copies.add(on_worker.Copy(source.owner, source.id)))
         self._send(future, call, None)
         return future
+
+    def forget_deleted(self) -> None:
+        """Delete its copies of the uploads that are gone from the server."""
+        for copy in list(self._copies):
+            if not any(Visitor(copy.owner).folder.glob(f"*/{copy.id}")):
+                self._copies.discard(copy)
+                fire_and_forget(
+                    self.client.submit(on_worker.forget, *copy, workers=[self.address], pure=False)
+                )
 
     def lose(self) -> None:
         self.is_lost = True
@@ -107,7 +124,8 @@ class Worker(Executor):
 
     def _send(self, future: Future[Any], call: Any, content: bytes | None) -> None:
         try:
-            remote = self.client.submit(_advance, _Opaque(call, content), workers=[self.address], pure=False)
+            sent = on_worker.Sent(call, content)
+            remote = self.client.submit(on_worker.advance, sent, workers=[self.address], pure=False)
         except Exception as error:
             _settle(future, BrokenExecutor(error))
         else:
@@ -129,51 +147,14 @@ class Worker(Executor):
             _settle(future, BrokenExecutor(error))
 
 
-class _Opaque:
-    """Dask would look through a tuple or a dict for things to compute."""
-
-    def __init__(self, call: Any, content: bytes | None) -> None:
-        self.call, self.content = call, content
-
-
-def _greet() -> str:
-    import engine.nn.task  # noqa: F401  (the first slice then need not wait for torch)
-
-    return engine_digest()
-
-
 def _warn_if_unfit(check: Any) -> None:
     with suppress(Exception):
-        if check.status == "error" or check.result(TIMEOUT) != engine_digest():
+        if check.status == "error" or check.result(TIMEOUT)[0] != engine_digest():
             log.warning("A Dask worker is left unused: it needs this version of SeqLab, torch and NumPy.")
 
 
-def _advance(sent: _Opaque) -> Slice | None:
-    """On a worker. None asks for the data set's file."""
-    spec, source, *rest = sent.call.args
-    try:
-        if download := _download(source):
-            path, is_there = download.cached, download.is_there
-        elif source.path:
-            path = Visitor(source.owner or NO_ONE).open_cache() / "sent" / source.id
-            source = replace(source, path=path)
-            is_there = path.exists()
-        if (download or source.path) and not is_there:
-            if sent.content is None:
-                return None
-            write_atomically(path, sent.content)
-    except OSError as error:
-        raise unusable(error) from None
-    with _one_at_a_time:
-        return sent.call.func(spec, source, *rest, **sent.call.keywords)
-
-
-def _download(source: Source) -> Download | None:
-    return None if source.path else CATALOGUE[source.id].download
-
-
 def _own_file(source: Source) -> Path:
-    return download.fetch() if (download := _download(source)) else Path(source.path or "")
+    return download.fetch() if (download := on_worker.download_of(source)) else Path(source.path or "")
 
 
 def _settle(future: Future[Any], outcome: object) -> None:

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 FOLDER = Path(__file__).parent
@@ -50,4 +51,6 @@ def prepare(options: Namespace) -> int:
     os.environ.update(ONE_THREAD)
     from ui.lessons import rehearsal
 
-    return rehearsal.prepare(options.labs)
+    with TemporaryDirectory() as folder:  # for the choices that it makes on the pages
+        os.environ["SEQLAB_WORK_DIR"] = folder
+        return rehearsal.prepare(options.labs)

@@ -51,7 +51,7 @@ class Instant(Executor):
         Instant.slices += 1
         head = cast(partial[Slice], call).args[2]
         reached, future = Checkpoint(head.step + 1 if head else 0, 0, self.state), Future[Any]()
-        future.set_result(Slice(reached, [(reached, self.metrics)] * (reached.step % 2 == 0)))
+        future.set_result(Slice(reached, ([(reached, self.metrics)] if reached.step % 2 == 0 else [])))
         return future
 
 
@@ -67,7 +67,7 @@ def measure(scratch: Path, text: Path) -> Rows:
                 began, runs = time.monotonic(), drive(scheduler, specs(6, 1000 * count), 120)
                 seconds, training = time.monotonic() - began, sum(run.points[-1].seconds for run in runs)
                 yield (
-                    f"Quick language models on {count} Dask worker{'s' * (count > 1)}",
+                    f"Quick language models on {count} Dask worker{('s' if count > 1 else '')}",
                     f"{60 * len(runs) / seconds:.1f} runs a minute; "
                     f"{training / seconds / count:.0%} of the time is training steps",
                 )

@@ -5,7 +5,8 @@ from statistics import fmean
 
 from benchmarks.timing import Rows, spread
 from engine.api import train
-from engine.contextual.transfer.spec import METHODS, has_tatoeba
+from engine.contextual.transfer.entries import METHODS
+from engine.contextual.transfer.spec import has_tatoeba
 from engine.runs.store import Run
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import engine
 from benchmarks.own_data import command, judged
 from benchmarks.timing import Rows
-from engine.api import TASKS
+from engine.runs.topics import TASKS
 
 
 def measure(scratch: Path, text: Path) -> Rows:

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from benchmarks.readers import command
 from benchmarks.timing import Rows, spread, timed
 from engine.api import read_text, train
-from engine.embeddings.dataset import Preparing, prepare
+from engine.embeddings.dataset import DataConfig, prepare
 from engine.embeddings.files import as_word2vec
 from engine.embeddings.maps import Packed, draw_map, preserved
 from engine.embeddings.space import Space, Words
@@ -36,7 +36,7 @@ def ours(text: str) -> None:
 
 def measure(scratch: Path, text: Path) -> Rows:
     run = train("word-vectors", "wikitext-2", dimensions=100)
-    space = space_of(run, -1, prepare(run.source, Preparing()))
+    space = space_of(run, -1, prepare(run.source, DataConfig()))
     x = space.unit[space.words.notable[:2000]]
     draw_map("tsne", Packed.of(x[:50]), 2, None)
     began, found = perf_counter(), draw_map("tsne", Packed.of(x), 2, None)

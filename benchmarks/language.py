@@ -19,7 +19,7 @@ from benchmarks.timing import Rows, peak_memory, spread, timed
 from engine.api import read_text, train
 from engine.doctor.criteria import overfitted_since
 from engine.language import counting
-from engine.language.dataset import Dataset, Preparing, prepare
+from engine.language.dataset import DataConfig, Dataset, prepare
 from engine.language.diagnostics import Inspector
 from engine.language.sampling import Sampling
 from engine.runs.source import Source
@@ -71,7 +71,7 @@ def result(run: Run) -> str:
 
 
 def measure(scratch: Path, text: Path) -> Rows:
-    fit, dataset = partial(train, "language-model", fresh=True), prepare(TIME_MACHINE, Preparing())
+    fit, dataset = partial(train, "language-model", fresh=True), prepare(TIME_MACHINE, DataConfig())
     best, slow = textbook(dataset)
     yield "The book's GRU recipe", f"best perplexity {best:.2f}, after {slow:.0f} s"
     goal, quick = min(best, BOOKS_BEST), [fit("time-machine", preset="quick", seed=seed) for seed in range(3)]
@@ -99,7 +99,7 @@ def measure(scratch: Path, text: Path) -> Rows:
             yield (
                 f"`default` on {name}",
                 result(run)
-                + "; the lab reports overfitting" * bool(overfitted_since("language-model", run.points)),
+                + ("; the lab reports overfitting" if overfitted_since("language-model", run.points) else ""),
             )
 
     for unit in ("characters", "words"):
@@ -123,16 +123,22 @@ def measure(scratch: Path, text: Path) -> Rows:
 
 def diagnostics(run: Run, dataset: Dataset) -> Rows:
     """Each at five checkpoints, loading included, so that nothing comes from a cache."""
-    text, how = "".join(dataset.spell(dataset.ids[-200:])), counting.Counting(order=7)
+    text, config = "".join(dataset.spell(dataset.ids[-200:])), counting.Counting(order=7)
     views = {
-        "Reading 200 tokens: surprise, guesses and gates": lambda at: Inspector.of(run, at, dataset).read(
+        "Reading 200 tokens: surprise, guesses and gates": lambda at: Inspector.of(run, at, dataset).trace(
             text
         ),
-        "Writing 200 tokens after 200": lambda at: Inspector.of(run, at + 5, dataset).write(text, Sampling()),
+        "Writing 200 tokens after 200": lambda at: Inspector.of(run, at + 5, dataset).generate(
+            text, Sampling()
+        ),
         "Searching for a unit": lambda at: Inspector.of(run, at + 10, dataset).find_unit("word"),
-        "7-gram: next token and its arithmetic": lambda at: counting.next_tokens(TIME_MACHINE, how, text, ""),
-        "7-gram: writing 200 tokens": lambda at: counting.sample(TIME_MACHINE, how, text, Sampling(draw=at)),
+        "7-gram: next token and its arithmetic": lambda at: counting.next_tokens(
+            TIME_MACHINE, config, text, ""
+        ),
+        "7-gram: writing 200 tokens": lambda at: counting.sample(
+            TIME_MACHINE, config, text, Sampling(draw=at)
+        ),
     }
-    counting.score_orders(TIME_MACHINE, Preparing(), 1.0)
+    counting.score_orders(TIME_MACHINE, DataConfig(), 1.0)
     for name, view in views.items():
         yield name, spread([timed(partial(view, at)) for at in range(5)])

@@ -15,9 +15,8 @@ from playwright.sync_api import Browser
 
 import engine
 from benchmarks.timing import Rows, timed
-from engine.api import TASKS
-from engine.doctor.criteria import CRITERIA
 from engine.runs.store import Run
+from engine.runs.topics import TASKS, find_topic
 from tools.browser import Server, chromium, new_page, serve, upload
 
 LABS = {
@@ -38,7 +37,7 @@ def command(*arguments: str | Path) -> float:
 
 def judged(run: Run) -> str:
     """The doctor's score, its baseline and its verdict."""
-    exam = CRITERIA[run.spec.task]
+    exam = find_topic(run.spec.task).criteria
     baseline = run.spec.baselines(run.source)[exam.floor][exam.score]
     return f"{run.points[-1].metrics[exam.score]:.3g} against {baseline:.3g}: `{engine.examine(run).name}`"
 
@@ -46,7 +45,7 @@ def judged(run: Run) -> str:
 def through_the_engine(kind: str, file: Path) -> Rows:
     seconds = timed(partial(getattr(engine, f"read_{kind}"), file))
     yield f"`{file.stem}`: `read`", f"command {command('read', kind, file):.1f} s; call {seconds:.2f} s"
-    for task in (name for name, entry in TASKS.items() if entry.kind == kind):
+    for task in (name for name in TASKS if find_topic(name).kind == kind):
         began, run = perf_counter(), engine.train(task, file)
         whole, stored = perf_counter() - began, timed(partial(engine.train, task, file))
         arguments: list[Any] = ["train", task, "--data", file]

@@ -6,9 +6,9 @@ from pathlib import Path
 import torch
 
 from benchmarks.timing import Rows, timed
-from engine.api import TASKS
 from engine.data.catalogue import find
 from engine.runs.task import Task
+from engine.runs.topics import find_topic, open_task
 
 STEPS, REPEATS = 15, 3
 WAYS = {"": (1, False), "two threads": (2, False), "bfloat16": (1, True)}
@@ -23,14 +23,16 @@ def steps(task: Task, threads: int, is_half: bool) -> None:
 
 def measure(scratch: Path, text: Path) -> Rows:
     ways = {
-        way: how for way, how in WAYS.items() if not how[1] or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        way: config
+        for way, config in WAYS.items()
+        if not config[1] or torch.ops.mkldnn._is_mkldnn_bf16_supported()
     }
     for name in ("forecast", "language-model", "translation", "pretrain"):
-        source = find(TASKS[name].data, TASKS[name].kind)
-        with TASKS[name].spec_class().resolve(source, {}).open_task(source) as task:
+        source = find(find_topic(name).data, find_topic(name).kind)
+        with open_task(find_topic(name).spec.resolve(source, {}), source) as task:
             seconds = {
-                way: min(timed(partial(steps, task, *how)) for _ in range(REPEATS))
-                for way, how in ways.items()
+                way: min(timed(partial(steps, task, *config)) for _ in range(REPEATS))
+                for way, config in ways.items()
             }
         usual = seconds.pop("")
         yield (

@@ -16,9 +16,9 @@ from engine.api import train
 from engine.nn.transformer import positional_encoding
 from engine.runs.source import Source
 from engine.runs.store import Run
-from engine.translation.dataset import BOS, EOS, PAD, Dataset, Preparing, prepare
+from engine.translation.dataset import BOS, EOS, PAD, DataConfig, Dataset, prepare
+from engine.translation.entries import MODELS
 from engine.translation.scores import Scorer
-from engine.translation.spec import MODELS
 
 BOOK_SECONDS, SCORING_EVERY = 300, 30
 WIDTH, STEPS = 32, 10
@@ -97,7 +97,7 @@ def baselines(run: Run) -> str:
 
 def measure(scratch: Path, text: Path) -> Rows:
     fit = partial(train, "translation", fresh=True)
-    best, slow = textbook(prepare(Source("tatoeba-fr"), Preparing()))
+    best, slow = textbook(prepare(Source("tatoeba-fr"), DataConfig()))
     yield (
         "`tatoeba-fr`: the book's Transformer, for five minutes",
         f"best BLEU {best:.1f}, after {slow:.0f} s",
@@ -105,7 +105,7 @@ def measure(scratch: Path, text: Path) -> Rows:
     for model in MODELS:
         began, run = perf_counter(), fit("tatoeba-fr", model=model)
         extra, fast = (perf_counter() - began) / run.points[-1].seconds - 1, passes(run, best)
-        race = f"; passes the book's in {fast:.1f} s, {slow / fast:.0f}× sooner" * (fast < math.inf)
+        race = f"; passes the book's in {fast:.1f} s, {slow / fast:.0f}× sooner" if fast < math.inf else ""
         yield f"`tatoeba-fr`: `{model}`", f"{result(run)}{race}; evaluation and storing add {extra:.0%}"
     yield "`tatoeba-fr`: the baselines' BLEU", baselines(run)
 

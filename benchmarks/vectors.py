@@ -14,8 +14,8 @@ from gensim.models import FastText, Word2Vec
 from benchmarks.timing import Rows, peak_memory
 from engine.api import read_text, train
 from engine.embeddings import tables
-from engine.embeddings.dataset import BLOCK, Dataset, Preparing, prepare
-from engine.embeddings.scores import Exam
+from engine.embeddings.dataset import BLOCK, DataConfig, Dataset, prepare
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.weighting import glove_weight
 from engine.runs.keeping import forget_prepared
 from engine.runs.source import Source
@@ -48,7 +48,7 @@ def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[floa
     model.train(sentences, total_examples=len(sentences), epochs=5)
     done, missing = perf_counter(), np.zeros(100, np.float32)
     vectors = np.array([model.wv[word] if word in model.wv else missing for word in ours.words])  # noqa: SIM401
-    return done - prepared, done - began, Exam.on(ours)(vectors)
+    return done - prepared, done - began, Evaluator.on(ours)(vectors)
 
 
 def with_seqlab(data: str, choices: dict[str, Any]) -> tuple[float, float, Run]:
@@ -75,7 +75,7 @@ def plain_glove(data: Dataset, epochs: int) -> tuple[float, Metrics]:
             optimiser.zero_grad()
             (h[rows] * (guess - log_x[rows]) ** 2).sum().backward()
             optimiser.step()
-    return perf_counter() - began, Exam.on(data)((v.weight + u.weight).detach().numpy())
+    return perf_counter() - began, Evaluator.on(data)((v.weight + u.weight).detach().numpy())
 
 
 def quality(ours: Metrics, theirs: Metrics) -> str:
@@ -87,7 +87,7 @@ def quality(ours: Metrics, theirs: Metrics) -> str:
 
 def race(name: str, data: str, choices: dict[str, Any]) -> tuple[str, str]:
     fast, whole, run = with_seqlab(data, choices)
-    slow, slow_whole, scores = with_gensim(data, prepare(run.source, Preparing()), choices)
+    slow, slow_whole, scores = with_gensim(data, prepare(run.source, DataConfig()), choices)
     times = f"{fast:.1f} s against {slow:.1f}: {slow / fast:.1f}×; from raw text {slow_whole / whole:.1f}×"
     return name, f"{times}; {quality(run.points[-1].metrics, scores)}"
 
@@ -101,7 +101,7 @@ def measure(scratch: Path, text: Path) -> Rows:
         yield race(f"{corpus}: Skip-gram, two threads", data, METHODS["Skip-gram"] | {"threads": 2})
 
     fast, _, run = with_seqlab("wikitext-2", {"model": "glove"})
-    slow, scores = plain_glove(prepare(Source("wikitext-2"), Preparing()), EQUAL["epochs"])
+    slow, scores = plain_glove(prepare(Source("wikitext-2"), DataConfig()), EQUAL["epochs"])
     yield (
         "`wikitext-2`: GloVe",
         f"{fast:.1f} s against {slow:.1f}: {slow / fast:.0f}×; " + quality(run.points[-1].metrics, scores),

@@ -2,8 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,37 +20,8 @@ from engine.messages import InputError
 from engine.runs import recording
 from engine.runs.eviction import evict
 from engine.runs.source import Source
-from engine.runs.spec import Spec
 from engine.runs.store import Run
-
-
-@dataclass(frozen=True)
-class TaskEntry:
-    spec: str  # "module:class", imported only when the task is used
-    kind: str  # of data
-    data: str  # the default
-
-    def spec_class(self) -> type[Spec]:
-        module, name = self.spec.split(":")
-        return getattr(import_module(module), name)
-
-
-TASKS = {
-    "forecast": TaskEntry("engine.forecasting.spec:ForecastSpec", "series", "sine"),
-    "language-model": TaskEntry("engine.language.spec:LanguageSpec", "text", "state-of-the-union"),
-    "recall": TaskEntry("engine.gradients.spec:RecallSpec", "symbols", "recall"),
-    "translation": TaskEntry("engine.translation.spec:TranslationSpec", "pairs", "grammar-fr"),
-    "word-vectors": TaskEntry("engine.embeddings.spec:VectorSpec", "text", "state-of-the-union"),
-    "kernel-regression": TaskEntry("engine.attention.spec:KernelSpec", "points", "curve"),
-    "pretrain": TaskEntry("engine.contextual.spec:PretrainSpec", "text", "state-of-the-union"),
-    "fine-tune": TaskEntry("engine.contextual.transfer.spec:FineTuneSpec", "labelled", "era"),
-}
-
-
-def find_task(name: str) -> TaskEntry:
-    if name not in TASKS:
-        raise InputError("There is no task {name}. The tasks are {names}.", name=name, names=", ".join(TASKS))
-    return TASKS[name]
+from engine.runs.topics import find_topic
 
 
 def read_series(data: str | Path, **reading: Any) -> Series:
@@ -110,15 +79,15 @@ def train(
 
     A run that is in the store is not trained again, unless `fresh`. `progress` is called after each slice.
     """
-    entry = find_task(task)
-    source = _find(data or entry.data, entry.kind, target_file)
-    if entry.kind in TABLES:
-        settings, load = TABLES[entry.kind]
+    topic = find_topic(task)
+    source = _find(data or topic.data, topic.kind, target_file)
+    if topic.kind in TABLES:
+        settings, load = TABLES[topic.kind]
         if (reading := settings.among(choices)) != settings():
             _check_effect(reading, load(source, reading).preview)
-    if entry.kind == "labelled":
-        source = source.on(catalogue.find(choices.pop("text", TASKS["pretrain"].data), "text"))
-    run = Run(entry.spec_class().resolve(source, choices), source, fresh=fresh)
+    if topic.kind == "labelled":
+        source = source.on(catalogue.find(choices.pop("text", find_topic("pretrain").data), "text"))
+    run = Run(topic.spec.resolve(source, choices), source, fresh=fresh)
     run.finish(progress)
     evict(keep={run.folder})
     return run
@@ -132,18 +101,18 @@ def save_run(run: Run, file: str | Path) -> None:
 def open_run(file: str | Path, *data: str | Path) -> Run:
     """A saved run, to be read and not trained. If it was trained on files, name them after it."""
     manifest, files = recording.read_manifest(Path(file)), [Source.from_file(Path(path)) for path in data]
-    entry, sources = find_task(manifest.task), []
-    if entry.kind == "pairs" and len(data) == 2:
+    topic, sources = find_topic(manifest.task), []
+    if topic.kind == "pairs" and len(data) == 2:
         files.append(bundled(*map(Path, data)))
-    for needed, kind in zip(manifest.data, (entry.kind, "text"), strict=False):
+    for needed, kind in zip(manifest.data, (topic.kind, "text"), strict=False):
         known = [*files, *map(Source, catalogue.names(kind))]
         if not (found := next((source for source in known if source.id == needed.id), None)):
             raise InputError(
                 "This run needs the file {name}, exactly as it was then.", name=needed.name or needed.id
             )
         sources.append(found)
-    source = sources[0].on(sources[-1]) if entry.kind == "labelled" else sources[0]
-    run = recording.Recording(entry.spec_class()(**manifest.spec), source, Path(file))
+    source = sources[0].on(sources[-1]) if topic.kind == "labelled" else sources[0]
+    run = recording.Recording(topic.spec(**manifest.spec), source, Path(file))
     if warning := recording.check(run.handle):
         warnings.warn(str(warning), stacklevel=2)
     return run

@@ -18,6 +18,7 @@ from engine.data.texts import TextReading
 from engine.installation import APP, require
 from engine.messages import InputError, one_line
 from engine.runs.store import Run
+from engine.runs.topics import TASKS
 lazy from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
@@ -37,7 +38,7 @@ def build_parser() -> Parser:
     read.add_argument("file")
     read.add_argument("--column", help="by name or number: a series' column, the sources' or the labels'")
     train = commands.add_parser("train", help="train a model with the app's defaults")
-    train.add_argument("task", choices=list(api.TASKS))
+    train.add_argument("task", choices=list(TASKS))
     train.add_argument("--data", help="a name from the catalogue, or a file")
     train.add_argument("--json", action="store_true", help="print a line for each evaluation")
     train.add_argument("--fresh", action="store_true", help="train even if the run is in the store")

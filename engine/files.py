@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
-from engine.messages import InputError, PassingError
+from engine.messages import InputError, TransientError
 
 MEGABYTE = 1_000_000
 
@@ -29,8 +29,8 @@ def too_large(megabytes: int) -> InputError:
     return InputError("The file holds more than {limit} MB, unpacked. Try a part of it.", limit=megabytes)
 
 
-def unusable(error: OSError) -> PassingError:
-    return PassingError("SeqLab cannot use its cache folder: {cause}.", cause=str(error.strerror or error))
+def unusable(error: OSError) -> TransientError:
+    return TransientError("SeqLab cannot use its cache folder: {cause}.", cause=str(error.strerror or error))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

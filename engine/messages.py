@@ -54,11 +54,11 @@ class InputError(ValueError):
         return str(self.message)
 
 
-class PassingError(InputError):
+class TransientError(InputError):
     """A failure that may not happen next time, such as a download's."""
 
 
 def one_line(text: str, limit: int = 300) -> str:
     """Shorten a user's text to something that fits in a sentence."""
     shown = "".join(character if character.isprintable() else " " for character in text[:limit])
-    return shown + "…" * (len(text) > limit)
+    return shown + ("…" if len(text) > limit else "")

@@ -34,21 +34,21 @@ MODELS = {
 
 def main() -> None:
     choices = Choices("beam", Searching)
-    how = Searching(**choices.values)
+    config = Searching(**choices.values)
     with st.sidebar:
         model = radio(_("Search"), "beam.model", MODELS)
-        choices.controls(how, "width", "alpha")
-    choices.settle(how)
+        choices.controls(config, "width", "alpha")
+    choices.settle(config)
     views = {
         "table": on_table,
         "translator": on_translator,
         "language": on_language_model,
         "published": on_gpt,
     }
-    views[model](how)
+    views[model](config)
 
 
-def on_table(how: Searching) -> None:
+def on_table(config: Searching) -> None:
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.table.steps", 1, 7, 4)
         prefix = text_box(_("Forced prefix"), "beam.table.prefix", "", max_chars=20, placeholder="A C")
@@ -63,7 +63,7 @@ def on_table(how: Searching) -> None:
         )
     if rows != as_typed(BOOK_TABLE):
         card.header_extras.button(_("Reset"), icon=":material/undo:", on_click=reset_table)
-    searches = Searches.of(table_decoder(rows, steps, prefix), how, " ".join)
+    searches = Searches.of(table_decoder(rows, steps, prefix), config, " ".join)
     with top:
         searches.headlines()
     with left:
@@ -112,12 +112,12 @@ def reset_table() -> None:
     st.session_state.edition = edition() + 1
 
 
-def on_translator(how: Searching) -> None:
+def on_translator(config: Searching) -> None:
     bench = open_bench("beam.translator", {"preset": "quick"}, ["model", "preset"])
-    play(bench.choices, bench.spec, bench.source, None, partial(translate, bench, how))
+    play(bench.choices, bench.spec, bench.source, None, partial(translate, bench, config))
 
 
-def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
+def translate(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> None:
     top, inspector = st.container(), bench.inspect(frame)
     with st.container(horizontal=True, gap="xsmall"):
         text = bench.sentence()
@@ -130,11 +130,16 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
             label_visibility="collapsed",
             width=170,
         )
-        asked = st.button(_("Find a disagreement"), icon=":material/call_split:", disabled=how.width == 1)
+        asked = st.button(_("Find a disagreement"), icon=":material/call_split:", disabled=config.width == 1)
     if asked:
         stage.playback.seek(frame.position)
         found = computed(
-            _("Searching held-out sentences…"), find_disagreement, frame.run.handle, frame.position, how, text
+            _("Searching held-out sentences…"),
+            find_disagreement,
+            frame.run.handle,
+            frame.position,
+            config,
+            text,
         )
         if found:
             remember(bench.sentence_name, found)
@@ -146,7 +151,7 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
                 "certain model."
             )
         )
-    searches = Searches.of(inspector.decoder(text, prefix), how, bench.dataset.text)
+    searches = Searches.of(inspector.decoder(text, prefix), config, bench.dataset.text)
     with top:
         searches.headlines()
     example = bench.dataset.examples.get(text)
@@ -157,13 +162,13 @@ def translate(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
     stage.tabs(
         "beam.tab",
         searches.tabs()
-        | {("against-width", N_("Against width")): partial(held_out_widths, bench, how, frame, stage)},
+        | {("against-width", N_("Against width")): partial(held_out_widths, bench, config, frame, stage)},
     )
 
 
-def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) -> None:
+def held_out_widths(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> None:
     if stage.playback.playing or not (
-        trials := stage.meanwhile(try_widths, frame.run.handle, frame.position, how.alpha)
+        trials := stage.meanwhile(try_widths, frame.run.handle, frame.position, config.alpha)
     ):
         st.info(_("Searching held-out sentences, once the training stands still…"))
         return
@@ -190,14 +195,14 @@ def held_out_widths(bench: Bench, how: Searching, frame: Frame, stage: Stage) ->
     )
 
 
-def on_language_model(how: Searching) -> None:
+def on_language_model(config: Searching) -> None:
     choices = Choices("beam.language", LanguageSpec)
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.length", 1, 15, 6)
         source = pick_data(choices, "text", "state-of-the-union")
         wanted = {"unit": "words", "cleaning": "lower"} | choices.values
         choices.controls(LanguageSpec(**wanted), "model", "preset")
-    dataset = open_text(choices, source, LanguageSpec.preparing(source, wanted))
+    dataset = open_text(choices, source, LanguageSpec.data_config(source, wanted))
 
     def draw(frame: Frame, stage: Stage) -> None:
         from engine.language.diagnostics import Inspector  # the controls need not wait for torch
@@ -209,7 +214,9 @@ def on_language_model(how: Searching) -> None:
                 _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
             )
         searches = Searches.of(
-            Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps), how, dataset.joint.join
+            Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps),
+            config,
+            dataset.joint.join,
         )
         with top:
             searches.headlines()
@@ -219,7 +226,7 @@ def on_language_model(how: Searching) -> None:
     play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw)
 
 
-def on_gpt(how: Searching) -> None:
+def on_gpt(config: Searching) -> None:
     from engine.contextual.published.jobs import PART, searched  # the other models do without these
     from ui.views.context.subjects import remarks
     from ui.views.shelf import answered, is_ready, pick_model
@@ -237,22 +244,24 @@ def on_gpt(how: Searching) -> None:
         max_chars=6000,
         label_visibility="collapsed",
     )
-    beam = answered(model, searched, prefix, steps, how)
+    beam = answered(model, searched, prefix, steps, config)
 
     def find(width: int) -> Search:
-        return answered(model, searched, prefix, steps, how.but(width=width)).found
+        return answered(model, searched, prefix, steps, config.but(width=width)).found
 
     searches = Searches(
         beam.problem,
-        how,
+        config,
         lambda tokens: prefix.rstrip()[-60:] + "".join(tokens).replace(PART, ""),
         find,
         beam.greedy,
     )
     with top:
         searches.headlines()
-    parts = _("{mark} is a token that holds only part of a character.", mark=PART) * (
-        PART in beam.spellings.values()
+    parts = (
+        _("{mark} is a token that holds only part of a character.", mark=PART)
+        if PART in beam.spellings.values()
+        else ""
     )
     searches.tree(width=970, remark=f"{remarks(beam.input)} {parts}")
     lazy_tabs("beam.tab", searches.tabs())

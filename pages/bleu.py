@@ -123,7 +123,7 @@ def matches(working: Working) -> None:
             )
         if empty := next((order for order in working.orders if not order.precision), None):
             told.append(_("No {n}-gram matches, and one zero makes the whole product zero.", n=empty.n))
-            told += [_("Try a lower k.")] * (empty.n > 1)
+            told += [_("Try a lower k.")] if empty.n > 1 else []
         notice(" ".join(told))
 
 

@@ -6,8 +6,9 @@ import psutil
 import streamlit as st
 
 from engine.data.catalogue import CATALOGUE
-from engine.runs.housekeeping import clear_class, students
+from engine.runs.housekeeping import delete_work, of_unknown_role, students
 from engine.runs.scheduler import Activity
+from engine.runs.topics import find_topic
 from ui.classroom.privacy import allowed_in_the_clear
 from ui.classroom.room import room
 from ui.fields import spelled
@@ -18,7 +19,6 @@ from ui.serving.pace import mark_polling
 from ui.serving.presence import tabs
 from ui.serving.server import scheduler
 from ui.sharing.qr import show_qr
-from ui.sharing.run_files import HOMES
 
 SHOWN = 40
 
@@ -57,10 +57,17 @@ def offer_to_clear() -> None:
         st.markdown(
             _("Delete every student's answers, notes and uploads? Yours stay. This cannot be undone.")
         )
+        chosen, earlier = students(), of_unknown_role()
+        label = _(
+            "Also delete the work of those who have only used an earlier SeqLab ({count:,}). Some of it may "
+            "be your own, from another browser.",
+            count=len(earlier),
+        )
+        if earlier and st.checkbox(label):
+            chosen += earlier
         if st.button(_("Yes, clear it"), type="primary"):
-            count = len(students())
-            clear_class()
-            st.success(_("Done. Students whose work was deleted: {count:,}.", count=count))
+            delete_work(chosen)
+            st.success(_("Done. Students whose work was deleted: {count:,}.", count=len(chosen)))
 
 
 @st.fragment(run_every=2)
@@ -96,7 +103,7 @@ def show(activity: Activity) -> None:
     data = _("a student's own data") if run.source.owner else _(CATALOGUE[run.source.id].title)
     model = [spelled(spec, "model", value) for field, value in spec if field == "model"]
     name, progress, button = st.columns([5, 4, 2], vertical_alignment="center")
-    topic = _(BY_PATH[HOMES[spec.task][0]].section)
+    topic = _(BY_PATH[find_topic(spec.task).lab].section)
     name.text(" · ".join([topic, *model, spelled(spec, "preset", spec.preset), data]))
     told = _(
         "Step {step:,} of {steps:,} · {count} watching",

@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from engine.contextual.dataset import Dataset, Preparing
-from engine.contextual.exam import accuracy_name, baselines
-from engine.contextual.spec import MODELS, PretrainSpec
-from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation
+from engine.contextual.evaluation import baselines
+from engine.contextual.dataset import DataConfig, Dataset
+from engine.contextual.entries import MODELS
+from engine.contextual.spec import PretrainSpec
+from engine.contextual.transfer.entries import METHODS
+from engine.contextual.transfer.spec import FineTuneSpec, foundation
 from engine.data.labelled import LabelReading
 from engine.messages import N_
 from engine.runs.source import Source
@@ -64,11 +66,11 @@ def trained_here(mode: str) -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         wanted = choices.values | ({"model": "bert"} if mode == "word" else {})
         draft = PretrainSpec(**wanted)
-        choices.controls(draft, *["model"] * (mode != "word"), "preset")
+        choices.controls(draft, *(["model"] if mode != "word" else []), "preset")
     more = [*ADVANCED, "weight_decay", "seed"]
-    more = [field for field in more if field != "heads" or draft.model != "elmo"]
+    more = [field for field in more if field != "heads" or draft.entry.has_attention]
     with choices.mending(draft, *more):
-        dataset = open_text(source, draft.part(Preparing))
+        dataset = open_text(source, draft.part(DataConfig))
         spec = PretrainSpec.suited_to(dataset, source, wanted)
     facts = _(
         "{sentences:,} sentences, a tenth of them held out. A vocabulary of {size:,} leaves {unknown:.0%} of "
@@ -85,7 +87,7 @@ def trained_here(mode: str) -> None:
         ]
         play(choices, spec, source, None, partial(one_word, source, dataset, rivals))
     else:
-        pins = Pins(choices.name, spec, same=[*Preparing.model_fields, "max_tokens", "model"])
+        pins = Pins(choices.name, spec, same=[*DataConfig.model_fields, "max_tokens", "model"])
         play(choices, spec, source, pins, partial(pretraining, source, dataset, spec))
 
 
@@ -122,10 +124,10 @@ def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Fra
 
 
 def scores(spec: PretrainSpec, metrics: Metrics, unigram: Metrics) -> None:
-    name = accuracy_name(spec.model)
+    name = spec.entry.accuracy
     figures = [
         (
-            _("Masked words guessed") if spec.model == "bert" else _("Next words guessed"),
+            _("Masked words guessed") if spec.entry.is_masked else _("Next words guessed"),
             f"{metrics[name]:.1%}",
             _("The commonest word: {share:.1%}", share=unigram[name]),
         ),
@@ -135,18 +137,18 @@ def scores(spec: PretrainSpec, metrics: Metrics, unigram: Metrics) -> None:
             _("Unigram: {perplexity}", perplexity=figure(unigram["heldout_perplexity"])),
         ),
     ]
-    if spec.model == "bert":
+    if spec.entry.is_masked:
         figures.append((_("Next sentence"), f"{metrics['next_sentence_accuracy']:.1%}", _("A coin: 50%")))
     headlines(figures)
 
 
 def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -> None:
-    name = accuracy_name(spec.model)
+    name = spec.entry.accuracy
     x = step_axis(*(one.run.spec.steps for one in (frame, *stage.pinned.values())))
-    lines = {(_(MODELS[spec.model]), MODEL_COLOURS[spec.model], SOLID): frame.curve(name)}
+    lines = {(_(MODELS[spec.model].label), MODEL_COLOURS[spec.model], SOLID): frame.curve(name)}
     lines |= {pin_style(label): pin.curve(name) for label, pin in stage.pinned.items()}
     levels = {(_("Commonest word"), GREY, DASHED): level(x, unigram[name])}
-    if spec.model == "bert":
+    if spec.entry.is_masked:
         lines[_("Next sentence"), TEAL, SOLID] = frame.curve("next_sentence_accuracy")
         levels[_("A coin"), TEAL, DASHED] = level(x, 0.5)
     highest = max(max(values) for _steps, values in lines.values())
@@ -161,7 +163,7 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
     )
     is_guessing = frame.metrics.get("next_sentence_accuracy", 1) < 0.55 and spec.preset != "long"
     slower = _("The next sentence gives one bit a pair to learn from, and needs the long recipe.")
-    notice(f"{told} {slower * is_guessing}")
+    notice(f"{told} {slower}" if is_guessing else told)
 
 
 def transfer() -> None:
@@ -180,7 +182,7 @@ def transfer() -> None:
     spec = FineTuneSpec.suited_to(examples, source, choices.values)
     for_files = ["whole_file"] if text.path else []
     choices.finish(spec, "examples", "preset", "steps", "learning_rate", "dropout", "seed", *for_files)
-    dataset = open_text(text, Preparing(whole_file=spec.whole_file, by_script=spec.by_script))
+    dataset = open_text(text, DataConfig(whole_file=spec.whole_file, by_script=spec.by_script))
     st.sidebar.caption(
         _(
             "Pretraining never met {unknown:.0%} of this task's tokens. The networks read {cut:.0%} of its "
@@ -216,7 +218,7 @@ def published(mode: str) -> None:
             source = pick_data(choices, "text", "state-of-the-union", label=_("Find the word's uses in"))
         word = same_word.same_word([subject], examples)
         if toggle(_("Every use of the word"), "context.uses", False):
-            same_word.every_use([subject], open_text(source, Preparing.among(choices.values)), word)
+            same_word.every_use([subject], open_text(source, DataConfig.among(choices.values)), word)
     elif mode == "pretraining":
         tabs = {("fill-in-blank", N_("Fill in a blank")): partial(pretraining.fill_blank, subject, examples)}
         lazy_tabs(f"context.published.{model.kind}.tab", tabs | pretraining.tabs(subject, examples))

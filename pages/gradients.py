@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from engine.gradients.diagnostics import Backward, gradient_norms, scalar_recursion, unit_circle
-from engine.gradients.spec import KEYS, RecallSpec
+from engine.gradients.entries import KEYS
+from engine.gradients.spec import RecallSpec
 from engine.messages import N_
-from engine.nn.spec import CELLS
+from engine.nn.cells import CELLS
 from engine.runs.source import Source
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
@@ -65,7 +66,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
     headlines(
         [
             (
-                _("{model} recalls", model=_(CELLS[model])),
+                _("{model} recalls", model=_(CELLS[model].label)),
                 f"{accuracy(runs[model]):.0%}" if model in runs else "…",
                 chance,
             )
@@ -73,7 +74,7 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
         ]
     )
 
-    styled = {(_(CELLS[model]), MODEL_COLOURS[model], SOLID): run for model, run in runs.items()}
+    styled = {(_(CELLS[model].label), MODEL_COLOURS[model], SOLID): run for model, run in runs.items()}
     styled |= {pin_style(label): pin for label, pin in stage.pinned.items()}
     left, right = st.columns([11, 9])
     with left, st.card(_("The gradient on its way back")):
@@ -92,8 +93,11 @@ def draw(spec: RecallSpec, frame: Frame, stage: Stage) -> None:
                 lag=spec.lag,
                 reached=reached,
             )
-            + f" {_('This is the whole gradient. In training, the truncation cuts it short.')}"
-            * (spec.truncation != "full")
+            + (
+                f" {_('This is the whole gradient. In training, the truncation cuts it short.')}"
+                if spec.truncation != "full"
+                else ""
+            )
         )
     with right, st.card(_("Held-out accuracy")):
         chart(accuracy_chart(styled), height=HEIGHT)
@@ -170,7 +174,7 @@ def truncation(spec: RecallSpec, stage: Stage) -> None:
         notice(
             _(
                 "Training the {model} with each, on a lag of {lag}: {standing}.",
-                model=_(CELLS[spec.model]),
+                model=_(CELLS[spec.model].label),
                 lag=specs[0].lag,
                 standing=standing,
             )

@@ -43,7 +43,7 @@ with st.grid(max(2, min(len(LABS), 3)), min_column_width=300):
                     section=_(lab.section),
                     book=lab.book,
                 )
-                + f" · :green[{_('Lesson begun')}]" * (lab.path in answered)
+                + (f" · :green[{_('Lesson begun')}]" if lab.path in answered else "")
             )
             st.subheader(_(lab.question), anchor=False)
             st.space("stretch")

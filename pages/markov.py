@@ -122,12 +122,12 @@ def from_text() -> Chain:
     choices = Choices("markov", Tokenising)
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
-        how = Tokenising.among({"unit": "characters", **suited_settings(source), **choices.values})
-        choices.controls(how, "unit", "cleaning")
-        choices.settle(how)
+        config = Tokenising.among({"unit": "characters", **suited_settings(source), **choices.values})
+        choices.controls(config, "unit", "cleaning")
+        choices.settle(config)
         meaning = _("The commonest tokens, and one state for all the others.")
         count = slider(_("States"), "markov.tokens", 2, MAX_STATES, 4, help=meaning)
-    return computed(_("Counting the text…"), estimate, source, how, count)
+    return computed(_("Counting the text…"), estimate, source, config, count)
 
 
 def matrix(chain: Chain, names: list[str]) -> None:
@@ -173,7 +173,7 @@ def backwards(chain: Chain, names: list[str]) -> None:
             st.markdown(f"**{label}**")
             chips(
                 [chain.states[state] for state in states],
-                [f"{'× ' * bool(i)}{p:.3f}" for i, p in enumerate(factors)],
+                [f"{('× ' if i else '')}{p:.3f}" for i, p in enumerate(factors)],
             )
         note(forwards=products[0], backwards=products[1])
         notice(

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.data.catalogue import suited_settings
 from engine.language import counting
 from engine.language.counting import Counting, OrderScores
-from engine.language.dataset import Dataset, Preparing
+from engine.language.dataset import DataConfig, Dataset
 from engine.language.ngram import MAX_ORDER, SMOOTHINGS
 from engine.messages import N_
 from engine.runs.source import Source
@@ -33,26 +33,26 @@ def main() -> None:
     choices = Choices("ngrams", Counting)
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
-        how = Counting.among({**suited_settings(source), **choices.values})
-        choices.controls(how, "order", "smoothing")
-    choices.settle(how)
-    preparing = how.part(Preparing)
-    dataset = open_text(choices, source, preparing)
+        config = Counting.among({**suited_settings(source), **choices.values})
+        choices.controls(config, "order", "smoothing")
+    choices.settle(config)
+    data_config = config.part(DataConfig)
+    dataset = open_text(choices, source, data_config)
     with st.sidebar:
-        choices.advanced(how, "epsilon", "vocabulary", "first_tokens")
-    scores = computed(_("Counting the text…"), counting.score_orders, source, preparing, how.epsilon)
+        choices.advanced(config, "epsilon", "vocabulary", "first_tokens")
+    scores = computed(_("Counting the text…"), counting.score_orders, source, data_config, config.epsilon)
 
-    chosen, best = scores[how.order - 1], min(scores, key=lambda order: order.heldout[how.smoothing])
+    chosen, best = scores[config.order - 1], min(scores, key=lambda order: order.heldout[config.smoothing])
     headlines(
         [
             (
                 _("Held-out perplexity"),
-                figure(chosen.heldout[how.smoothing]),
+                figure(chosen.heldout[config.smoothing]),
                 _("unigram: {value}", value=figure(scores[0].heldout["laplace"])),
             ),
             (
                 _("Training perplexity"),
-                figure(chosen.train[how.smoothing]),
+                figure(chosen.train[config.smoothing]),
                 _("uniform: {value}", value=len(dataset.vocabulary)),
             ),
             (
@@ -63,14 +63,14 @@ def main() -> None:
             (
                 _("Best order"),
                 str(best.order),
-                _("perplexity {value}", value=figure(best.heldout[how.smoothing])),
+                _("perplexity {value}", value=figure(best.heldout[config.smoothing])),
             ),
         ]
     )
     note(
-        order=how.order,
-        heldout=chosen.heldout[how.smoothing],
-        train=chosen.train[how.smoothing],
+        order=config.order,
+        heldout=chosen.heldout[config.smoothing],
+        train=chosen.train[config.smoothing],
         unseen=chosen.unseen_share,
         best_order=best.order,
         size=len(dataset.vocabulary),
@@ -79,12 +79,12 @@ def main() -> None:
     )
     left, right = st.columns([11, 9])
     with left, st.card(_("Perplexity against order")):
-        by_order(dataset, scores, how)
+        by_order(dataset, scores, config)
     with right, st.card(_("The next token")):
         context = typed(
             _("Context"), "ngrams.context", source, dataset.opening(), label_visibility="collapsed"
         )
-        found = computed(_("Counting the text…"), counting.next_tokens, source, how, context, "")
+        found = computed(_("Counting the text…"), counting.next_tokens, source, config, context, "")
         chart(
             bar_chart([(visible(token), p) for token, p in found.guesses], _("Probability")),
             height=HEIGHT - 56,
@@ -101,23 +101,23 @@ def main() -> None:
         else:
             notice(_("It stops here: the training text never has this context, and there is no smoothing."))
     tabs = {
-        ("arithmetic", N_("The arithmetic")): partial(arithmetic, source, dataset, how, context),
-        ("unseen-n-grams", N_("Unseen n-grams")): partial(unseen, dataset, scores, how),
-        ("write", N_("Write")): partial(write, source, dataset, how, context),
+        ("arithmetic", N_("The arithmetic")): partial(arithmetic, source, dataset, config, context),
+        ("unseen-n-grams", N_("Unseen n-grams")): partial(unseen, dataset, scores, config),
+        ("write", N_("Write")): partial(write, source, dataset, config, context),
     }
     lazy_tabs("ngrams.tab", tabs)
 
 
-def by_order(dataset: Dataset, scores: list[OrderScores], how: Counting) -> None:
+def by_order(dataset: Dataset, scores: list[OrderScores], config: Counting) -> None:
     orders = [score.order for score in scores]
     heldout = {
         (_(label), COLOURS[name], SOLID): (orders, [score.heldout[name] for score in scores])
         for name, label in reversed(SMOOTHINGS.items())
     }
     train = {
-        (_("Training part"), COLOURS[how.smoothing], DOTTED): (
+        (_("Training part"), COLOURS[config.smoothing], DOTTED): (
             orders,
-            [score.train[how.smoothing] for score in scores],
+            [score.train[config.smoothing] for score in scores],
         )
     }
     axes = (
@@ -138,29 +138,29 @@ def by_order(dataset: Dataset, scores: list[OrderScores], how: Counting) -> None
     notice(f"{sentence} {infinite}")
 
 
-def arithmetic(source: Source, dataset: Dataset, how: Counting, context: str) -> None:
+def arithmetic(source: Source, dataset: Dataset, config: Counting, context: str) -> None:
     token = typed(
         _("Token to explain"), "ngrams.token", source, "", placeholder=_("The likeliest"), width=240
     )
-    found = computed(_("Counting the text…"), counting.next_tokens, source, how, context, token)
+    found = computed(_("Counting the text…"), counting.next_tokens, source, config, context, token)
     st.latex(
         {
             "none": r"P(w \mid h) = \frac{n(h, w)}{n(h)}",
             "laplace": r"P(w \mid h) = \frac{n(h, w) + \varepsilon\,P(w)}{n(h) + \varepsilon}",
             "kneser-ney": r"P(w \mid h) = \frac{n(h, w) - D + \gamma(h)\,P(w \mid h')}{n(h)}",
-        }[how.smoothing]
+        }[config.smoothing]
     )
     for step in found.steps:
         given = f" | {visible(dataset.joint.join(step.context))}" if step.context else ""
         numerator = (
             f"{step.count:,.0f}"
-            + f" − {step.discount:.2f}" * bool(step.discount)
-            + f" + {figure(step.freed)} × {figure(step.lower)}" * bool(step.freed)
+            + (f" − {step.discount:.2f}" if step.discount else "")
+            + (f" + {figure(step.freed)} × {figure(step.lower)}" if step.freed else "")
         )
         working = f"({numerator}) / {step.total:,.10g}" if step.total else _("context never seen")
         name = verbatim(f"P({visible(found.explained)}{given})")
         st.markdown(f"{name} = {working} = **{figure(step.probability)}**")
-    if how.smoothing == "kneser-ney" and len(found.steps) > 1:
+    if config.smoothing == "kneser-ney" and len(found.steps) > 1:
         notice(
             _(
                 "Each line leans on the one above it. Only the last counts occurrences; the others count "
@@ -169,26 +169,26 @@ def arithmetic(source: Source, dataset: Dataset, how: Counting, context: str) ->
         )
 
 
-def unseen(dataset: Dataset, scores: list[OrderScores], how: Counting) -> None:
+def unseen(dataset: Dataset, scores: list[OrderScores], config: Counting) -> None:
     bars = [(f"n = {score.order}", score.unseen_share) for score in scores]
     chart(bar_chart(bars, _("Held-out n-grams never seen")), height=280)
-    if gram := scores[how.order - 1].first_unseen:
+    if gram := scores[config.order - 1].first_unseen:
         notice(
             _(
                 "The first at order {n} is {gram}. Unsmoothed, it has probability 0, and that alone makes "
                 "the perplexity infinite.",
-                n=how.order,
+                n=config.order,
                 gram=verbatim(visible(dataset.joint.join(gram))),
             )
         )
     else:
-        notice(_("Every held-out n-gram of order {n} is also in the training part.", n=how.order))
+        notice(_("Every held-out n-gram of order {n} is also in the training part.", n=config.order))
 
 
-def write(source: Source, dataset: Dataset, how: Counting, context: str) -> None:
+def write(source: Source, dataset: Dataset, config: Counting, context: str) -> None:
     with st.container(horizontal=True):
         sampling = sampling_controls("ngrams")
-    sample = computed(_("Writing…"), counting.sample, source, how, context, sampling)
+    sample = computed(_("Writing…"), counting.sample, source, config, context, sampling)
     show_sample(sample, dataset.joint)
     describe_sample(sample)
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from engine.doctor.criteria import overfitted_since
 from engine.language import counting
-from engine.language.dataset import Dataset, Preparing
+from engine.language.dataset import DataConfig, Dataset
+from engine.language.entries import MODELS
 from engine.language.sampling import Sampling
-from engine.language.spec import MODELS, LanguageSpec
+from engine.language.spec import LanguageSpec
 from engine.messages import N_
 from engine.runs.source import Source
 from ui.charts.curves import bar_chart
@@ -56,18 +57,18 @@ def main() -> None:
         source = pick_data(choices, "text", "state-of-the-union")
         draft = LanguageSpec.draft(choices.values)
         choices.controls(draft, "model", "layers", "preset")
-        race = toggle(_("Race all four models"), "recurrent.race", False)
-    dataset = open_text(choices, source, LanguageSpec.preparing(source, choices.values))
-    fields = [*ADVANCED, "heads" if draft.model == "transformer" else "embedding"]
+        race = toggle(_("Race all the models"), "recurrent.race", False)
+    dataset = open_text(choices, source, LanguageSpec.data_config(source, choices.values))
+    fields = [*ADVANCED, "heads" if draft.entry.has_attention else "embedding"]
     with choices.mending(draft, *fields):
         lab = Lab(source, dataset, choices, LanguageSpec.suited_to(dataset, source, choices.values), race)
     choices.finish(lab.spec, *fields)
-    pins = Pins(choices.name, lab.spec, same=Preparing.model_fields)
+    pins = Pins(choices.name, lab.spec, same=DataConfig.model_fields)
     play(choices, lab.spec, source, pins, partial(draw, lab))
 
 
 def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
-    scores = stage.meanwhile(counting.baselines, lab.source, lab.dataset.how) or {}
+    scores = stage.meanwhile(counting.baselines, lab.source, lab.dataset.config) or {}
     baselines = {name: metrics["heldout_perplexity"] for name, metrics in scores.items()}
     heldout, train = (frame.metrics[f"{part}_perplexity"] for part in ("heldout", "train"))
 
@@ -96,9 +97,9 @@ def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
     with right:
         writing(lab, frame)
     tabs = {("surprise", N_("Surprise")): partial(inside.surprise, lab.source, lab.inspect(frame))}
-    if lab.spec.model == "transformer":
+    if lab.spec.entry.has_attention:
         tabs[("attention", N_("Attention"))] = partial(inside.attention, lab.source, lab.inspect(frame))
-    else:
+    if lab.spec.entry.cell:
         tabs |= {
             ("gates-and-states", N_("Gates and states")): partial(
                 inside.gates, lab.source, lab.inspect(frame)
@@ -134,7 +135,7 @@ def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) 
             notice(_("Training the runs to compare…"))
         elif lab.race:
             standing = sorted(
-                (run.metrics["heldout_perplexity"], _(MODELS[model])) for model, run in runs.items()
+                (run.metrics["heldout_perplexity"], _(MODELS[model].label)) for model, run in runs.items()
             )
             terms = (
                 _("Each takes the same number of steps.")
@@ -173,7 +174,7 @@ def writing(lab: Lab, frame: Frame) -> None:
         prefix = typed(
             _("Prefix"), "recurrent.prefix", lab.source, lab.dataset.opening(), label_visibility="collapsed"
         )
-        sample = lab.inspect(frame).write(prefix, sampling)
+        sample = lab.inspect(frame).generate(prefix, sampling)
         show_sample(sample, lab.dataset.joint, height=HEIGHT - 56)
         describe_sample(sample)
 
@@ -188,7 +189,7 @@ def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
     left, right = st.columns(2)
     with left, st.card(_("Predicting the next token, both ways")):
         show_sample(
-            lab.inspect(cheat).write(lab.dataset.opening(), Sampling(temperature=0)),
+            lab.inspect(cheat).generate(lab.dataset.opening(), Sampling(temperature=0)),
             lab.dataset.joint,
             height=270,
         )

@@ -33,15 +33,15 @@ TREE_CHARACTERS = 34
 
 def main() -> None:
     choices, source = Choices("subwords", Merging), None
-    how = Merging(**choices.values)
-    choices.settle(how)
+    config = Merging(**choices.values)
+    choices.settle(config)
     with st.sidebar:
         if not toggle(_("The book's four words"), "subwords.book", False, help="fast, faster, tall, taller"):
             source = pick_data(choices, "text", "state-of-the-union")
-            choices.controls(how, "merges")
-    learned = computed(_("Learning the merges…"), learn_text, source, how)
+            choices.controls(config, "merges")
+    learned = computed(_("Learning the merges…"), learn_text, source, config)
     name, most = source.id if source else "book", len(learned.tokeniser.merges)
-    if most < how.merges:
+    if most < config.merges:
         st.sidebar.caption(
             _("It stopped after {count:,} merges: every word is one token, so no pair is left.", count=most)
         )
@@ -151,8 +151,11 @@ def spans(learned: Learned, merges: int, name: str) -> str:
     )
     notice(
         told
-        + (" " + _("The underlined characters were never seen, and are not in the vocabulary."))
-        * bool(unknown)
+        + (
+            " " + _("The underlined characters were never seen, and are not in the vocabulary.")
+            if unknown
+            else ""
+        )
     )
     return text
 
@@ -169,8 +172,10 @@ def last_merge(learned: Learned, merges: int) -> None:
     with st.card(_("Merge {number:,}", number=number) if merges else _("The first merge will be")):
         bars = [(spelled(pair), count) for pair, count in [(merge.pair, merge.count), *merge.rivals]]
         picture("pairs", _("Pair counts"), ranking_bars(bars, width=270, full=merge.count, number=",d"))
-        tie = _("It is met first, which settles the tie.") * (
-            bool(merge.rivals) and merge.rivals[0][1] == merge.count
+        tie = (
+            _("It is met first, which settles the tie.")
+            if bool(merge.rivals) and merge.rivals[0][1] == merge.count
+            else ""
         )
         notice(
             _(
@@ -271,7 +276,7 @@ def published(learned: Learned, merges: int, text: str) -> None:
     )
     habit = (
         _("WordPiece takes the longest piece that fits, and ## marks one that goes on a word.")
-        if model.kind == "bert"
+        if model.entry.is_masked
         else _(
             "GPT-2 merges bytes, so nothing is unknown to it. A space belongs to the word after it, and a "
             "character that takes several tokens is shown in each."

@@ -55,7 +55,7 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
     stored = recall(store, [], lambda off: all(name in names for name in off))
     off = frozenset((kind, int(layer), int(head)) for kind, layer, head in stored)
     whole = bench.inspect(frame)
-    model, figures = whole.silencing(off), scores(frame, bench.baselines(stage))
+    model, figures = whole.without_heads(off), scores(frame, bench.baselines(stage))
     if off:
         note(intact=whole.sample_bleu, silenced=model.sample_bleu, off=len(off))
         figures = [

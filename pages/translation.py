@@ -8,8 +8,8 @@ from engine.messages import N_
 from engine.nn.heads import merged
 from engine.runs.task import Metrics
 from engine.translation.dataset import BOS, PAD, RESERVED, UNK
+from engine.translation.entries import MODELS
 from engine.translation.scores import length_groups, length_metric
-from engine.translation.spec import MODELS
 from ui.charts.base import BLUE, ORANGE, SOLID, pin_style
 from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from ui.charts.heatmaps import matrix
@@ -72,7 +72,7 @@ def looking(bench: Bench, frame: Frame) -> None:
             "Each row shows where the model looked as it wrote that token. Its heaviest cell holds "
             "**{focus:.0%}** on average.",
             focus=weights.max(1).mean(),
-        ) + (" " + _("The true alignment is outlined.")) * bool(found.links)
+        ) + (" " + _("The true alignment is outlined.") if found.links else "")
     notice(remarks(found) or told)
 
 
@@ -80,7 +80,7 @@ def learning(bench: Bench, frame: Frame, stage: Stage, baselines: dict[str, Metr
     card, model = st.card(_("Learning")), bench.spec.model
     with card.header_extras:
         score = switch(_("Learning"), "translation.score", SCORES, label_visibility="collapsed")
-    runs = {(_(MODELS[model]), MODEL_COLOURS[model], SOLID): frame}
+    runs = {(_(MODELS[model].label), MODEL_COLOURS[model], SOLID): frame}
     runs |= {pin_style(label): pin for label, pin in stage.pinned.items()}
     with card:
         chart(learning_chart(runs, baselines, score), height=305)
@@ -116,7 +116,12 @@ def samples(bench: Bench, frame: Frame) -> None:
     table(
         [_("Source"), _("Translation"), _("Reference"), ""],
         [
-            [dataset.text(example.source), dataset.text(tokens), dataset.text(example.target), "✓" * same]
+            [
+                dataset.text(example.source),
+                dataset.text(tokens),
+                dataset.text(example.target),
+                ("✓" if same else ""),
+            ]
             for example, tokens, same in zip(examples, written, right, strict=True)
         ],
     )
@@ -151,7 +156,8 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
     }
     middles = [(low + high) / 2 for low, high in groups]
     curves = {
-        (_(MODELS[model]), MODEL_COLOURS[model], SOLID): (middles, values) for model, values in bleu.items()
+        (_(MODELS[model].label), MODEL_COLOURS[model], SOLID): (middles, values)
+        for model, values in bleu.items()
     }
     x = Axis(_("Tokens in the source"), (groups[0][0] - 1, groups[-1][1] + 1), number=",d")
     chart(curves_chart(x, Axis(_("Held-out BLEU"), (0, 102)), curves, dots=curves), height=300)
@@ -167,7 +173,11 @@ def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
             first=frame.points[-1].seconds,
             second=frames[0].points[-1].seconds,
         )
-        + (" " + _("The data set *Reversing* shows this most plainly.")) * (bench.source.id != "reverse")
+        + (
+            " " + _("The data set *Reversing* shows this most plainly.")
+            if bench.source.id != "reverse"
+            else ""
+        )
     )
 
 
@@ -193,7 +203,7 @@ def forcing(bench: Bench, frame: Frame) -> None:
                 forced=found.overall[0],
                 free=found.overall[1],
             )
-            + (" " + _("One slip shifts or misleads the rest.")) * found.has_gap
+            + (" " + _("One slip shifts or misleads the rest.") if found.has_gap else "")
         )
     with right:
         if not found.case:

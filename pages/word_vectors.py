@@ -6,11 +6,12 @@ import streamlit as st
 
 from engine.data.decoding import Decoding
 from engine.embeddings.baselines import baselines
-from engine.embeddings.dataset import Dataset, Preparing, prepare
+from engine.embeddings.dataset import DataConfig, Dataset, prepare
+from engine.embeddings.entries import MODELS
 from engine.embeddings.files import open_vectors
-from engine.embeddings.scores import Exam
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Space
-from engine.embeddings.spec import MODELS, VectorSpec
+from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import space_of
 from engine.messages import N_
 from engine.runs.source import Source
@@ -54,8 +55,8 @@ def train() -> None:
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
         draft = VectorSpec(**choices.values)
-        choices.controls(draft, "model", *["objective"] * (draft.model != "glove"), "preset")
-    how = VectorSpec.preparing(choices.values)
+        choices.controls(draft, "model", *([] if draft.entry.fits_counts else ["objective"]), "preset")
+    config = VectorSpec.data_config(choices.values)
     more = [
         "dimensions",
         "window",
@@ -63,14 +64,14 @@ def train() -> None:
         *ADVANCED,
     ]
     with choices.mending(draft, *more):
-        dataset = prepared(_("Reading the text…"), prepare, source, how)
+        dataset = prepared(_("Reading the text…"), prepare, source, config)
         spec = VectorSpec.suited_to(dataset, source, choices.values)
     facts = _("{tokens:,} tokens, read {epochs} times.", tokens=dataset.blocks.size, epochs=spec.epochs)
-    threads = _("Several threads: this run cannot be repeated exactly.") * (spec.threads > 1)
+    threads = _("Several threads: this run cannot be repeated exactly.") if spec.threads > 1 else ""
     warning = _("Vectors learn whatever their text repeats, its prejudices included.")
     st.sidebar.caption(f"{facts} {warning} {threads}")
     choices.finish(spec, *more)
-    pins = Pins(choices.name, spec, same=Preparing.model_fields)
+    pins = Pins(choices.name, spec, same=DataConfig.model_fields)
     play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec))
 
 
@@ -80,9 +81,9 @@ def draw(
     explorer = Explorer(
         space_of(frame.run, frame.position, dataset), f"vectors.word.{source.id}", famous=bool(source.path)
     )
-    counted = (stage.meanwhile(baselines, source, dataset.how) or {}).get("counts")
+    counted = (stage.meanwhile(baselines, source, dataset.config) or {}).get("counts")
     size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
-    headlines([*score_headlines(frame.metrics, counted, Exam.on(dataset).coverage), size])
+    headlines([*score_headlines(frame.metrics, counted, Evaluator.on(dataset).coverage), size])
     explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
     tabs: Tabs = explorer.tabs() | {
         ("two-runs", N_("Two runs")): partial(compare, explorer, choices, source, dataset, spec, stage),
@@ -99,7 +100,7 @@ def compare(
     others = stage.pinned
     if not others:
         rivals = {"seed": N_("Another seed")} | {
-            model: name for model, name in MODELS.items() if model != spec.model
+            model: name for model, name in MODELS.labels.items() if model != spec.model
         }
         rival = switch(_("The other run"), f"vectors.rival.{spec.model}", rivals)
         change = {"seed": spec.next_seed} if rival == "seed" else {"model": rival}

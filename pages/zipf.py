@@ -39,25 +39,25 @@ def main() -> None:
     with st.sidebar:
         source = pick_data(choices, "text", "state-of-the-union")
         second = pick_second("zipf.second", "text", source)
-        how = Tokenising.among({**suited_settings(source), **choices.values})
-        choices.controls(how, "unit", "cleaning")
+        config = Tokenising.among({**suited_settings(source), **choices.values})
+        choices.controls(config, "unit", "cleaning")
         stop_words = toggle(
             _("Keep stop words"),
             "zipf.stop_words",
             True,
             help=_("Off leaves out English and Chinese function words, and every n-gram that holds one."),
-            disabled=how.unit != "words",
+            disabled=config.unit != "words",
         )
         query = text_box(_("Find words"), "zipf.query", "", icon=":material/search:")
         with st.expander(_("Advanced")):
             ranks = stops(_("Ranks fitted"), "zipf.ranks", RANK_STOPS, FIT_RANKS, format_func="{:,}".format)
 
-    choices.settle(how)
-    texts = [count(source, how, stop_words)]
+    choices.settle(config)
+    texts = [count(source, config, stop_words)]
     if source.path and texts[0].survey.excerpt:
         st.sidebar.caption(_("A line of it: {excerpt}", excerpt=verbatim(texts[0].survey.excerpt)))
     if second:
-        texts.append(count(second, how.but(**TextReading().model_dump()), stop_words))
+        texts.append(count(second, config.but(**TextReading().model_dump()), stop_words))
 
     if second:
         st.caption(_("These figures are for {name}.", name=verbatim(texts[0].name)))
@@ -65,24 +65,24 @@ def main() -> None:
     left, right = st.columns(2 if second else [13, 7])
     for column, text in zip((left, right), texts, strict=False):
         with column, st.card(verbatim(text.name) if second else _("Count against rank")):
-            rank_frequency(text, texts, how, query, ranks, stop_words)
+            rank_frequency(text, texts, config, query, ranks, stop_words)
     if not second:
         with right, st.card(_("The commonest tokens")):
-            chart(charts.top_chart(texts[0].curves[0], how.unit), height=HEIGHT)
+            chart(charts.top_chart(texts[0].curves[0], config.unit), height=HEIGHT)
             told = _("Red marks Zipf's law: rank i occurs 1/i as often as rank 1.")
             if texts[0].survey.skips_blanks:
                 told += " " + _("This script has no spaces, so blanks are not counted.")
             notice(told)
     tabs = {
-        ("from-text-to-ids", N_("From text to ids")): partial(pipeline, source, texts[0].survey, how),
-        ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts, how),
+        ("from-text-to-ids", N_("From text to ids")): partial(pipeline, source, texts[0].survey, config),
+        ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts, config),
         ("vocabulary-growth", N_("Vocabulary growth")): partial(growth, texts),
     }
     lazy_tabs("zipf.tab", tabs)
 
 
-def count(source: Source, how: Tokenising, stop_words: bool) -> Text:
-    counted = computed(_("Counting the text…"), survey, source, how)
+def count(source: Source, config: Tokenising, stop_words: bool) -> Text:
+    counted = computed(_("Counting the text…"), survey, source, config)
     return Text(title(source), counted, counted.curves if stop_words else counted.content_curves)
 
 
@@ -110,13 +110,13 @@ def figures(text: Text, ranks: tuple[int, int]) -> None:
 
 
 def rank_frequency(
-    text: Text, texts: list[Text], how: Tokenising, query: str, ranks: tuple[int, int], stop_words: bool
+    text: Text, texts: list[Text], config: Tokenising, query: str, ranks: tuple[int, int], stop_words: bool
 ) -> None:
     fits = [curve.fit(*ranks) for curve in text.curves]
-    sought = list(dict.fromkeys(tokenise(query, how)))[:MAX_FOUND]
+    sought = list(dict.fromkeys(tokenise(query, config)))[:MAX_FOUND]
     found = {token: place for token in sought if (place := text.survey.locate(token, stop_words=stop_words))}
     scale = [curve for other in texts for curve in other.survey.curves]
-    chart(charts.rank_chart(text.curves, fits, found, scale, how.unit), height=HEIGHT)
+    chart(charts.rank_chart(text.curves, fits, found, scale, config.unit), height=HEIGHT)
     if sought:
         answers = [
             _(
@@ -149,12 +149,12 @@ def rank_frequency(
         notice(_("Too few tokens repeat in this text to fit a line."))
 
 
-def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
+def pipeline(source: Source, counted: Survey, config: Tokenising) -> None:
     with st.container(horizontal=True):
         typed = text_box(_("1 · Text"), f"zipf.sample.{source.id}", counted.excerpt)
         min_count = number(_("Minimum count"), "zipf.min_count", 1, 1_000_000, 2, width=170)
-    cleaned = clean(typed, how.cleaning, by_script=how.by_script)
-    tokens = counted.counted_among(split(cleaned, how.unit, by_script=how.by_script))
+    cleaned = clean(typed, config.cleaning, by_script=config.by_script)
+    tokens = counted.counted_among(split(cleaned, config.unit, by_script=config.by_script))
     st.caption(_("2 · Cleaned"))
     st.html(f'<div style="white-space:pre-wrap;overflow-wrap:anywhere">{blurred(cleaned)}</div>')
     st.caption(_("3 · Tokens"))
@@ -177,12 +177,14 @@ def pipeline(source: Source, counted: Survey, how: Tokenising) -> None:
         )
 
 
-def top_ngrams(texts: list[Text], how: Tokenising) -> None:
+def top_ngrams(texts: list[Text], config: Tokenising) -> None:
     note(triples_once=texts[0].curves[2].once_share)
     for text in texts:
         st.text(text.name)
         for column, curve, (label, _colour) in zip(st.columns(3), text.curves, charts.ORDERS, strict=True):
-            rows = [(rank, charts.spelled(gram, how.unit), f"{count:,}") for rank, count, gram in curve.drawn]
+            rows = [
+                (rank, charts.spelled(gram, config.unit), f"{count:,}") for rank, count, gram in curve.drawn
+            ]
             with column:
                 table([_("Rank"), _(label), _("Count")], rows[:10])
                 notice(

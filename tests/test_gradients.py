@@ -9,7 +9,7 @@ from torch.nn.utils import parameters_to_vector
 from engine import train
 from engine.gradients.diagnostics import Backward, gradient_norms, recursion
 from engine.gradients.spec import RecallSpec
-from engine.gradients.task import Recaller, truncation
+from engine.gradients.task import truncation
 
 MODELS = ["rnn", "gru", "lstm"]
 
@@ -25,7 +25,7 @@ def accuracy(run):
 def small(model):
     torch.manual_seed(0)
     spec = RecallSpec(model=model, lag=4, hidden=5, reach=3)
-    backward = Backward(spec, Recaller(spec))
+    backward = Backward(spec, spec.entry.build(spec, None))
 
     def gradient(xi):
         loss = cross_entropy(backward.model(backward.x, xi), backward.keys)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine import InputError, installation
-from engine.runs.spec import digest_of
+from engine.runs.digests import digest_of
 from tools.check_python import VERSION, obstacle
 
 ROOT = Path(__file__).parents[1]
@@ -72,7 +72,7 @@ def test_a_refusal_names_a_command_that_works_in_that_installation(monkeypatch):
 def test_the_engines_digest_is_the_same_on_every_system(tmp_path):
     def digest(source, torch):
         (tmp_path / "model.py").write_bytes(source)
-        return digest_of(tmp_path, [torch])
+        return digest_of([tmp_path / "model.py"], [torch])
 
     plain = digest(b"x = 1\n", "2.16.0")
     assert digest(b"x = 1\r\n", "2.16.0+cpu") == plain

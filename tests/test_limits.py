@@ -18,12 +18,12 @@ from hypothesis import strategies as st
 
 import engine
 from engine import InputError
-from engine.api import TASKS
 from engine.data.catalogue import find
 from engine.data.labelled import LabelReading
 from engine.data.pairs import PairReading
 from engine.data.series import Reading
 from engine.runs.imports import ONE_THREAD
+from engine.runs.topics import TASKS, find_topic
 from engine.runs.trainer import advance
 from ui.sharing import links
 
@@ -77,19 +77,19 @@ def values(spec, name):
 
 
 def small_source(task):
-    source = find(SMALL.get(task, TASKS[task].data), TASKS[task].kind)
+    source = find(SMALL.get(task, find_topic(task).data), find_topic(task).kind)
     return source.on(find("brackets", "text")) if task == "fine-tune" else source
 
 
 def takes_a_step(task, source, choices):
-    piece = advance(TASKS[task].spec_class().resolve(source, choices), source, None, 1)
+    piece = advance(find_topic(task).spec.resolve(source, choices), source, None, 1)
     assert piece.diverged_at or piece.head.step == 1
     assert all(math.isfinite(value) for _, metrics in piece.evaluations for value in metrics.values())
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_any_spec_trains_or_is_refused_for_a_stated_limit(task):
-    spec, trained = TASKS[task].spec_class(), []
+    spec, trained = find_topic(task).spec, []
     fields = {name: values(spec, name) for name in spec.model_fields.keys() - {"data", "text", *ABOUT_FILES}}
 
     @settings(max_examples=30)
@@ -112,7 +112,11 @@ def test_any_spec_trains_or_is_refused_for_a_stated_limit(task):
 @pytest.mark.parametrize("preset", ["quick", "default", "long"])
 def test_the_least_data_that_is_allowed_trains_with_the_defaults(saved, task, preset):
     rows = {"forecast": 20, "language-model": 6, "word-vectors": 200, "translation": 22, "pretrain": 60}[task]
-    line = "Some more of the usual words, {odd}. " if TASKS[task].kind == "text" else ROWS[TASKS[task].kind]
+    line = (
+        "Some more of the usual words, {odd}. "
+        if find_topic(task).kind == "text"
+        else ROWS[find_topic(task).kind]
+    )
     for count in (rows, rows + 3):
         path = saved(
             "".join(
@@ -120,7 +124,7 @@ def test_the_least_data_that_is_allowed_trains_with_the_defaults(saved, task, pr
                 for n in range(count)
             )
         )
-        takes_a_step(task, find(path, TASKS[task].kind), {"preset": preset})
+        takes_a_step(task, find(path, find_topic(task).kind), {"preset": preset})
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -220,7 +224,7 @@ def test_a_model_past_the_limit_is_refused_under_a_memory_cap(arguments):
 
 @pytest.mark.parametrize("task", [name for name in TASKS if name != "fine-tune"])
 def test_every_recipe_suits_every_model(task):
-    spec, source = TASKS[task].spec_class(), find(TASKS[task].data, TASKS[task].kind)
+    spec, source = find_topic(task).spec, find(find_topic(task).data, find_topic(task).kind)
     models = (
         [{"model": name} for name in spec.about("model").choices] if "model" in spec.model_fields else [{}]
     )

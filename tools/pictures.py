@@ -22,10 +22,10 @@ from engine.embeddings.vectors import space_of
 from engine.forecasting.diagnostics import Forecasts
 from engine.gradients.diagnostics import Backward
 from engine.language.counting import score_orders
-from engine.language.dataset import Preparing
+from engine.language.dataset import DataConfig
 from engine.markov.hidden import two_coins
+from engine.nn.cells import CELLS
 from engine.nn.heads import Grid, merged
-from engine.nn.spec import CELLS
 from engine.runs.source import Source
 from engine.text.merging import Merging, learn_text
 from engine.text.search import search
@@ -89,7 +89,7 @@ def markov() -> list[Line]:
 
 
 def ngrams() -> list[Line]:
-    scores = score_orders(Source("state-of-the-union"), Preparing(), 1.0)
+    scores = score_orders(Source("state-of-the-union"), DataConfig(), 1.0)
     curves = [
         ([s.heldout["laplace"] for s in scores], BROWN),
         ([s.heldout["kneser-ney"] for s in scores], TEAL),

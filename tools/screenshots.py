@@ -19,7 +19,7 @@ def main(paths: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch, serve(Path(scratch)) as server, chromium() as browser:
         for path, locale, theme in product(paths, ("en", "zh"), ("light", "dark")):
             page = new_page(browser, locale=locale, dark=theme == "dark")
-            page.goto(f"{server.url}/{path * (path != 'home')}")
+            page.goto(f"{server.url}/{'' if path == 'home' else path}")
             page.locator(PICTURE).first.wait_for(state="attached")
             page.locator("button.play[data-icon=pause]").wait_for(state="detached", timeout=90_000)
             page.wait_for_timeout(1500)

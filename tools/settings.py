@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from engine.api import TASKS
 from engine.data.labelled import LabelReading
 from engine.data.pairs import PairReading
 from engine.data.series import Reading
 from engine.data.texts import TextReading
+from engine.runs.topics import TASKS, find_topic
 from engine.settings import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
@@ -37,7 +37,7 @@ def table(settings: type[Settings], *, without: set[str]) -> str:
         else:
             accepts = "`true`, `false`" if field.annotation is bool else "text"
         default = f"`{str(field.default).lower()}`" if field.default != "" else ""
-        default += " *" * (about.follows_data and settings not in READERS.values())
+        default += " *" if about.follows_data and settings not in READERS.values() else ""
         rows.append(f"| `{name}` | {accepts} | {default} | {about.help} |")
     return "\n".join(rows) + "\n"
 
@@ -50,9 +50,10 @@ def page() -> str:
     ]
     for kind, reading in READERS.items():
         sections += [f"### `{kind}`\n", table(reading, without=set())]
-    for name, task in TASKS.items():
+    for name in TASKS:
+        task = find_topic(name)
         read = READERS[task.kind].model_fields if task.kind in READERS else {}
-        sections += [f"## `{name}`\n", table(task.spec_class(), without={"data", *read})]
+        sections += [f"## `{name}`\n", table(task.spec, without={"data", *read})]
     return "\n".join(sections)
 
 

@@ -11,7 +11,7 @@ from ui.language import template_of
 
 ROOT = Path(__file__).parents[1]
 CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
-KEYWORDS = {"_", "N_", "Message", "Doubt", "InputError", "PassingError"}
+KEYWORDS = {"_", "N_", "Message", "Doubt", "InputError", "TransientError"}
 CONTEXT = C_("", "")  # what stands between a context and its template
 
 

@@ -23,8 +23,8 @@ def component(name: str, **arguments: Any) -> None:
 def chart(spec: Spec, *, height: int, **arguments: Any) -> None:
     """Its text alternative names its axes and its lines. The caption under it gives the numbers."""
     (x, y), series = axis_titles(spec), ", ".join(series_names(spec))
-    name = (_("{y} against {x}", x=x, y=y) if y else _("Bars: {x}", x=x)) + f" ({series})" * (
-        series not in ("", y)
+    name = (_("{y} against {x}", x=x, y=y) if y else _("Bars: {x}", x=x)) + (
+        f" ({series})" if series not in ("", y) else ""
     )
     show = partial(st.vega_lite_chart, alt=name)
     if put(Figure(name, lambda: spec, lambda: show(enlarged(spec), height=SLIDE_HEIGHT))):

@@ -41,11 +41,13 @@ def open_page() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(_(lab.title) if lab else "SeqLab", anchor=False, width="content")
         st.markdown(f":gray[&nbsp;{_(lab.question)}]" if lab else "", width="stretch")
-        toolbar(lab)
+        tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     st.html(STYLE)
     above = st.container(key="above")  # what it holds is known only once the page has been drawn
     with above, refusals():
         follow_link(lab)
+    with tools:  # a link may have closed the lesson
+        toolbar(lab)
     if lab:
         with turn():
             _draw_lab(lab, page, above)

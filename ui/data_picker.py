@@ -16,7 +16,7 @@ from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
 from ui.controls import Choices
 from ui.language import _, say, verbatim
-from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor
+from ui.memory import is_locked, opened, recall, remember, reopen, store, visitor, writer
 from ui.reading import describe_text
 from ui.scene import scene
 from ui.serving.server import retry
@@ -96,7 +96,7 @@ def pick_data(choices: Choices, kind: str, default: str, *, label: str = "", is_
         if not is_locked(name):
             _add_own(kind, choose)
     if source.path:
-        _offer_to_delete(kind, source)
+        _offer_to_delete(kind, source, lambda: choose(default))
         if kind == "text" and not is_base:
             describe_text(choices, source)
     else:
@@ -147,7 +147,7 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
 
     def add(name: str, content: bytes) -> None:
         try:
-            choose(visitor().upload(kind, name, content).id)
+            choose(writer().upload(kind, name, content).id)
         except InputError as error:
             st.error(say(error.message))
         else:
@@ -182,7 +182,11 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         st.caption(_lifetime())
 
 
-def _offer_to_delete(kind: str, source: Source) -> None:
+def _offer_to_delete(kind: str, source: Source, choose_default: Callable[[], None]) -> None:
+    def delete() -> None:
+        visitor().remove(kind, source)
+        choose_default()
+
     with st.popover(
         _("Delete this file"), icon=":material/delete:", type="tertiary", key=f"delete.{source.id}"
     ):
@@ -193,8 +197,7 @@ def _offer_to_delete(kind: str, source: Source) -> None:
             _("Yes, delete it"),
             key=f"delete.{kind}",
             type="primary",
-            on_click=visitor().remove,
-            args=(kind, source),
+            on_click=delete,
         )
     if visitor().is_student:
         st.caption(_lifetime())

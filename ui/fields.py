@@ -76,4 +76,4 @@ def spelled(settings: Settings | type[Settings], field: str, value: Any) -> str:
 def shown(settings: Settings, field: str, value: Any) -> str:
     """A setting in a few words. A named choice needs no label."""
     about = settings.about(field)
-    return f"{_(about.label)} " * (not about.choices) + spelled(settings, field, value)
+    return (f"{_(about.label)} " if not about.choices else "") + spelled(settings, field, value)

@@ -71,8 +71,8 @@ def unread(unknown: Iterable[str], cut_to: int) -> str:
     """What a model could not read of a typed text, if anything."""
     words = " ".join(verbatim(visible(token)) for token in [*dict.fromkeys(unknown)][:8])
     return " ".join(
-        [_(":orange[**Unknown, and read as <unk>:**] {words}", words=words)] * bool(words)
-        + [_(":orange[**The text is cut to {count} tokens.**]", count=cut_to)] * bool(cut_to)
+        ([_(":orange[**Unknown, and read as <unk>:**] {words}", words=words)] if words else [])
+        + ([_(":orange[**The text is cut to {count} tokens.**]", count=cut_to)] if cut_to else [])
     )
 
 
@@ -101,7 +101,7 @@ def chips(
 
 def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> None:
     """A sentence, large and as typed. It is marked if it is no longer the text that it is `unlike`."""
-    mark = CHIP.format(TONES["alarm"]) * (unlike not in (None, text))
+    mark = CHIP.format(TONES["alarm"]) if unlike not in (None, text) else ""
     st.html(
         f'<div class="sentence" style="{mark}{SENTENCE};font-size:{size}rem">{blurred(text) or "…"}</div>'
     )

@@ -22,9 +22,18 @@ def visitor() -> Visitor:
     if "visitor" not in st.session_state:
         cookie = st.context.cookies.get(COOKIE, "")
         st.session_state.visitor = Visitor(cookie) if Visitor.is_id(cookie) else Visitor.new()
+    own: Visitor = st.session_state.visitor
+    if not st.session_state.get("has_arrived"):
+        st.session_state.has_arrived = True
         with suppress(OSError):  # the first thing to be saved will name the cause
-            st.session_state.visitor.arrive(as_student=is_student())
-    return st.session_state.visitor
+            own.arrive(as_student=is_student())
+    return own
+
+
+def writer() -> Visitor:
+    """The visitor, about to save something. Their role is noted again if the class was cleared meanwhile."""
+    st.session_state.has_arrived = visitor().has_arrived
+    return visitor()
 
 
 def is_teacher() -> bool:
@@ -74,10 +83,7 @@ def store(changes: Mapping[str, Any]) -> None:
     if changed := {key: value for key, value in changes.items() if choices().get(key) != value}:
         kept = {**choices(), **changed}
         st.session_state.choices = {key: value for key, value in kept.items() if value is not None}
-        if not visitor().folder.exists():  # the class has been cleared, or the disk was full
-            with suppress(OSError):
-                visitor().arrive(as_student=is_student())
-        visitor().choices.write(changed)
+        writer().choices.write(changed)
 
 
 def choices() -> dict[str, Any]:

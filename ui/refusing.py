@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from engine.messages import InputError, PassingError
+from engine.messages import InputError, TransientError
 from ui.language import _, say
 from ui.scene import scene
 from ui.serving.server import retry, scheduler
@@ -25,7 +25,7 @@ def refusals() -> Iterator[None]:
         _refuse(say(error.message))
         if isinstance(error, Stopped):
             _wait_until_allowed(error.folder)
-        if isinstance(error, PassingError):
+        if isinstance(error, TransientError):
             st.button(_("Try again"), icon=":material/refresh:", on_click=retry)
     except Exception:
         log.exception("A page failed.")

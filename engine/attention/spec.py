@@ -8,9 +8,8 @@ from engine.attention.pooling import Points, draw
 from engine.messages import N_
 from engine.nn.spec import TorchSpec
 from engine.runs.source import Source
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-lazy from engine.attention.task import KernelTask
 
 RECIPES: dict[str, dict[str, Any]] = {
     "quick": {"steps": 24, "learning_rate": 0.5},
@@ -37,9 +36,6 @@ class KernelSpec(TorchSpec):
     def sample(self) -> Points:
         """The seed decides the points too."""
         return draw(self.points, self.noise, self.seed)
-
-    def build_task(self, source: Source) -> Task:
-        return KernelTask(self)
 
     def examples_in(self, source: Source) -> int:
         return self.points

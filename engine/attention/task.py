@@ -1,13 +1,16 @@
 """Learning the width of a Gaussian kernel: the smallest model with attention (the book's 10.2.4)."""
 
+from contextlib import AbstractContextManager
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from engine.attention.spec import KernelSpec
 from engine.nn.attention import masked_softmax
-from engine.nn.task import TorchTask
-from engine.runs.task import Metrics
+from engine.nn.task import TorchTask, seeded
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
 
 
 class NadarayaWatson(nn.Module):
@@ -47,3 +50,7 @@ class KernelTask(TorchTask):
         """Each point is left out of its own keys. Otherwise the narrowest kernel would be perfect."""
         x, y = self.model.keys, self.model.values
         return (self.model(x, mask=~torch.eye(len(x), dtype=torch.bool)) - y) ** 2
+
+
+def open_task(spec: KernelSpec, source: Source) -> AbstractContextManager[Task]:
+    return seeded(spec.seed, lambda: KernelTask(spec))

@@ -12,10 +12,10 @@ from typing import Any, cast
 from distributed import Client, fire_and_forget
 
 from engine.cluster import on_worker
-from engine.cluster.joining import Way
+from engine.cluster.joining import ClusterAddress
 from engine.messages import InputError
+from engine.runs.digests import engine_digest
 from engine.runs.source import Source
-from engine.runs.spec import engine_digest
 from engine.runs.visitors import Visitor
 
 LOOK_SECONDS = 0.5  # between looks at which workers there are
@@ -29,7 +29,7 @@ class Cluster:
 
     def __init__(self, cluster: str) -> None:
         """By its join file, or its address."""
-        Way.to(cluster)  # so that a mistake is told at once
+        ClusterAddress.to(cluster)  # so that a mistake is told at once
         self.cluster, self.workers = cluster, dict[str, Worker]()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_in_touch, name="cluster", daemon=True)
@@ -43,7 +43,7 @@ class Cluster:
         has_warned = False
         while not self._closing.is_set():
             try:
-                way = Way.to(self.cluster)  # a scheduler that starts again writes a new file
+                way = ClusterAddress.to(self.cluster)  # a scheduler that starts again writes a new file
                 with Client(
                     way.address, security=way.security, timeout=TIMEOUT, set_as_default=False
                 ) as client:

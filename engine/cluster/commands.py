@@ -9,7 +9,7 @@ from distributed import Scheduler
 from distributed.cli.dask_worker import main as dask_worker
 from distributed.security import Security
 
-from engine.cluster.joining import Way, write_join_file
+from engine.cluster.joining import ClusterAddress, write_join_file
 from engine.installation import command
 from engine.network import own_addresses
 from engine.runs.housekeeping import keep_expiring
@@ -24,7 +24,7 @@ def scheduler(options: Namespace) -> int:
 
 
 def worker(options: Namespace) -> int:
-    way = Way.to(options.cluster)
+    way = ClusterAddress.to(options.cluster)
     os.environ.update(ONE_THREAD)
     keep_expiring()
     arguments = ["--nthreads=1", f"--nworkers={options.processes}", "--memory-limit=0"]

@@ -20,7 +20,7 @@ HEADING = "A SeqLab cluster. Keep this file private: whoever has it can run code
 
 
 @dataclass(frozen=True)
-class Way:
+class ClusterAddress:
     address: str
     credentials: str | None = None  # a PEM file, whose certificate is its own authority
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from engine.data.catalogue import CATALOGUE
 from engine.data.downloads import Download
 from engine.files import cache_folder, unusable, write_atomically
+from engine.runs.digests import engine_digest
 from engine.runs.keeping import forget_prepared
 from engine.runs.source import Source
-from engine.runs.spec import engine_digest
 from engine.runs.trainer import Slice
 from engine.runs.visitors import Visitor
 

@@ -21,7 +21,7 @@ class Pairs:
     ids: Ids  # as the model reads them
     segments: Ids
     answers: Ids  # before the masking
-    fates: Ids
+    mask_actions: Ids
     is_next: Flags
 
     def split(self, size: int) -> list[Pairs]:
@@ -42,7 +42,7 @@ def pack(*texts: Ids) -> tuple[Ids, Ids]:
     return ids, ((ids == SEP).cumsum(1) - (ids == SEP)) * (ids != PAD)
 
 
-def draw_fates(is_word: Flags, lengths: Ids, rng: np.random.Generator) -> Ids:
+def draw_mask_actions(is_word: Flags, lengths: Ids, rng: np.random.Generator) -> Ids:
     """Choose max(1, round(0.15·length)) of each row's words. One draw then settles each one's fate.
 
     As in the book, the length counts `<cls>` and `<sep>`, which are never chosen.
@@ -52,8 +52,10 @@ def draw_fates(is_word: Flags, lengths: Ids, rng: np.random.Generator) -> Ids:
     return chosen * rng.choice(list(CHANCES), is_word.shape, p=list(CHANCES.values()))
 
 
-def corrupt(ids: Ids, fates: Ids, mask: int, words: Ids, rng: np.random.Generator) -> Ids:
-    return np.select([fates == MASKED, fates == REPLACED], [mask, rng.choice(words, ids.shape)], ids)
+def corrupt(ids: Ids, mask_actions: Ids, mask: int, words: Ids, rng: np.random.Generator) -> Ids:
+    return np.select(
+        [mask_actions == MASKED, mask_actions == REPLACED], [mask, rng.choice(words, ids.shape)], ids
+    )
 
 
 def draw_pairs(dataset: Dataset, count: int, width: int, rng: np.random.Generator, *, heldout: bool) -> Pairs:
@@ -66,9 +68,9 @@ def draw_pairs(dataset: Dataset, count: int, width: int, rng: np.random.Generato
     first, other = leading[a], leading[(b + (a == b)) % len(leading)]
     second: Ids = np.where(rng.permutation(count) % 2 == 1, first, other) + 1
     answers, segments = pack(dataset.sentences(first, width), dataset.sentences(second, width))
-    fates = draw_fates(answers >= FIRST_WORD, np.count_nonzero(answers != PAD, axis=1), rng)
-    ids = corrupt(answers, fates, MASK, np.arange(FIRST_WORD, len(dataset.vocabulary)), rng)
-    return Pairs(ids, segments, answers, fates, second == first + 1)
+    mask_actions = draw_mask_actions(answers >= FIRST_WORD, np.count_nonzero(answers != PAD, axis=1), rng)
+    ids = corrupt(answers, mask_actions, MASK, np.arange(FIRST_WORD, len(dataset.vocabulary)), rng)
+    return Pairs(ids, segments, answers, mask_actions, second == first + 1)
 
 
 def draw_passages(

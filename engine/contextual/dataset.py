@@ -33,13 +33,13 @@ CHARACTER = regex.compile(f"[{HAN_AND_KANA}]")
 Ids = NDArray[np.int64]
 
 
-class Preparing(TextReading):
+class DataConfig(TextReading):
     vocabulary: VocabularySize = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    how: Preparing
+    config: DataConfig
     vocabulary: Vocabulary  # counted on the training part
     ids: NDArray[np.int16]  # the whole text
     starts: Ids  # of each sentence, and then the end of the last
@@ -94,12 +94,12 @@ def joined(tokens: list[str]) -> str:
 
 
 @keep_prepared
-def prepare(source: Source, how: Preparing) -> Dataset:
-    documents, heldout, share = _documents(source, how)
+def prepare(source: Source, config: DataConfig) -> Dataset:
+    documents, heldout, share = _documents(source, config)
     text = "".join(
         f"{sentence.replace(BREAK, '')} {BREAK} " for document in documents for sentence in document
     )
-    corpus = encode_text(_spaced(text), WORDS[how.by_script])
+    corpus = encode_text(_spaced(text), WORDS[config.by_script])
     is_break = corpus.ids == corpus.vocabulary.encode([BREAK])[0]
     ends = np.flatnonzero(is_break) - np.arange(np.count_nonzero(is_break))
     has_tokens = np.diff(ends, prepend=0) > 0
@@ -108,9 +108,9 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     is_heldout = np.array(heldout)[numbers]
 
     training = ids[np.repeat(~is_heldout, np.diff(starts))]
-    vocabulary, renumbered = corpus.vocabulary.narrowed(training, how.vocabulary, RESERVED)
+    vocabulary, renumbered = corpus.vocabulary.narrowed(training, config.vocabulary, RESERVED)
     dataset = Dataset(
-        how, vocabulary, renumbered.astype(np.int16)[ids], starts, numbers, is_heldout, corpus.vocabulary,
+        config, vocabulary, renumbered.astype(np.int16)[ids], starts, numbers, is_heldout, corpus.vocabulary,
         ids, share, source.path is None,
     )  # fmt: skip
     if not all(np.any(dataset.sentences(part[:500], 4) >= FIRST_WORD) for part in dataset.leading.values()):
@@ -118,12 +118,12 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     return dataset
 
 
-def _documents(source: Source, how: Preparing) -> tuple[list[list[str]], list[bool], float]:
+def _documents(source: Source, config: DataConfig) -> tuple[list[list[str]], list[bool], float]:
     """Each document's sentences, whether it is held out, and the share of the text that they make."""
     if source.id == "state-of-the-union":
         every = speeches()
         return [sentences(speech.text) for speech in every], [speech.is_heldout for speech in every], 1.0
-    text = load_text(source, how)
+    text = load_text(source, config)
     most = MAX_CHARACTERS // (4 if CHARACTER.search(text[:2000]) else 1)  # a character is then a token
     text, share = thinned(text, most, "\n\n")
     found = sentences(text)

@@ -8,10 +8,19 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity, normalize
 
-from engine.contextual.batches import LEFT, corrupt, draw_fates
-from engine.contextual.models import guessing
+from engine.contextual.batches import LEFT, corrupt, draw_mask_actions
+from engine.contextual.models import prediction_states
 from engine.contextual.reader import Reader, tensors
-from engine.contextual.records import Attended, Compared, Continued, Filled, Input, Judged, Masked, Summed
+from engine.contextual.records import (
+    Continuation,
+    Input,
+    InputAttention,
+    InputEmbeddings,
+    MaskedInput,
+    MaskPredictions,
+    NextSentencePrediction,
+    WordComparison,
+)
 from engine.embeddings.space import Ranking, Vectors
 from engine.language.sampling import Sampling, draw
 from engine.messages import InputError
@@ -25,21 +34,21 @@ CONTINUED = 12  # tokens
 
 
 @torch.inference_mode()
-def summed(reader: Reader, *texts: str) -> Summed:
+def input_embeddings(reader: Reader, *texts: str) -> InputEmbeddings:
     found = _framed(reader, *texts)
     terms = reader.embeddings(*tensors(found)[:2])
-    return Summed(found, {name: term[0].numpy() for name, term in terms.items()})
+    return InputEmbeddings(found, {name: term[0].numpy() for name, term in terms.items()})
 
 
 @torch.inference_mode()
-def masked(reader: Reader, number: int, *texts: str) -> Masked:
+def mask_input(reader: Reader, number: int, *texts: str) -> MaskedInput:
     """Draw number `number` of the masking that pretraining uses, and the model's guesses."""
     found, rng = _framed(reader, *texts), np.random.default_rng(number)
     ids, segments, is_real = tensors(found)
     is_word = np.array([[piece.is_known and not piece.is_mark for piece in found.pieces]])
-    fates = draw_fates(is_word, np.array([len(found.pieces)]), rng)
-    read = corrupt(ids.numpy(), fates, reader.blank.id, reader.words, rng)
-    places = np.flatnonzero(fates[0] != LEFT).tolist()
+    mask_actions = draw_mask_actions(is_word, np.array([len(found.pieces)]), rng)
+    read = corrupt(ids.numpy(), mask_actions, reader.blank.id, reader.words, rng)
+    places = np.flatnonzero(mask_actions[0] != LEFT).tolist()
     log_p = reader.log_p(reader.forward(torch.from_numpy(read), segments, is_real).layers[-1][0, places])
     guesses = {
         place: (_likeliest(reader, row)[0][0], float(row[ids[0, place]].exp()))
@@ -49,48 +58,48 @@ def masked(reader: Reader, number: int, *texts: str) -> Masked:
         piece.text if id == piece.id else token
         for piece, id, token in zip(found.pieces, read[0], reader.spell(read[0].tolist()), strict=True)
     ]
-    return Masked(found, fates[0].tolist(), shown, guesses)
+    return MaskedInput(found, mask_actions[0].tolist(), shown, guesses)
 
 
 @torch.inference_mode()
-def filled(reader: Reader, text: str) -> Filled:
+def fill_mask(reader: Reader, text: str) -> MaskPredictions:
     parts = BLANK.split(text)
     if len(parts) != 2:
         raise InputError("Mark exactly one blank, with an underscore: _")
     found = reader.frame_around(parts[0], [reader.blank], parts[1])
     if not found.focus.start:
         raise InputError("This model reads from the left, so put some words before the blank.")
-    sides = guessing(reader.kind, reader.read(found).layers[-1])
-    return Filled(
+    sides = prediction_states(reader.entry.sides, reader.read(found).layers[-1])
+    return MaskPredictions(
         found, {side: _likeliest(reader, reader.log_p(h[0, found.focus.start])) for side, h in sides.items()}
     )
 
 
 @torch.inference_mode()
-def judged(reader: Reader, first: str, second: str) -> Judged:
+def predict_next_sentence(reader: Reader, first: str, second: str) -> NextSentencePrediction:
     if not (reader.pieces(first) and reader.pieces(second)):
         raise InputError("Type two sentences.")
     found = reader.frame(first, second)
-    return Judged(found, reader.is_next(reader.read(found).layers[-1]))
+    return NextSentencePrediction(found, reader.is_next(reader.read(found).layers[-1]))
 
 
 @torch.inference_mode()
-def continued(reader: Reader, text: str, how: Sampling) -> Continued:
+def continue_text(reader: Reader, text: str, config: Sampling) -> Continuation:
     found, next_tokens = _framed(reader, text.rstrip(), at_end=True), reader.next_tokens()
     ids = [piece.id for piece in found.pieces[: found.focus.start]]
-    for u in np.random.default_rng(how.draw).random(CONTINUED):
-        ids.append(draw(np.exp(next_tokens([tuple(ids)])[0]), how, u))
-    return Continued(found, reader.join(ids[found.focus.start :]))
+    for u in np.random.default_rng(config.draw).random(CONTINUED):
+        ids.append(draw(np.exp(next_tokens([tuple(ids)])[0]), config, u))
+    return Continuation(found, reader.join(ids[found.focus.start :]))
 
 
-def attended(reader: Reader, *texts: str) -> Attended:
+def attention_maps(reader: Reader, *texts: str) -> InputAttention:
     found = _framed(reader, *texts, most=LEGIBLE)
     layers = split_heads(reader.read(found).attention, found.tokens, found.tokens)
-    return Attended(found, {"encoder" if reader.kind == "bert" else "decoder": layers})
+    return InputAttention(found, {"decoder" if reader.entry.is_causal else "encoder": layers})
 
 
 @torch.inference_mode()
-def compared(reader: Reader, word: str, first: str, second: str) -> Compared:
+def compare_word(reader: Reader, word: str, first: str, second: str) -> WordComparison:
     """cos(x, y) of the word's two vectors in each layer. A word of several tokens is their mean."""
     a, b = inputs = _around(reader, *locate(word, first)), _around(reader, *locate(word, second))
     layers = torch.stack(reader.read(a, b).layers)  # [layer, sentence, time, width]
@@ -104,7 +113,9 @@ def compared(reader: Reader, word: str, first: str, second: str) -> Compared:
     differ = torch.tensor(
         [[not (p.is_mark or q.is_mark or p.id == q.id) for q in b.pieces] for p in a.pieces]
     )
-    return Compared(inputs, float(cosine(tokens)), cosine(layers).tolist(), every[:, differ].mean(1).tolist())
+    return WordComparison(
+        inputs, float(cosine(tokens)), cosine(layers).tolist(), every[:, differ].mean(1).tolist()
+    )
 
 
 def use_vectors(reader: Reader, sentences: tuple[tuple[str, str, str], ...]) -> Vectors:

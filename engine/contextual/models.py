@@ -3,23 +3,26 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from engine.contextual.dataset import FIRST_WORD, PAD, SEP
-from engine.contextual.spec import PretrainSpec
-from engine.nn.attention import Attention, causal_mask
+from engine.nn.attention import Attention
 from engine.nn.output import unigram_bias
-from engine.nn.transformer import Block, Keys, Shape
+from engine.nn.transformer import Stack, TransformerConfig, pick
 from engine.text.vocabulary import Vocabulary
 
-TOKEN_SPREAD, SEGMENT_SPREAD = 0.4, 0.6  # at first, beside the positions' 0.7
+if TYPE_CHECKING:
+    from engine.contextual.spec import PretrainSpec
+
+TOKEN_SCALE, SEGMENT_SCALE = 0.4, 0.6  # at first, beside the positions' 0.7
 
 
 @dataclass(frozen=True)
-class Pass:
+class ModelOutput:
     """What a model worked out for a batch."""
 
     layers: list[Tensor]  # each [batch, time, width]; the first is the input to the others
@@ -31,12 +34,12 @@ class Model(nn.Module, ABC):
         super().__init__()
         self.width = spec.width
         self.token = nn.Embedding(len(vocabulary), spec.width)
-        nn.init.normal_(self.token.weight, std=TOKEN_SPREAD * spec.width**-0.5)
+        nn.init.normal_(self.token.weight, std=TOKEN_SCALE * spec.width**-0.5)
         self.bias = unigram_bias(vocabulary.counts[FIRST_WORD:])
         self.dropout = nn.Dropout(spec.dropout)
 
     @abstractmethod
-    def forward(self, ids: Tensor, segments: Tensor) -> Pass:
+    def forward(self, ids: Tensor, segments: Tensor) -> ModelOutput:
         """Both are [batch, time]. Padding changes nothing."""
 
     def logits(self, outputs: Tensor) -> Tensor:
@@ -52,6 +55,8 @@ class Transformer(Model):
     looks at keys like itself (Trockman and Kolter, 2023). Training is free to change both.
     """
 
+    is_causal: bool
+
     def __init__(self, spec: PretrainSpec, vocabulary: Vocabulary) -> None:
         super().__init__(spec, vocabulary)
         d = spec.width
@@ -61,11 +66,13 @@ class Transformer(Model):
         self.position = nn.Parameter(
             torch.stack([angles.sin(), angles.cos()], -1).flatten(1)[:, :d] * d**-0.5
         )
-        blocks = [Block(Shape(d, spec.heads, 1, spec.dropout, inner=2)) for _ in range(spec.layers)]
+        self.stack = Stack(
+            TransformerConfig(d, spec.heads, spec.layers, spec.dropout, inner=2, causal=self.is_causal)
+        )
+        blocks = list(self.stack)
         for block in blocks[:-1] or blocks:
-            for projection in (block.own.w_q, block.own.w_k):
+            for projection in (block.self_attention.w_q, block.self_attention.w_k):
                 projection.weight.detach().mul_(0.5).add_(0.7 * torch.eye(d))
-        self.blocks = nn.Sequential(*blocks)
 
     def embeddings(self, ids: Tensor, segments: Tensor) -> dict[str, Tensor]:
         """The terms of the input, each [batch, time, width]."""
@@ -73,25 +80,14 @@ class Transformer(Model):
         return {"token": self.token(ids), "position": position}
 
     @abstractmethod
-    def mask(self, ids: Tensor) -> Tensor: ...
-
-    @abstractmethod
     def summary_place(self, ids: Tensor) -> Tensor:
         """[batch, 1]: the place whose vector stands for the whole input."""
 
-    def forward(self, ids: Tensor, segments: Tensor, *, only: Tensor | None = None) -> Pass:
+    def forward(self, ids: Tensor, segments: Tensor, *, only: Tensor | None = None) -> ModelOutput:
         """With `only` [batch, place], the top layer works out those places alone, which is much quicker."""
         x = self.dropout(sum(self.embeddings(ids, segments).values()) * math.sqrt(self.width))
-        found, mask = Pass([x]), self.mask(ids)
-        for block in self.blocks:
-            assert isinstance(block, Block)
-            k, v = block.own.project(x)
-            if only is not None and block is self.blocks[-1]:
-                x, mask = pick(x, only), pick(mask.expand(*ids.shape, -1), only)
-            x, seen = block(x, Keys(k, v, mask))
-            found.layers.append(x)
-            found.attention.append(seen["own"])
-        return found
+        output = self.stack(x, mask=None if self.is_causal else (ids != PAD)[:, None], only=only)
+        return ModelOutput(output.hidden_states, output.self_attention)
 
 
 class Bert(Transformer):
@@ -100,19 +96,18 @@ class Bert(Transformer):
     Google's BERT differs in small ways: GELU, a norm after the sum, and label 0 for "is next".
     """
 
+    is_causal = False
+
     def __init__(self, spec: PretrainSpec, vocabulary: Vocabulary) -> None:
         super().__init__(spec, vocabulary)
         d = spec.width
         self.segment = nn.Embedding(2, d)
-        nn.init.normal_(self.segment.weight, std=SEGMENT_SPREAD * d**-0.5)
+        nn.init.normal_(self.segment.weight, std=SEGMENT_SCALE * d**-0.5)
         self.is_next = nn.Sequential(nn.Linear(d, d), nn.Tanh(), nn.Linear(d, 2))  # reads <cls>; 1 is yes
 
     def embeddings(self, ids: Tensor, segments: Tensor) -> dict[str, Tensor]:
         terms = super().embeddings(ids, segments)
         return {"token": terms["token"], "segment": self.segment(segments), "position": terms["position"]}
-
-    def mask(self, ids: Tensor) -> Tensor:
-        return (ids != PAD)[:, None]
 
     def summary_place(self, ids: Tensor) -> Tensor:
         return torch.zeros_like(ids[:, :1])
@@ -121,8 +116,7 @@ class Bert(Transformer):
 class Gpt(Transformer):
     """The input is token + position, and a token sees no later one."""
 
-    def mask(self, ids: Tensor) -> Tensor:
-        return causal_mask(ids.shape[1], ids.shape[1])
+    is_causal = True
 
     def summary_place(self, ids: Tensor) -> Tensor:
         """Only the last token has seen all the others."""
@@ -143,7 +137,7 @@ class Elmo(Model):
         )
         self.norm = nn.LayerNorm(d)
 
-    def forward(self, ids: Tensor, segments: Tensor) -> Pass:
+    def forward(self, ids: Tensor, segments: Tensor) -> ModelOutput:
         places, lengths = torch.arange(ids.shape[1]), (ids != PAD).sum(1, keepdim=True)
         mirrored = torch.where(places < lengths, lengths - 1 - places, places)  # the padding stays at the end
         e = self.token(ids) * math.sqrt(self.width)
@@ -153,27 +147,13 @@ class Elmo(Model):
             ahead = forwards(self.dropout(ahead))[0] + skip * ahead
             back = backwards(self.dropout(back))[0] + skip * back
             layers.append(torch.cat([ahead, pick(back, mirrored)], -1))
-        return Pass(layers)
+        return ModelOutput(layers)
 
     def logits(self, outputs: Tensor) -> Tensor:
         return super().logits(self.norm(outputs))
 
 
-def guessing(kind: str, top: Tensor) -> dict[str, Tensor]:
+def prediction_states(sides: tuple[str, ...], top: Tensor) -> dict[str, Tensor]:
     """For each side that a model reads, the vectors [batch, time, width] that predict each place's word."""
-    if kind == "bert":
-        return {"both": top}
-    if kind == "gpt":
-        return {"left": top.roll(1, 1)}
-    ahead, back = top.chunk(2, -1)
-    return {"left": ahead.roll(1, 1), "right": back.roll(-1, 1)}
-
-
-def pick(x: Tensor, places: Tensor) -> Tensor:
-    """x [batch, time, feature] at places [batch, place]."""
-    return x.gather(1, places[..., None].expand(-1, -1, x.shape[-1]))
-
-
-def build(spec: PretrainSpec, vocabulary: Vocabulary) -> Model:
-    models: dict[str, type[Bert | Gpt | Elmo]] = {"bert": Bert, "gpt": Gpt, "elmo": Elmo}
-    return models[spec.model](spec, vocabulary)
+    parts = zip(sides, top.chunk(len(sides), -1), strict=True)
+    return {side: h if side == "both" else h.roll(1 if side == "left" else -1, 1) for side, h in parts}

@@ -10,16 +10,17 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from engine.contextual.dataset import CLS, FIRST_WORD, MASK, PAD, RESERVED, SEP, Dataset, Ids, joined, split
-from engine.contextual.models import Bert, Model, Pass, Transformer, build
+from engine.contextual.entries import PretrainEntry
+from engine.contextual.models import Bert, Model, ModelOutput, Transformer
 from engine.contextual.records import Input, Piece
 from engine.contextual.spec import PretrainSpec
-from engine.nn.task import load_weights
+from engine.nn.checkpoints import model_at
 from engine.runs.store import Run
 from engine.text.search import NextTokens, Tokens
 
 
 class Reader(ABC):
-    kind: str  # "bert", "gpt" or "elmo"
+    entry: PretrainEntry  # its own, or that of its family
     longest: int  # the most tokens that it reads at once, besides its marks
     opening: list[Piece]  # before the first text
     closing: list[Piece]  # after each
@@ -36,7 +37,7 @@ class Reader(ABC):
     def join(self, ids: Sequence[int]) -> str: ...
 
     @abstractmethod
-    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> Pass: ...
+    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> ModelOutput: ...
 
     @abstractmethod
     def log_p(self, outputs: Tensor) -> Tensor:
@@ -54,7 +55,8 @@ class Reader(ABC):
         def next_tokens(prefixes: list[Tokens]) -> np.ndarray:
             ids = torch.tensor(prefixes)[:, -self.longest :]
             top = self.forward(ids, torch.zeros_like(ids), torch.ones_like(ids, dtype=torch.bool)).layers[-1]
-            return self.log_p(top[:, -1, : top.shape[-1] // (1 + (self.kind == "elmo"))]).double().numpy()
+            from_left = top[:, -1].chunk(len(self.entry.sides), -1)[0]
+            return self.log_p(from_left).double().numpy()
 
         return next_tokens
 
@@ -80,7 +82,7 @@ class Reader(ABC):
         return Input(pieces, [0] * len(pieces), total > room, range(start, start + len(word)))
 
     @torch.inference_mode()
-    def read(self, *inputs: Input) -> Pass:
+    def read(self, *inputs: Input) -> ModelOutput:
         return self.forward(*tensors(*inputs))
 
 
@@ -97,18 +99,17 @@ class Trained(Reader):
     """A checkpoint of a run."""
 
     def __init__(self, spec: PretrainSpec, dataset: Dataset, model: Model) -> None:
-        self.kind, self.longest, self.model = spec.model, 2 * spec.max_tokens, model
+        self.entry, self.longest, self.model = spec.entry, 2 * spec.max_tokens, model
         self.vocabulary, self.by_script = dataset.vocabulary, spec.by_script
         opening, closing, self.blank = (Piece(id, RESERVED[id], is_mark=True) for id in (CLS, SEP, MASK))
-        self.opening, self.closing = [opening], [closing] * (spec.model != "gpt")
+        self.opening, self.closing = [opening], [] if spec.entry.is_causal else [closing]
         self.words = np.arange(FIRST_WORD, len(self.vocabulary))
 
     @staticmethod
     @lru_cache(maxsize=16)
     def of(run: Run, position: int, dataset: Dataset) -> Trained:
         assert isinstance(run.spec, PretrainSpec)
-        model = load_weights(build(run.spec, dataset.vocabulary), run.checkpoint(position).state)
-        return Trained(run.spec, dataset, model)
+        return Trained(run.spec, dataset, model_at(run, position, dataset))
 
     def pieces(self, text: str) -> list[Piece]:
         tokens = split(text, by_script=self.by_script)
@@ -122,7 +123,7 @@ class Trained(Reader):
     def join(self, ids: Sequence[int]) -> str:
         return joined(self.spell(ids))
 
-    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> Pass:
+    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> ModelOutput:
         return self.model(ids.where(is_real, PAD), segments)
 
     def log_p(self, outputs: Tensor) -> Tensor:

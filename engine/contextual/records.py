@@ -31,45 +31,45 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Summed:
+class InputEmbeddings:
     input: Input
     terms: dict[str, Vectors]  # each [token, width]
 
 
 @dataclass(frozen=True)
-class Masked:
+class MaskedInput:
     input: Input
-    fates: list[int]
+    mask_actions: list[int]
     shown: list[str]  # what the model reads in each place
     guesses: dict[int, tuple[str, float]]  # a chosen place → the top guess, and the true token's probability
 
 
 @dataclass(frozen=True)
-class Filled:
+class MaskPredictions:
     input: Input
     guesses: dict[str, Ranking]  # by the side that is read: "both", "left" or "right"
 
 
 @dataclass(frozen=True)
-class Judged:
+class NextSentencePrediction:
     input: Input
     is_next: float | None
 
 
 @dataclass(frozen=True)
-class Continued:
+class Continuation:
     input: Input
     text: str
 
 
 @dataclass(frozen=True)
-class Attended:
+class InputAttention:
     input: Input
     attention: dict[str, Layers]
 
 
 @dataclass(frozen=True)
-class Compared:
+class WordComparison:
     """One word in two sentences."""
 
     inputs: tuple[Input, Input]

@@ -3,19 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from engine.contextual.dataset import Dataset, Preparing, prepare
+from engine.contextual.dataset import DataConfig, Dataset, prepare
+from engine.contextual.entries import MODELS, PretrainEntry
 from engine.messages import N_, InputError
 from engine.nn.spec import Clip, Dropout, Heads, Layers, LearningRate, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import round_steps
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-lazy from engine.contextual.exam import baselines
-lazy from engine.contextual.task import PretrainTask
+lazy from engine.contextual.evaluation import baselines
 
-MODELS = {"bert": N_("BERT"), "gpt": N_("GPT"), "elmo": N_("ELMo")}
-BATCHES = {"bert": 48, "gpt": 24, "elmo": 16}  # BERT scores a seventh of its tokens, and ELMo each twice
-RATES = {"bert": 0.0035, "gpt": 0.006, "elmo": 0.02}
 # A preset's settings, and its budget in the units of `cost`.
 RECIPES: dict[str, tuple[dict[str, Any], float]] = {
     "quick": ({}, 4),
@@ -29,12 +26,10 @@ RECIPES: dict[str, tuple[dict[str, Any], float]] = {
         0,
     ),
 }  # fmt: skip
-SHARES = {"bert": 1, "gpt": 0.6, "elmo": 0.6}  # of the budget: these two learn from every token, and sooner
 MOST_COST = 0.45
-PASSES = {"bert": 60, "gpt": 6, "elmo": 6}  # over a short text; more would only overfit
 
 
-class PretrainSpec(Preparing, TorchSpec):
+class PretrainSpec(DataConfig, TorchSpec):
     task = "pretrain"
 
     model: Annotated[
@@ -42,7 +37,7 @@ class PretrainSpec(Preparing, TorchSpec):
         About(
             N_("Model"),
             N_("BERT fills in hidden words, GPT predicts the next, and ELMo the next and the one before."),
-            choices=MODELS,
+            choices=MODELS.labels,
         ),
     ] = "bert"
     width: Annotated[
@@ -69,23 +64,23 @@ class PretrainSpec(Preparing, TorchSpec):
 
     @classmethod
     def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
-        return cls.suited_to(prepare(source, cls(**choices).part(Preparing)), source, choices)
+        return cls.suited_to(prepare(source, cls(**choices).part(DataConfig)), source, choices)
 
     @classmethod
     def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
         """Steps = the preset's budget ÷ a step's cost, up to a number of passes over the text."""
-        model = cls(**choices).model
+        entry = cls(**choices).entry
         recipe, budget = RECIPES[preset := cls(**choices).preset]
-        if preset == "book" and model != "bert":  # the book's batch would be too slow
-            recipe = recipe | {"batch": BATCHES[model]}
+        if preset == "book" and not entry.is_masked:  # the book's batch would be too slow
+            recipe = recipe | {"batch": entry.batch}
         values = {
-            "batch": BATCHES[model] * (5 if preset == "long" else 3) // 3,
-            "learning_rate": RATES[model],
+            "batch": entry.batch * (5 if preset == "long" else 3) // 3,
+            "learning_rate": entry.learning_rate,
             **recipe,
             **choices,
             "data": source.id,
         }
-        if model == "elmo":  # so that a setting which it ignores does not make another run
+        if not entry.has_attention:  # so that a setting which it ignores does not make another run
             values["heads"] = 1
         spec = cls(**values)
         check_heads(spec.width, spec.heads)
@@ -94,15 +89,18 @@ class PretrainSpec(Preparing, TorchSpec):
                 "One step would take too long. Use a smaller batch, model or vocabulary, or shorter "
                 "sentences."
             )
-        passes = PASSES[model] * len(dataset.ids) / (2 * spec.max_tokens * spec.batch)
-        steps = min(SHARES[model] * budget / spec.cost(len(dataset.vocabulary)), max(passes, 60))
+        passes = entry.passes * len(dataset.ids) / (2 * spec.max_tokens * spec.batch)
+        steps = min(entry.budget_share * budget / spec.cost(len(dataset.vocabulary)), max(passes, 60))
         return cls(**{"steps": round_steps(steps)} | values)
+
+    @property
+    def entry(self) -> PretrainEntry:
+        return MODELS[self.model]
 
     def cost(self, vocabulary: int) -> float:
         """A step's time, in seconds on a plain laptop: for the layers, the softmax, and the update."""
         tokens = self.batch * (2 * self.max_tokens + 2)
-        scored = {"bert": 0.15, "gpt": 1, "elmo": 2}[self.model]
-        depth = {"bert": self.layers - 0.5, "gpt": self.layers, "elmo": 1.5 * self.layers}[self.model]
+        scored, depth = self.entry.scored, self.entry.depth(self.layers)
         layers = tokens * depth * self.width * (self.width + 2 * self.max_tokens + 100) * 5.2e-10
         return 0.003 + layers + tokens * scored * vocabulary * (self.width + 80) * 6e-11
 
@@ -111,13 +109,10 @@ class PretrainSpec(Preparing, TorchSpec):
         return {"quick": 4, "default": 10}.get(self.preset, 20)
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, self.part(Preparing))
-
-    def build_task(self, source: Source) -> Task:
-        return PretrainTask(self, self.dataset(source))
+        return prepare(source, self.part(DataConfig))
 
     def examples_in(self, source: Source) -> int:
         return int(self.dataset(source).vocabulary.counts.sum())
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return baselines(self.dataset(source), self.model, self.max_tokens)
+        return baselines(self.dataset(source), self.entry, self.max_tokens)

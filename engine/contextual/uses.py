@@ -37,7 +37,7 @@ Meaning = tuple[str, str, str]
 
 @lru_cache(maxsize=16)
 def uses(dataset: Dataset, word: str, most: int) -> Uses:
-    wanted = dataset.rare.encode(split(word, by_script=dataset.how.by_script))
+    wanted = dataset.rare.encode(split(word, by_script=dataset.config.by_script))
     places = np.flatnonzero(dataset.rare_ids[: len(dataset.rare_ids) - len(wanted) + 1] == [*wanted, 0][0])
     for offset, id in enumerate(wanted[1:], 1):
         places = places[dataset.rare_ids[places + offset] == id]

@@ -180,7 +180,9 @@ def _read(parts: pd.Series, layouts: list[str]) -> Times:
         if not fits.any():
             continue
         monday = "%V" in layout
-        found = pd.to_datetime(parts[fits] + "-1" * monday, format=layout + "-%u" * monday, errors="coerce")
+        found = pd.to_datetime(
+            parts[fits] + ("-1" if monday else ""), format=layout + ("-%u" if monday else ""), errors="coerce"
+        )
         if "%y" in layout:  # a series lies in the past, so 58 is 1958
             found = found.where(
                 found.dt.year <= pd.Timestamp.now().year + 5, found - pd.DateOffset(years=100)

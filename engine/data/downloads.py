@@ -7,7 +7,7 @@ from pathlib import Path
 lazy import pooch  # slow to import, and most visits download nothing
 
 from engine.files import cache_folder
-from engine.messages import PassingError
+from engine.messages import TransientError
 
 PATIENCE = 20  # seconds of silence, after which a download has failed
 
@@ -32,7 +32,7 @@ class Download:
         offline = os.environ.get("SEQLAB_DATA_DIR")
         if offline and (path := Path(offline, self.file)).is_file():
             if pooch.file_hash(str(path)) != self.sha256:
-                raise PassingError(
+                raise TransientError(
                     "{path} is damaged. Replace it with the file at {url}.", path=str(path), url=self.url
                 )
             return path
@@ -43,10 +43,10 @@ class Download:
             downloader = pooch.HTTPDownloader(timeout=PATIENCE)
             return Path(pooch.retrieve(self.url, self.sha256, self.file, folder, downloader=downloader))
         except ValueError:
-            raise PassingError(
+            raise TransientError(
                 "The download arrived damaged. Get the file at {url} and save it as {path}.", **where
             ) from None
         except OSError:
-            raise PassingError(
+            raise TransientError(
                 "The download failed. Get the file at {url} and save it as {path}.", **where
             ) from None

@@ -55,7 +55,12 @@ def _date(rng: Random) -> Pair:
         "W": letters(WEEKDAYS.split()[day.weekday()]),
     }
     source = [word for part in rng.choice(DATE_STYLES) for word in parts.get(part, [Word(part)])]
-    middle = [Word("-"), *letters(f"{day.month:02}", "month"), Word("-"), *[Word("0")] * (day.day < 10)]
+    middle = [
+        Word("-"),
+        *letters(f"{day.month:02}", "month"),
+        Word("-"),
+        *([Word("0")] if day.day < 10 else []),
+    ]
     return source, parts["Y"] + middle + parts["D"]
 
 

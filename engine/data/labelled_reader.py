@@ -109,7 +109,7 @@ def _header(table: Table, choice: str) -> int:
     """The number of the row that names the columns, or 0. Any row above it is a title."""
     numbers = list(table)[:SAMPLE_ROWS]
     if choice != "auto":
-        return numbers[0] * (choice == "names")
+        return numbers[0] if choice == "names" else 0
     for place, number in enumerate(numbers[:HEADER_ROWS]):
         row, below = table[number], [table[n] for n in numbers[place + 1 :] if table[n] != table[number]]
         if (

@@ -137,7 +137,7 @@ def _header(table: dict[int, list[str]], choice: str) -> int:
     """The number of the row that names the columns, or 0. Any row above it is a title."""
     top, *below = list(table)[: HEADER_ROWS + SAMPLE_ROWS]
     if choice != "auto":
-        return top * (choice == "names")
+        return top if choice == "names" else 0
     for number in [top, *below[:HEADER_ROWS]]:
         if sum(map(_is_label, table[number])) >= 2 and (
             number == top or _has_sentences([table[n] for n in below])
@@ -153,7 +153,7 @@ def _header(table: dict[int, list[str]], choice: str) -> int:
         for column, name in enumerate(first)
     )
     unlike_sentences = any(map(_is_label, first)) or all(map(CODE.fullmatch, first))
-    return top * (over_numbers or (unlike_sentences and _has_sentences(rows)))
+    return top if over_numbers or (unlike_sentences and _has_sentences(rows)) else 0
 
 
 def _has_sentences(rows: Rows) -> bool:

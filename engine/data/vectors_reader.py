@@ -60,7 +60,8 @@ def read_vectors(path: Path, reading: Decoding, metadata: Path | None = None) ->
     promised, headings = _headings(top, separator, size)
     size, notes = promised[1] if promised else size, [note]
     notes += [
-        Message("Left out as a heading: {line}", line=line[:60]) for line in top[: headings * (not promised)]
+        Message("Left out as a heading: {line}", line=line[:60])
+        for line in top[: 0 if promised else headings]
     ]
 
     rest = chain(top[headings:], lines)

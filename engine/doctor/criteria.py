@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine.runs.spec import Spec
 from engine.runs.store import Handle, Point, Run
 from engine.runs.task import Metrics
+from engine.runs.topics import find_topic
 lazy from engine.forecasting.diagnostics import errors_by_horizon
 lazy from engine.gradients.diagnostics import Backward
 
@@ -16,32 +17,6 @@ TRAINING = {"optimiser", "learning_rate", "decay_rate", "clip", "steps", "epochs
 TRAINING |= {"weight_decay", "dropout", "subsample"}
 
 Changes = dict[str, Any]  # a setting → its new value, or None for its default
-
-
-class Criteria(NamedTuple):
-    """A margin is the smallest difference that is not noise."""
-
-    score: str  # a held-out metric
-    floor: str  # the baseline that any model beats once it has learned something
-    train: str = ""  # a metric of the fit to the training part, which has a held-out counterpart
-    margin: float = 0.0  # in points; 0 marks an error, for which lower is better and ratios count
-    least: int = 0  # training examples
-    slip: float = 0.0  # how much worse than its best the held-out fit must get, as a share, to be overfitting
-
-    def is_better(self, score: float, other: float) -> bool:
-        return score > other if self.margin else score < other
-
-
-CRITERIA = {
-    "forecast": Criteria("heldout_mse", "last-value", "train_mse", least=48, slip=0.25),
-    "language-model": Criteria("heldout_perplexity", "bigram", "train_perplexity", least=30_000, slip=0.03),
-    "recall": Criteria("heldout_accuracy", "chance", margin=0.1),
-    "translation": Criteria("heldout_bleu", "word-by-word", "train_loss", margin=1, least=2000, slip=0.1),
-    "kernel-regression": Criteria("heldout_mse", "average", least=10),
-    "word-vectors": Criteria("heldout_context", "random", margin=0.03, least=50_000),
-    "pretrain": Criteria("heldout_perplexity", "unigram", "train_perplexity", least=50_000, slip=0.05),
-    "fine-tune": Criteria("heldout_accuracy", "majority", "train_accuracy", margin=0.03, least=100, slip=0.1),
-}
 
 
 @dataclass(frozen=True)
@@ -71,7 +46,7 @@ def background(run: Run | Handle) -> Background:
 
 def overfitted_since(task: str, points: Sequence[Point], noise: float = 0) -> Point | None:
     """The best point, if the held-out fit has clearly worsened since, while the training one improved."""
-    criteria = CRITERIA[task]
+    criteria = find_topic(task).criteria
     if not criteria.train:
         return None
     heldout, sign = criteria.train.replace("train", "heldout"), -1 if "accuracy" in criteria.train else 1

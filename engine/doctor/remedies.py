@@ -6,13 +6,15 @@ several seeds and data sets.
 
 from dataclasses import dataclass, field
 
-from engine.doctor.criteria import CRITERIA, TRAINING, Background, Changes
+from engine.doctor.criteria import TRAINING, Background, Changes
 from engine.messages import Message
+from engine.nn.cells import CELLS, LSTM
 from engine.runs.spec import Spec
 from engine.runs.store import Point
+from engine.runs.topics import TASKS
 
 TESTED_ON = {
-    "usual-training": set(CRITERIA),
+    "usual-training": set(TASKS),
     "more-data": {"language-model", "translation", "kernel-regression", "fine-tune"},
     "stop-earlier": {"language-model"},
     "direct": {"forecast"},
@@ -68,19 +70,20 @@ def direct(spec: Spec) -> Remedy:
 def for_recall(spec: Spec, known: Background) -> Remedy:
     """The gradient either fails to reach the key, or reaches it and is followed too boldly."""
     own = spec.model_dump()
+    has_gates = bool(CELLS[own["model"]].keep_gate)
     is_cut = own["truncation"] != "full" and own["reach"] <= own["lag"]
     if known.gradient < FAINT or is_cut:
         advice = Message(
             "The gradient does not reach the key. That takes gates, a gate bias, and no truncation."
         )
-        gated = {"model": "lstm"} if own["model"] == "rnn" else {}
+        gated = {} if has_gates else {"model": LSTM.name}
         reaching = {"gate_bias": 4.0, "truncation": "full", **gated}
         changes = {name: value for name, value in reaching.items() if own[name] != value}
         usual = known.usual.model_dump()
         training = dict.fromkeys(name for name in own if name in TRAINING and own[name] != usual[name])
         return _offered("gates", spec, advice, changes | training)
     is_bold = own["optimiser"] == "sgd" and BOLD_RATES[0] <= own["learning_rate"] <= BOLD_RATES[1]
-    if own["model"] == "rnn" and is_bold and not own["clip"]:
+    if not has_gates and is_bold and not own["clip"]:
         advice = Message(
             "Before training, the gradient reached the key. Then a huge step spoiled the weights. "
             "Clip the gradient."

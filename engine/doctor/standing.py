@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from engine.doctor.criteria import CRITERIA, ORACLES, Background, Criteria
+from engine.doctor.criteria import ORACLES, Background
 from engine.forecasting.diagnostics import horizons_won
 from engine.messages import N_, Message
 from engine.runs.store import Run
+from engine.runs.topics import VerdictCriteria, find_topic
 
 BASELINES = {
     "last-value": N_("repeating the last value"),
@@ -43,7 +44,7 @@ SCORES = {
 
 @dataclass(frozen=True)
 class Standing:
-    criteria: Criteria
+    criteria: VerdictCriteria
     known: Background
     measure: str  # a key of SCORES
     own: float
@@ -52,7 +53,7 @@ class Standing:
     @classmethod
     def of(cls, run: Run, known: Background) -> Self:
         """A forecast is judged at every horizon, as its chart shows it, and not one step ahead alone."""
-        criteria = CRITERIA[run.spec.task]
+        criteria = find_topic(run.spec.task).criteria
         if known.horizons:
             measure, scores = "mean_rmse", {name: fmean(rmse) for name, rmse in known.horizons.items()}
         else:

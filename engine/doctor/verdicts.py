@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 
 from engine.doctor import remedies
-from engine.doctor.criteria import CRITERIA, Background, Changes, Criteria, background, overfitted_since
+from engine.doctor.criteria import Background, Changes, background, overfitted_since
 from engine.doctor.remedies import Remedy
 from engine.doctor.standing import BASELINES, SCORES, Standing, joined, shown
 from engine.messages import N_, InputError, Message
 from engine.runs.store import Point, Run
 from engine.runs.task import Metrics
+from engine.runs.topics import VerdictCriteria, find_topic
 
 VERDICTS = {
     "diverged": N_("Diverged"),
@@ -65,7 +66,7 @@ Fault = tuple[str, Message | None, Remedy]  # a verdict's name, its own evidence
 
 
 def _divergence(run: Run, known: Background) -> Fault | None:
-    criteria, first, last = CRITERIA[run.spec.task], run.points[0].metrics, run.points[-1].metrics
+    criteria, first, last = find_topic(run.spec.task).criteria, run.points[0].metrics, run.points[-1].metrics
     fit = criteria.train or criteria.score  # overfitting also raises the held-out error, but lowers this one
     if not run.failure and (criteria.margin or last[fit] <= BLOWN_UP * first[fit]):
         return None
@@ -79,7 +80,7 @@ def _divergence(run: Run, known: Background) -> Fault | None:
 
 def _excess(run: Run, known: Background) -> Fault | None:
     """Too much model or training for the data. On very little, a good score is as much luck as a bad one."""
-    spec, criteria = run.spec, CRITERIA[run.spec.task]
+    spec, criteria = run.spec, find_topic(run.spec.task).criteria
     best = overfitted_since(spec.task, run.points, known.noise)
     earlier = remedies.stop_earlier(spec, best) if best else Remedy()
     if known.examples < criteria.least:
@@ -163,7 +164,7 @@ def _bring_more() -> Remedy:
     return Remedy(advice=Message("No setting makes up for that. Bring more data."))
 
 
-def _overfitting(criteria: Criteria, best: Point, last: Point) -> Message:
+def _overfitting(criteria: VerdictCriteria, best: Point, last: Point) -> Message:
     heldout = criteria.train.replace("train", "heldout")
     return Message(
         "Its held-out {score} was best at step {step:,}, at {best}, and is now {now}. On the "

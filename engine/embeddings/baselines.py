@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.embeddings.dataset import Dataset, Preparing, prepare
-from engine.embeddings.scores import Exam
+from engine.embeddings.dataset import DataConfig, Dataset, prepare
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Vectors
 from engine.runs.source import Source
 from engine.runs.task import Metrics
@@ -15,10 +15,10 @@ WINDOW = 5
 
 
 @lru_cache(maxsize=2)
-def baselines(source: Source, how: Preparing) -> dict[str, Metrics]:
-    dataset = prepare(source, how)
+def baselines(source: Source, config: DataConfig) -> dict[str, Metrics]:
+    dataset = prepare(source, config)
     random = np.random.default_rng(0).standard_normal((len(dataset.words), 64), np.float32)
-    return {"random": Exam.on(dataset)(random), "counts": Exam.on(dataset)(counted(dataset))}
+    return {"random": Evaluator.on(dataset)(random), "counts": Evaluator.on(dataset)(counted(dataset))}
 
 
 def counted(dataset: Dataset) -> Vectors:

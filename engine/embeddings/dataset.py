@@ -22,7 +22,7 @@ BLOCK = 1000
 HELDOUT_BLOCKS = 30
 
 
-class Preparing(Tokenising):
+class DataConfig(Tokenising):
     min_count: Annotated[
         int,
         About(
@@ -36,7 +36,7 @@ class Preparing(Tokenising):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    how: Preparing
+    config: DataConfig
     words: Words  # the commonest first
     blocks: NDArray[np.uint16]  # the training text, as [block, place]; each pass takes them in a new order
     heldout: NDArray[np.uint16]  # some more blocks
@@ -47,9 +47,9 @@ class Dataset:
 
 
 @keep_prepared
-def prepare(source: Source, how: Preparing) -> Dataset:
-    corpus = encode_text(load_text(source, how), how)
-    tokens = corpus.vocabulary.at_least(how.min_count).tokens[1 : how.vocabulary + 1]
+def prepare(source: Source, config: DataConfig) -> Dataset:
+    corpus = encode_text(load_text(source, config), config)
+    tokens = corpus.vocabulary.at_least(config.min_count).tokens[1 : config.vocabulary + 1]
     ids = (corpus.ids[corpus.ids <= len(tokens)] - 1).astype(np.uint16)
     if len(ids) < MIN_TOKENS or len(tokens) < MIN_WORDS:
         raise InputError(
@@ -64,4 +64,4 @@ def prepare(source: Source, how: Preparing) -> Dataset:
     blocks = ids[: len(ids) // length * length].reshape(-1, length)
     every = max(20, len(blocks) // HELDOUT_BLOCKS)
     is_heldout = np.arange(len(blocks)) % every == every // 2
-    return Dataset(how, Words(tokens), blocks[~is_heldout], blocks[is_heldout])
+    return Dataset(config, Words(tokens), blocks[~is_heldout], blocks[is_heldout])

@@ -23,7 +23,7 @@ def analogies(words: Words, *, famous: bool) -> list[list[str]]:
     """Each is a, b and c. There may be none."""
     known = [
         analogy.split()
-        for analogy in [FAMOUS] * famous + [*ANALOGIES, *CHINESE]
+        for analogy in ([FAMOUS] if famous else []) + [*ANALOGIES, *CHINESE]
         if {*analogy.split()} <= words.rows.keys()
     ]
     return [analogy[:3] for analogy in known]

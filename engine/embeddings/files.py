@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.data.decoding import Decoding
 from engine.data.vectors_reader import Imported, read_vectors
-from engine.embeddings.scores import Exam
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Space, Words
 from engine.runs.source import Source
 from engine.runs.task import Metrics
@@ -20,7 +20,7 @@ def open_vectors(source: Source, reading: Decoding) -> tuple[Space, Imported, Me
     assert source.path
     found = read_vectors(source.path, reading)
     space = Space(Words(found.words), found.vectors)
-    exam = Exam(space.words)
+    exam = Evaluator(space.words)
     return space, found, exam(space.vectors), exam.coverage
 
 

@@ -41,10 +41,10 @@ class Method(NamedTuple):
     rate: np.float32  # η
 
 
-def method_for(model: str, objective: str, negatives: int, rate: float) -> Method:
+def method_for(cbow: bool, objective: str, negatives: int, rate: float) -> Method:
     """Predicting a word's contexts together saves work. With too many terms for the rate, it overshoots."""
     together = min(max(int(STABLE / ((1 + negatives) * rate or 1)), 1), 10)
-    return Method(model == "cbow", OBJECTIVES[objective], negatives, together, np.float32(rate))
+    return Method(cbow, OBJECTIVES[objective], negatives, together, np.float32(rate))
 
 
 class Outputs(NamedTuple):

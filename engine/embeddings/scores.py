@@ -17,7 +17,7 @@ ANALOGY_WORDS = 10_000
 ANALOGY_QUESTIONS = 600
 
 
-class Exam:
+class Evaluator:
     """The questions that a vocabulary can be asked."""
 
     def __init__(self, words: Words, together: NDArray[np.uint16] | None = None) -> None:
@@ -37,14 +37,14 @@ class Exam:
 
     @staticmethod
     @lru_cache(maxsize=4)
-    def on(dataset: Dataset) -> Exam:
+    def on(dataset: Dataset) -> Evaluator:
         """With pairs of held-out words that stand one or two places apart, once the commonest are thinned."""
         ids, rng = dataset.heldout.ravel(), np.random.default_rng(0)
         thinned = ids[rng.random(len(ids)) < keep_chances(dataset.counts, 1e-4)[ids]]
         ids = thinned if len(thinned) > 500 else ids
         near = np.concatenate([np.stack([ids[:-gap], ids[gap:]]) for gap in (1, 2)], axis=1)
         near = near[:, :: 3 if len(ids) > 500 else 1]
-        return Exam(dataset.words, np.vstack([near, rng.permutation(near[1])]))
+        return Evaluator(dataset.words, np.vstack([near, rng.permutation(near[1])]))
 
     @property
     def noise(self) -> float:

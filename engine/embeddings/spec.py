@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, Self
 
-from engine.embeddings.dataset import Dataset, Preparing, prepare
+from engine.embeddings.dataset import DataConfig, Dataset, prepare
+from engine.embeddings.entries import MODELS, VectorEntry
 from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, Spec
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
 lazy from engine.embeddings.baselines import baselines
-lazy from engine.embeddings.scores import Exam
-lazy from engine.embeddings.task import GloveTask, Word2VecTask  # brings in numba
+lazy from engine.embeddings.scores import Evaluator
 
-MODELS = {"skipgram": N_("Skip-gram"), "cbow": N_("CBOW"), "glove": N_("GloVe"), "fasttext": N_("fastText")}
 OBJECTIVES = {
     "negative": N_("Negative sampling"),
     "hierarchical": N_("Hierarchical softmax"),
@@ -25,8 +23,7 @@ SOFTMAX_WORDS = 1000
 MAX_WEIGHTS = 32_000_000
 STEP_TOKENS = 3_000_000  # the most that one step may read, which takes about a second
 SMALL_TEXT = 500_000
-# What a token costs, beside skip-gram with negative sampling.
-EFFORT = {"cbow": 0.7, "fasttext": 2.0, "glove": 0.5, "hierarchical": 3.0, "softmax": 16.0}
+EFFORT = {"negative": 1.0, "hierarchical": 3.0, "softmax": 16.0}  # the time that each objective takes
 # A preset's settings, and how many tokens it can afford to read.
 RECIPES: dict[str, tuple[dict[str, Any], float]] = {
     "quick": ({}, 6e6),
@@ -36,7 +33,7 @@ RECIPES: dict[str, tuple[dict[str, Any], float]] = {
 }
 
 
-class VectorSpec(Preparing, Spec):
+class VectorSpec(DataConfig, Spec):
     task = "word-vectors"
 
     model: Annotated[
@@ -47,7 +44,7 @@ class VectorSpec(Preparing, Spec):
                 "Skip-gram predicts the context, and CBOW the centre. GloVe fits counts. fastText adds a "
                 "word's pieces."
             ),
-            choices=MODELS,
+            choices=MODELS.labels,
         ),
     ] = "skipgram"
     objective: Annotated[
@@ -126,23 +123,23 @@ class VectorSpec(Preparing, Spec):
     ] = 48
 
     @classmethod
-    def preparing(cls, choices: Mapping[str, Any]) -> Preparing:
+    def data_config(cls, choices: Mapping[str, Any]) -> DataConfig:
         draft = cls(**choices)
-        how = Preparing.among({**RECIPES[draft.preset][0], **choices})
-        is_small = draft.objective == "softmax" and draft.model != "glove"
-        return how.but(vocabulary=min(how.vocabulary, SOFTMAX_WORDS)) if is_small else how
+        config = DataConfig.among({**RECIPES[draft.preset][0], **choices})
+        is_small = draft.objective == "softmax" and not draft.entry.fits_counts
+        return config.but(vocabulary=min(config.vocabulary, SOFTMAX_WORDS)) if is_small else config
 
     @classmethod
     def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
-        return cls.suited_to(prepare(source, cls.preparing(choices)), source, choices)
+        return cls.suited_to(prepare(source, cls.data_config(choices)), source, choices)
 
     @classmethod
     def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
         """A short text gets more epochs and milder subsampling."""
         draft, tokens = cls(**choices), dataset.blocks.size
-        fixed = {"objective": "negative"} if draft.model == "glove" else {}  # it has its own
+        fixed = {"objective": "negative"} if draft.entry.fits_counts else {}  # which it ignores
         draft, (recipe, budget) = draft.but(**fixed), RECIPES[draft.preset]
-        effort = EFFORT.get(draft.model, 1) * EFFORT.get(draft.objective, 1)
+        effort = draft.entry.effort * EFFORT[draft.objective]
         values = {
             "steps": 120,
             "epochs": round(min(max(budget / effort / tokens, 1), 30)),
@@ -151,9 +148,11 @@ class VectorSpec(Preparing, Spec):
             "shortest": 2 if dataset.words.are_short else 3,
             "buckets": min(100_000, 8 * len(dataset.words)),
         }
-        values |= {"window": 10, "learning_rate": 0.08} if draft.model == "glove" else {}
-        spec = cls(**{**values, **recipe, **choices, **dataset.how.model_dump(), **fixed, "data": source.id})
-        weights = spec.dimensions * (2 * len(dataset.words) + spec.buckets * (spec.model == "fasttext"))
+        values |= draft.entry.defaults
+        spec = cls(
+            **{**values, **recipe, **choices, **dataset.config.model_dump(), **fixed, "data": source.id}
+        )
+        weights = spec.dimensions * (2 * len(dataset.words) + spec.subword_rows)
         if weights > MAX_WEIGHTS:
             raise InputError(
                 "This model would have {weights:,} weights, and the limit is {limit:,}. Use fewer "
@@ -170,7 +169,7 @@ class VectorSpec(Preparing, Spec):
                     steps=fewest,
                 )
             spec = spec.but(steps=fewest)
-        if spec.model == "fasttext" and spec.shortest > spec.longest:
+        if spec.entry.has_subwords and spec.shortest > spec.longest:
             raise InputError("The shortest n-gram cannot be longer than the longest.")
         return spec
 
@@ -178,17 +177,22 @@ class VectorSpec(Preparing, Spec):
     def intervals(self) -> int:
         return 6 if self.preset == "quick" else 12
 
-    def dataset(self, source: Source) -> Dataset:
-        return prepare(source, self.part(Preparing))
+    @property
+    def entry(self) -> VectorEntry:
+        return MODELS[self.model]
 
-    def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        return nullcontext((GloveTask if self.model == "glove" else Word2VecTask)(self, self.dataset(source)))
+    @property
+    def subword_rows(self) -> int:
+        return self.buckets if self.entry.has_subwords else 0
+
+    def dataset(self, source: Source) -> Dataset:
+        return prepare(source, self.part(DataConfig))
 
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).blocks.size
 
     def noise_in(self, source: Source) -> float:
-        return Exam.on(self.dataset(source)).noise
+        return Evaluator.on(self.dataset(source)).noise
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return baselines(source, self.part(Preparing))
+        return baselines(source, self.part(DataConfig))

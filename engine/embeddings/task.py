@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from engine.embeddings import kernels, tables
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.huffman import Huffman
-from engine.embeddings.scores import Exam
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import word_vectors
 from engine.embeddings.weighting import glove_weight, keep_chances
-from engine.runs.task import Metrics, State
+from engine.runs.source import Source
+from engine.runs.task import Metrics, State, Task
 
 EXPLODED = 1000
 PIECE = 4096  # of GloVe's pairs
@@ -49,7 +51,7 @@ class VectorTask(ABC):
 
     def evaluate(self) -> Metrics:
         """Weights that have exploded count as not finite, since there is nothing to see in them."""
-        metrics = Exam.on(self.dataset)(word_vectors(self.spec, self.dataset.words, self.weights))
+        metrics = Evaluator.on(self.dataset)(word_vectors(self.spec, self.dataset.words, self.weights))
         return metrics if np.abs(self.weights["v"]).max() < EXPLODED else dict.fromkeys(metrics, np.nan)
 
     def state(self) -> State:
@@ -69,12 +71,12 @@ class VectorTask(ABC):
 class Word2VecTask(VectorTask):
     def __init__(self, spec: VectorSpec, dataset: Dataset) -> None:
         super().__init__(spec, dataset, len(dataset.blocks))
-        words, has_subwords = len(dataset.words), spec.model == "fasttext"
-        self.weights["v"] = self.small_random(words + spec.buckets * has_subwords)
+        words = len(dataset.words)
+        self.weights["v"] = self.small_random(words + spec.subword_rows)
         self.weights["u"] = np.zeros((words, spec.dimensions), np.float32)
         parts = (
             tables.subwords(dataset.words, spec.shortest, spec.longest, spec.buckets)
-            if has_subwords
+            if spec.entry.has_subwords
             else tables.whole_words(words)
         )
         tree = tables.tree(dataset) if spec.objective == "hierarchical" else Huffman.of([1])
@@ -94,7 +96,7 @@ class Word2VecTask(VectorTask):
             self.noise[rng.integers(len(self.noise) // 2) :],
             self.lexicon,
             kernels.room_for(len(self.keep)),
-            kernels.method_for(spec.model, spec.objective, spec.negatives, float(rate)),
+            kernels.method_for(spec.entry.predicts_centre, spec.objective, spec.negatives, float(rate)),
             self.size,
         )
 
@@ -116,3 +118,7 @@ class GloveTask(VectorTask):
             kernels.glove(
                 v, u, b, c, pairs["centre"], pairs["context"], np.log(pairs["x"]), h, rate, self.size
             )
+
+
+def open_task(spec: VectorSpec, source: Source) -> AbstractContextManager[Task]:
+    return nullcontext((GloveTask if spec.entry.fits_counts else Word2VecTask)(spec, spec.dataset(source)))

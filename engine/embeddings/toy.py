@@ -179,7 +179,7 @@ def costs() -> dict[str, tuple[list[float], list[float]]]:
         depth = float(np.mean([len(tree.path(word)) - 1 for word in words.tolist()]))
         for name, (rows, times) in found.items():
             some = words[: 20 if name == "softmax" else None]
-            method = kernels.method_for("cbow", name, negatives=5, rate=0)
+            method = kernels.method_for(True, name, negatives=5, rate=0)
             call = partial(kernels.word2vec, v, u, some, np.ones_like(some), *looks, method, (0,) * 64)
             rows.append({"negative": 6, "hierarchical": depth, "softmax": size}[name])
             times.append(1e6 * min(repeat(call, number=1, repeat=3)) / len(some))
@@ -193,9 +193,7 @@ def _learn(
     """Returns the last prediction's rows, labels, weights and errors."""
     tree, out = Huffman.of([1]), kernels.room_for(len(counts))
     lexicon = kernels.Lexicon(*tables.whole_words(len(counts)), tree.parents, tree.is_left)
-    method = kernels.method_for("cbow" if cbow else "skipgram", objective, NEGATIVES, rate)._replace(
-        together=2 * WINDOW
-    )
+    method = kernels.method_for(cbow, objective, NEGATIVES, rate)._replace(together=2 * WINDOW)
     text = (np.array(rows, np.uint32) for rows in (ids, reach, noise))
     count = kernels.word2vec(v, u, *text, lexicon, out, method, (0,) * DIMENSIONS)
     return [column[:count] for column in out]

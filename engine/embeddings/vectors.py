@@ -16,10 +16,10 @@ lazy from engine.embeddings import kernels, tables  # the other models can be sh
 
 def word_vectors(spec: VectorSpec, words: Words, weights: Mapping[str, Any]) -> Vectors:
     """word2vec keeps its input vectors, GloVe adds its two tables, and fastText averages a word's parts."""
-    if spec.model == "fasttext":
+    if spec.entry.has_subwords:
         parts = tables.subwords(words, spec.shortest, spec.longest, spec.buckets)
         return kernels.compose(weights["v"], *parts, (0,) * spec.dimensions)
-    return weights["v"] + weights["u"] if spec.model == "glove" else weights["v"]
+    return weights["v"] + weights["u"] if spec.entry.fits_counts else weights["v"]
 
 
 @lru_cache(maxsize=6)

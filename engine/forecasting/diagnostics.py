@@ -10,8 +10,9 @@ from engine.forecasting.baselines import baseline_forecasts
 from engine.forecasting.problem import Problem, mean_square, sample
 from engine.forecasting.spec import ForecastSpec
 from engine.runs.store import Run
-from engine.runs.task import State
-lazy from engine.forecasting.task import forecaster  # a page can draw its controls before torch has loaded
+lazy from engine.forecasting.models import Autoregression
+lazy from engine.forecasting.task import predict  # a page can draw its controls before torch has loaded
+lazy from engine.nn.checkpoints import model_at
 
 SPREAD = (0.1, 0.9)
 DRAWN_STEPS = 500
@@ -58,18 +59,19 @@ class Breakdown:
 class Forecasts:
     """One checkpoint, ready to forecast."""
 
-    def __init__(self, spec: ForecastSpec, problem: Problem, state: State) -> None:
-        self.problem, self.predict = problem, forecaster(spec, problem, state)
+    def __init__(self, problem: Problem, model: Autoregression) -> None:
+        self.problem, self.model = problem, model
 
     @staticmethod
     @lru_cache(maxsize=64)
     def of(run: Run, position: int, series: Series) -> Forecasts:
         """A run's checkpoint on its series. Everyone who looks at it shares what has been computed."""
         assert isinstance(run.spec, ForecastSpec)
-        return Forecasts(run.spec, run.spec.problem(series), run.checkpoint(position).state)
+        problem = run.spec.problem(series)
+        return Forecasts(problem, model_at(run, position, problem))
 
     def __call__(self, origins: Indices, horizon: int | None = None) -> Values:
-        return self.predict(origins, horizon or self.problem.horizon)
+        return predict(self.model, self.problem, origins, horizon or self.problem.horizon)
 
     @cached_property
     def errors(self) -> HorizonErrors:
@@ -131,7 +133,7 @@ def errors_by_horizon(run: Run) -> dict[str, list[float]]:
     """The held-out RMSE at each k: every baseline's, and as "model" that of the run's last checkpoint."""
     spec = run.spec
     assert isinstance(spec, ForecastSpec)
-    found = Forecasts(spec, spec.problem(spec.series(run.source)), run.checkpoint().state)
+    found = Forecasts.of(run, len(run.points) - 1, spec.series(run.source))
     every = baseline_rmse(found.problem, spec.season) | {"model": found.errors.rmse}
     return {name: rmse[~np.isnan(every["last-value"])].tolist() for name, rmse in every.items()}
 

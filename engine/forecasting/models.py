@@ -8,8 +8,6 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor, nn
 
-from engine.forecasting.spec import ForecastSpec
-
 
 class Autoregression(nn.Module, ABC):
     span = 1  # how many origins in a row one training example covers
@@ -67,12 +65,9 @@ class Latent(Autoregression):
         return self.head(states[:, 0]), h
 
 
-def build_model(spec: ForecastSpec) -> Autoregression:
-    tau, outputs = spec.window, spec.horizon if spec.strategy == "direct" else 1
-    if spec.model == "gru":
-        return Latent(tau, spec.hidden, outputs)
-    if spec.model == "linear":
-        return Windowed(nn.Linear(tau, outputs), tau)
-    return Windowed(
-        nn.Sequential(nn.Linear(tau, spec.hidden), nn.ReLU(), nn.Linear(spec.hidden, outputs)), tau
-    )
+def linear(tau: int, outputs: int) -> Windowed:
+    return Windowed(nn.Linear(tau, outputs), tau)
+
+
+def mlp(tau: int, hidden: int, outputs: int) -> Windowed:
+    return Windowed(nn.Sequential(nn.Linear(tau, hidden), nn.ReLU(), nn.Linear(hidden, outputs)), tau)

@@ -7,14 +7,14 @@ from engine.data.catalogue import suited_settings
 from engine.data.loading import load_series
 from engine.data.series import Reading, Series
 from engine.forecasting.baselines import baseline_forecasts
+from engine.forecasting.entries import MODELS, ForecastEntry
 from engine.forecasting.problem import Problem, pose, training_part
 from engine.forecasting.traits import find_season, wanders
 from engine.messages import N_
 from engine.nn.spec import TorchSpec
 from engine.runs.source import Source
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-lazy from engine.forecasting.task import ForecastTask
 
 MAX_WINDOW = 256
 MAX_SEASON = 400
@@ -41,7 +41,7 @@ class ForecastSpec(Reading, TorchSpec):
         About(
             N_("Model"),
             N_("Linear and MLP see a window of past values. The GRU carries a latent state."),
-            choices={"linear": N_("Linear"), "mlp": N_("MLP"), "gru": N_("GRU")},
+            choices=MODELS.labels,
         ),
     ] = "mlp"
     window: Annotated[
@@ -136,14 +136,19 @@ class ForecastSpec(Reading, TorchSpec):
         length = {"steps": draft.steps if "steps" in choices else round(steps * LENGTHS[draft.preset])}
         return cls(**cls.within_range(defaults) | given | length | {"data": source.id})
 
+    @property
+    def entry(self) -> ForecastEntry:
+        return MODELS[self.model]
+
+    @property
+    def outputs(self) -> int:
+        return self.horizon if self.strategy == "direct" else 1
+
     def problem(self, series: Series) -> Problem:
         return pose(series, self.heldout, self.window, self.horizon, self.difference)
 
     def series(self, source: Source) -> Series:
         return load_series(source, self.part(Reading))
-
-    def build_task(self, source: Source) -> Task:
-        return ForecastTask(self, self.problem(self.series(source)))
 
     def examples_in(self, source: Source) -> int:
         return self.problem(self.series(source)).split

@@ -1,18 +1,18 @@
 """Training a forecaster: squared error on windows drawn from the training part."""
 
-from collections.abc import Callable
-from functools import partial
+from contextlib import AbstractContextManager
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from engine.data.series import Indices, Values
-from engine.forecasting.models import Autoregression, build_model
+from engine.forecasting.models import Autoregression
 from engine.forecasting.problem import MAX_ORIGINS, Problem, sample
 from engine.forecasting.spec import ForecastSpec
-from engine.nn.task import TorchTask, load_weights
-from engine.runs.task import Metrics, State
+from engine.nn.task import TorchTask, seeded
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
 
 
 class ForecastTask(TorchTask):
@@ -20,9 +20,8 @@ class ForecastTask(TorchTask):
     model: Autoregression
 
     def __init__(self, spec: ForecastSpec, problem: Problem) -> None:
-        super().__init__(spec, build_model(spec))
+        super().__init__(spec, spec.entry.build(spec, problem))
         self.problem = problem
-        self.outputs = spec.horizon if spec.strategy == "direct" else 1
         self.scored = {
             "train_mse": sample(problem.train_origins, MAX_ORIGINS),
             "heldout_mse": problem.heldout_origins,
@@ -35,7 +34,7 @@ class ForecastTask(TorchTask):
         starts = problem.train_origins[rng.integers(len(problem.train_origins), size=sequences)]
         steps = np.minimum(starts[:, None] + np.arange(1 - problem.window, span), problem.split - 1)
         origins = (starts[:, None] + np.arange(span)).ravel()
-        targets = problem.targets(np.minimum(origins, problem.split - 1), self.outputs)
+        targets = problem.targets(np.minimum(origins, problem.split - 1), self.spec.outputs)
         known = ~np.isnan(targets)
         outputs, _ = self.model(_tensor(problem.z[steps]))
         errors = (outputs.flatten(0, 1) - _tensor(np.where(known, targets, 0))) * _tensor(known)
@@ -59,12 +58,6 @@ class ForecastTask(TorchTask):
         return {"heldout_movement": float(own / real) ** 0.5 if real else 1.0} | metrics
 
 
-def forecaster(spec: ForecastSpec, problem: Problem, state: State) -> Callable[[Indices, int], Values]:
-    """`predict`, for the model at a checkpoint."""
-    model = load_weights(build_model(spec), state)
-    return partial(predict, model, problem)
-
-
 @torch.inference_mode()
 def predict(model: Autoregression, problem: Problem, origins: Indices, horizon: int) -> Values:
     """x̂_{t+1} … x̂_{t+horizon} from every origin t at once, as [origin, k], in the series' own units."""
@@ -80,3 +73,7 @@ def predict(model: Autoregression, problem: Problem, origins: Indices, horizon: 
 
 def _tensor(array: np.ndarray) -> Tensor:
     return torch.as_tensor(array.astype(np.float32))
+
+
+def open_task(spec: ForecastSpec, source: Source) -> AbstractContextManager[Task]:
+    return seeded(spec.seed, lambda: ForecastTask(spec, spec.problem(spec.series(source))))

@@ -10,10 +10,11 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils import parameters_to_vector
 
 from engine.arrays import Reals
+from engine.gradients.model import Recaller
 from engine.gradients.spec import RecallSpec
-from engine.gradients.task import BATCH, Recaller, held_out
+from engine.gradients.task import BATCH, held_out
+from engine.nn.checkpoints import model_at
 from engine.nn.recurrent import memory, step, unroll, zero_memory
-from engine.nn.task import load_weights
 from engine.runs.store import Run
 
 
@@ -44,8 +45,7 @@ class Backward:
     @lru_cache(maxsize=96)
     def of(run: Run, position: int) -> Backward:
         assert isinstance(run.spec, RecallSpec)
-        model = load_weights(Recaller(run.spec), run.checkpoint(position).state)
-        return Backward(run.spec, model)
+        return Backward(run.spec, model_at(run, position))
 
     @cached_property
     def norms(self) -> Reals:

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
+from engine.gradients.entries import KEYS, MODELS, RecallEntry
 from engine.messages import N_
-from engine.nn.spec import Cell, Clip, LearningRate, TorchSpec
+from engine.nn.spec import Clip, LearningRate, TorchSpec
 from engine.runs.source import Source
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-lazy from engine.gradients.task import RecallTask
 
-KEYS = 8
 STEPS = {"quick": 120, "default": 240, "long": 1200, "book": 240}
 RATES = {"adam": 0.01, "momentum": 0.05, "sgd": 0.5}
 
@@ -18,7 +17,9 @@ RATES = {"adam": 0.01, "momentum": 0.05, "sgd": 0.5}
 class RecallSpec(TorchSpec):
     task = "recall"
 
-    model: Cell = "lstm"
+    model: Annotated[
+        str, About(N_("Model"), N_("The GRU and the LSTM add gates to the plain RNN."), choices=MODELS.labels)
+    ] = "lstm"
     lag: Annotated[
         int,
         About(
@@ -68,6 +69,10 @@ class RecallSpec(TorchSpec):
             }
         )
 
+    @property
+    def entry(self) -> RecallEntry:
+        return MODELS[self.model]
+
     def truncation_trial(self) -> list[Self]:
         """A run for each truncation. The key lies half as far again as a truncated gradient reaches."""
         lag = min(self.lag, self.reach * 3 // 2)
@@ -86,9 +91,6 @@ class RecallSpec(TorchSpec):
             clip=0.0,
         )
         return trial, trial.but(clip=0.25)
-
-    def build_task(self, source: Source) -> Task:
-        return RecallTask(self)
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
         return {"chance": {"heldout_accuracy": 1 / KEYS}}

@@ -1,44 +1,27 @@
 """Recall: read a key, then `lag` symbols of noise, then name the key."""
 
+from contextlib import AbstractContextManager
+
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cross_entropy, one_hot
 
-from engine.gradients.spec import KEYS, RecallSpec
-from engine.nn.recurrent import LAYERS, unroll
-from engine.nn.task import TorchTask
-from engine.runs.task import Metrics
+from engine.gradients.entries import KEYS
+from engine.gradients.spec import RecallSpec
+from engine.nn.task import TorchTask, seeded
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
 
 BATCH = 32
 HELD_OUT = 256
-
-
-class Recaller(nn.Module):
-    """A recurrent layer, and a linear classifier on its last state."""
-
-    def __init__(self, spec: RecallSpec) -> None:
-        super().__init__()
-        self.layers = LAYERS[spec.model](2 * KEYS, spec.hidden, batch_first=True)
-        self.head = nn.Linear(spec.hidden, KEYS)
-        bias = self.layers.get_parameter("bias_hh_l0").data.split(spec.hidden)
-        if spec.model != "rnn":  # the second gate is the LSTM's forget gate and the GRU's update gate
-            bias[1].add_(spec.gate_bias)
-        if spec.model == "lstm":  # I ≈ 1 − F, which the GRU has built in; or noise would swamp the cell
-            bias[0].sub_(spec.gate_bias)
-
-    def forward(self, x: Tensor, xi: list[float] | None = None) -> Tensor:
-        """x [batch, time, symbol] → logits [batch, key]"""
-        return self.head(
-            self.layers(x)[0][:, -1] if xi is None else unroll(self.layers, x, xi=xi)[-1]["hidden"]
-        )
 
 
 class RecallTask(TorchTask):
     spec: RecallSpec
 
     def __init__(self, spec: RecallSpec) -> None:
-        super().__init__(spec, Recaller(spec))
+        super().__init__(spec, spec.entry.build(spec, None))
         self.kept["norms"] = torch.zeros(spec.steps, 2)  # ‖g‖ at each step, before and after clipping
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
@@ -82,3 +65,7 @@ def truncation(spec: RecallSpec, rng: np.random.Generator) -> list[float] | None
     if spec.truncation == "regular":
         return [float(t != steps - spec.reach) for t in range(steps)]
     return ((rng.random(steps) < pi) / pi).tolist() if spec.truncation == "random" else None
+
+
+def open_task(spec: RecallSpec, source: Source) -> AbstractContextManager[Task]:
+    return seeded(spec.seed, lambda: RecallTask(spec))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from engine.language.dataset import Dataset, Preparing, prepare
+from engine.language.dataset import DataConfig, Dataset, prepare
 from engine.language.ngram import MAX_ORDER, SMOOTHINGS, NgramModel, grams_at, perplexity
 from engine.language.sampling import Sample, Sampling, generate
 from engine.messages import N_
@@ -17,7 +17,7 @@ from engine.settings import About
 GUESSES = 10
 
 
-class Counting(Preparing):
+class Counting(DataConfig):
     order: Annotated[
         int,
         About(
@@ -73,8 +73,8 @@ def counted(dataset: Dataset) -> NgramModel:
     return NgramModel(dataset.train, len(dataset.vocabulary))
 
 
-def score_orders(source: Source, how: Preparing, epsilon: float) -> list[OrderScores]:
-    dataset = prepare(source, how)
+def score_orders(source: Source, config: DataConfig, epsilon: float) -> list[OrderScores]:
+    dataset = prepare(source, config)
     model, scores = counted(dataset), []
     train, heldout = dataset.train_places.ravel(), dataset.heldout_places.ravel()
     for n in range(1, MAX_ORDER + 1):
@@ -97,12 +97,12 @@ def score_orders(source: Source, how: Preparing, epsilon: float) -> list[OrderSc
     return scores
 
 
-def next_tokens(source: Source, how: Counting, text: str, token: str) -> NextTokens:
+def next_tokens(source: Source, config: Counting, text: str, token: str) -> NextTokens:
     """The likeliest tokens after `text`, and the arithmetic for `token`, or else for the likeliest."""
-    dataset = prepare(source, how.part(Preparing))
+    dataset = prepare(source, config.part(DataConfig))
     model, ids = counted(dataset), dataset.encode(text)
-    context = ids[max(0, len(ids) - how.order + 1) :]
-    p = model.distribution(context, how.order, how.smoothing, how.epsilon)
+    context = ids[max(0, len(ids) - config.order + 1) :]
+    p = model.distribution(context, config.order, config.smoothing, config.epsilon)
     top = np.argsort(-p, kind="stable")[:GUESSES].tolist()
     [chosen] = dataset.encode(token)[:1] or top[:1]
     steps = [
@@ -113,22 +113,24 @@ def next_tokens(source: Source, how: Counting, text: str, token: str) -> NextTok
                 for x in (term.count, term.discount, term.freed, term.lower, term.total, term.probability)
             ),
         )
-        for term in model.terms(np.array([[*context, chosen]]), how.smoothing, how.epsilon)
+        for term in model.terms(np.array([[*context, chosen]]), config.smoothing, config.epsilon)
     ]
     guesses = list(zip(dataset.spell(top), p[top].tolist(), strict=True))
     return NextTokens(dataset.spell(context), guesses, dataset.spell([chosen])[0], steps)
 
 
-def sample(source: Source, how: Counting, prefix: str, sampling: Sampling) -> Sample:
-    dataset = prepare(source, how.part(Preparing))
+def sample(source: Source, config: Counting, prefix: str, sampling: Sampling) -> Sample:
+    dataset = prepare(source, config.part(DataConfig))
     model = counted(dataset)
-    next_token = partial(model.distribution, order=how.order, smoothing=how.smoothing, epsilon=how.epsilon)
+    next_token = partial(
+        model.distribution, order=config.order, smoothing=config.smoothing, epsilon=config.epsilon
+    )
     return generate(dataset, next_token, dataset.encode(prefix), sampling)
 
 
-def baselines(source: Source, how: Preparing) -> dict[str, Metrics]:
+def baselines(source: Source, config: DataConfig) -> dict[str, Metrics]:
     """Held-out perplexities. `kneser-ney` is the 5-gram, and `bigram` is smoothed the same way."""
-    dataset = prepare(source, how)
+    dataset = prepare(source, config)
     model, places = NgramModel(dataset.train, len(dataset.vocabulary), 5), dataset.heldout_places
 
     def score(n: int, smoothing: str) -> float:

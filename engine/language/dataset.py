@@ -28,7 +28,7 @@ HAN = regex.compile(r"\p{Han}")
 Places = NDArray[np.int64]
 
 
-class Preparing(Tokenising):
+class DataConfig(Tokenising):
     unit: Unit = "characters"
     vocabulary: VocabularySize = 2000
     first_tokens: Annotated[
@@ -43,7 +43,7 @@ class Preparing(Tokenising):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    how: Preparing
+    config: DataConfig
     ids: Ids
     vocabulary: Vocabulary  # counted on the training tokens
     train_end: int
@@ -70,7 +70,7 @@ class Dataset:
     @cached_property
     def joint(self) -> str:
         """What stands between two tokens on the page."""
-        return "" if self.how.unit == "characters" or self._chinese_among(20) > 10 else " "
+        return "" if self.config.unit == "characters" or self._chinese_among(20) > 10 else " "
 
     @cached_property
     def is_chinese(self) -> bool:
@@ -83,14 +83,18 @@ class Dataset:
     @property
     def is_alphabetic(self) -> bool:
         """Whether the tokens are the letters of an alphabet, and so carry little each."""
-        return self.how.unit == "characters" and len(self.vocabulary) < SMALL_VOCABULARY
+        return self.config.unit == "characters" and len(self.vocabulary) < SMALL_VOCABULARY
 
     def encode(self, text: str, *, continues: bool = False) -> list[int]:
         """A typed text's ids. A word break is kept at its end, and at its start if it `continues`."""
-        tokens = tokenise(text, self.how)
-        if text and self.how.unit == "characters" and self.how.cleaning == "letters":  # that cleaning trims
-            opens, closes = (not tokenise(edge, self.how) for edge in (text[0], text[-1]))
-            tokens = [" "] * (continues and bool(tokens) and opens) + tokens + [" "] * closes
+        tokens = tokenise(text, self.config)
+        if (
+            text and self.config.unit == "characters" and self.config.cleaning == "letters"
+        ):  # that cleaning trims
+            opens, closes = (not tokenise(edge, self.config) for edge in (text[0], text[-1]))
+            tokens = (
+                ([" "] if continues and bool(tokens) and opens else []) + tokens + ([" "] if closes else [])
+            )
         return self.vocabulary.encode(tokens)
 
     def may_show(self, ids: Ids) -> bool:
@@ -118,10 +122,10 @@ class Dataset:
 
     def opening(self) -> str:
         """A few held-out words to start from."""
-        return self.example(24 if self.is_alphabetic else 4) + " " * self.is_alphabetic
+        return self.example(24 if self.is_alphabetic else 4) + (" " if self.is_alphabetic else "")
 
     def example_with_blank(self) -> str:
-        tokens = tokenise(self.example(40 if self.is_alphabetic else 12), self.how)
+        tokens = tokenise(self.example(40 if self.is_alphabetic else 12), self.config)
         middle = len(tokens) // 2
         middle = next(
             (at for at in range(middle, len(tokens) - 1) if " " not in tokens[at - 1 : at + 2]), middle
@@ -130,9 +134,9 @@ class Dataset:
 
 
 @keep_prepared
-def prepare(source: Source, how: Preparing) -> Dataset:
-    text, share = thinned(load_text(source, how), MAX_CHARACTERS[how.unit])
-    corpus = encode_text(text, how)
+def prepare(source: Source, config: DataConfig) -> Dataset:
+    text, share = thinned(load_text(source, config), MAX_CHARACTERS[config.unit])
+    corpus = encode_text(text, config)
     if len(corpus.ids) < MIN_TOKENS:
         raise InputError(
             "A language model needs at least {needed} tokens. This text has {count}.",
@@ -141,11 +145,11 @@ def prepare(source: Source, how: Preparing) -> Dataset:
         )
 
     split = int(0.9 * len(corpus.ids))
-    train_end = min(split, max(how.first_tokens or split, MIN_TOKENS // 2))
-    vocabulary, renumbered = corpus.vocabulary.narrowed(corpus.ids[:train_end], how.vocabulary)
+    train_end = min(split, max(config.first_tokens or split, MIN_TOKENS // 2))
+    vocabulary, renumbered = corpus.vocabulary.narrowed(corpus.ids[:train_end], config.vocabulary)
     if len(vocabulary) == 1:
         raise InputError("No token occurs twice in the training part. Use characters, or a longer text.")
-    return Dataset(how, renumbered[corpus.ids], vocabulary, train_end, split, share, source.path is None)
+    return Dataset(config, renumbered[corpus.ids], vocabulary, train_end, split, share, source.path is None)
 
 
 def stretches(start: int, end: int, most: int) -> Places:

@@ -13,12 +13,11 @@ from engine.language.features import measure
 from engine.language.model import LanguageModel, RecurrentModel
 from engine.language.sampling import Sample, Sampling, generate
 from engine.language.spec import LanguageSpec
-from engine.language.task import build
 from engine.language.transformer import TransformerModel
 from engine.messages import InputError
+from engine.nn.checkpoints import model_at
 from engine.nn.heads import Grid, Layers, split_heads
 from engine.nn.recurrent import memory, step, trace, zero_memory
-from engine.nn.task import load_weights
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 
@@ -29,7 +28,7 @@ SEARCH_SHAPE = (16, 150)  # stretches of held-out text, and tokens in each
 
 
 @dataclass(frozen=True, eq=False)
-class Inside:
+class Trace:
     """One pass over a typed text. The first token has no prediction."""
 
     tokens: list[str]
@@ -81,8 +80,7 @@ class Inspector:
     @lru_cache(maxsize=16)
     def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, LanguageSpec)
-        model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
-        return Inspector(run.spec, dataset, model)
+        return Inspector(run.spec, dataset, model_at(run, position, dataset))
 
     @property
     def weights(self) -> int:
@@ -90,13 +88,13 @@ class Inspector:
 
     @lru_cache(maxsize=64)  # noqa: B019  (bounded; a page asks again at every poll)
     @torch.inference_mode()
-    def write(self, prefix: str, how: Sampling) -> Sample:
+    def generate(self, prefix: str, config: Sampling) -> Sample:
         """Continue `prefix`, or else the commonest token."""
         model, ids = self.model, self.dataset.encode(prefix)[-MAX_TOKENS:] or [1]
         if not isinstance(model, RecurrentModel) or self.spec.direction != "forward":
             # With no state to carry on, each token is drawn from a new reading of the last ones.
             return generate(
-                self.dataset, lambda ids: np.exp(self._next([ids[-self.spec.span :]])[0]), ids, how
+                self.dataset, lambda ids: np.exp(self._next([ids[-self.spec.span :]])[0]), ids, config
             )
         states, read = [zero_memory(model.layers, torch.zeros(1)) for _ in range(self.spec.layers)], 0
 
@@ -109,7 +107,7 @@ class Inspector:
             read = len(ids)
             return model.logits(x[0]).double().softmax(0).numpy()
 
-        return generate(self.dataset, next_token, ids, how)
+        return generate(self.dataset, next_token, ids, config)
 
     def decoder(self, prefix: str, steps: int) -> Decoder:
         """For a search. A full stop ends a sequence, where the vocabulary has one."""
@@ -145,7 +143,7 @@ class Inspector:
 
     @lru_cache(maxsize=16)  # noqa: B019
     @torch.inference_mode()
-    def read(self, text: str) -> Inside:
+    def trace(self, text: str) -> Trace:
         model, ids = self.model, self._ids(text)
         batch = torch.tensor([ids])
         layers = trace(model.layers, model.embed(batch)) if isinstance(model, RecurrentModel) else []
@@ -153,7 +151,7 @@ class Inspector:
         log_p = model.logits(outputs[0, :-1]).log_softmax(-1)
         bits = -log_p[range(len(ids) - 1), ids[1:]].double().numpy() / np.log(2)
         grids = [{name: values[0].numpy() for name, values in layer.items()} for layer in layers]
-        return Inside(self.dataset.spell(ids), bits, [self._guesses(row) for row in log_p], grids)
+        return Trace(self.dataset.spell(ids), bits, [self._guesses(row) for row in log_p], grids)
 
     @torch.inference_mode()
     def fill(self, text: str) -> list[tuple[str, float]]:

@@ -45,10 +45,10 @@ class Sample:
         return sum(self.copied) / max(len(self.copied), 1)
 
 
-def reshape(p: Reals, temperature: float, top_k: int) -> Reals:
+def apply_temperature_top_k(p: Reals, temperature: float, top_k: int) -> Reals:
     """q_i ∝ p_i^(1/T) over the k likeliest tokens, and 0 elsewhere.
 
-    >>> reshape(np.array([0.6, 0.3, 0.1]), 0.5, 2).round(2).tolist()
+    >>> apply_temperature_top_k(np.array([0.6, 0.3, 0.1]), 0.5, 2).round(2).tolist()
     [0.8, 0.2, 0.0]
     """
     k = min(len(p), top_k if temperature else 1)
@@ -58,27 +58,27 @@ def reshape(p: Reals, temperature: float, top_k: int) -> Reals:
     return q / q.sum()
 
 
-def draw(p: Reals, how: Sampling, u: float) -> int:
+def draw(p: Reals, config: Sampling, u: float) -> int:
     """The token that a uniform random number u picks."""
-    cumulative = np.cumsum(reshape(p, how.temperature, how.top_k))
+    cumulative = np.cumsum(apply_temperature_top_k(p, config.temperature, config.top_k))
     return int(np.searchsorted(cumulative, u * cumulative[-1], "right"))
 
 
-def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], how: Sampling) -> Sample:
+def generate(dataset: Dataset, next_token: NextToken, prefix: list[int], config: Sampling) -> Sample:
     """Continue `prefix`. `<unk>` is never drawn."""
     ids, length = list(prefix), 200 if dataset.is_alphabetic else 60
-    for u in np.random.default_rng(how.draw).random(length):
+    for u in np.random.default_rng(config.draw).random(length):
         p = next_token(ids)[1:]
         if not p.max() > 0:
             break
-        ids.append(1 + draw(p, how, u))
+        ids.append(1 + draw(p, config, u))
     new = ids[len(prefix) :]
     return Sample(dataset.spell(prefix), dataset.spell(new), copied_words(dataset, new), len(new) < length)
 
 
 def copied_words(dataset: Dataset, ids: list[int]) -> list[bool]:
     """About five words' worth in a row counts as copying: 25 letters, or 6 words or Chinese characters."""
-    if dataset.how.unit == "words":
+    if dataset.config.unit == "words":
         return copied(dataset, ids, 6)
     letters = copied(dataset, ids, 25)
     if not dataset.is_chinese:

@@ -5,21 +5,17 @@ from typing import Annotated, Any, Self
 
 from engine.data.catalogue import suited_settings
 from engine.language import counting
-from engine.language.dataset import SMALL_VOCABULARY, Dataset, Preparing, prepare
+from engine.language.dataset import SMALL_VOCABULARY, DataConfig, Dataset, prepare
+from engine.language.entries import MODELS, LanguageEntry
 from engine.messages import N_, InputError
-from engine.nn.spec import CELLS, Betas, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
+from engine.nn.cells import LSTM
+from engine.nn.spec import Betas, Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, round_steps
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-lazy from engine.language.task import LanguageTask
 
-MODELS = CELLS | {"transformer": N_("Transformer")}
-MATRICES = {"rnn": 1, "gru": 3, "lstm": 4, "transformer": 4}  # of the size hidden × (input + hidden)
-# What a token costs beside its multiplications, in the same unit. Only the LSTM has a fused kernel on a CPU.
-OVERHEAD = {"rnn": 60_000, "gru": 150_000, "lstm": 40_000, "transformer": 55_000}
 RATES = {"adam": 0.02, "momentum": 0.3, "sgd": 1.0}
-RATE_SHARES = {"rnn": 0.25, "gru": 0.5, "lstm": 1, "transformer": 0.3}
 # A preset's settings, its budget in multiplications, and the most passes that it makes over the text.
 RECIPES: dict[str, tuple[dict[str, Any], float, float]] = {
     "quick": (
@@ -39,7 +35,7 @@ MOST_COST, MOST_STEP_COST = 4e6, 5e9  # multiplications for a token, and for a s
 LARGE_VOCABULARY = {"tied": True, "embedding": 64, "hidden": 96}
 
 
-class LanguageSpec(Preparing, TorchSpec):
+class LanguageSpec(DataConfig, TorchSpec):
     task = "language-model"
 
     model: Annotated[
@@ -47,7 +43,7 @@ class LanguageSpec(Preparing, TorchSpec):
         About(
             N_("Model"),
             N_("The GRU and the LSTM add gates to the plain RNN. The Transformer attends instead."),
-            choices=MODELS,
+            choices=MODELS.labels,
         ),
     ] = "lstm"
     layers: Layers = 1
@@ -98,39 +94,34 @@ class LanguageSpec(Preparing, TorchSpec):
 
     @classmethod
     def draft(cls, choices: Mapping[str, Any]) -> Self:
-        """With the defaults that need no data. One layer of attention cannot look at pairs of tokens."""
-        return cls(**{"layers": 2 if choices.get("model") == "transformer" else 1, **choices})
+        """With the defaults that need no data."""
+        return cls(**{"layers": cls(**choices).entry.layers, **choices})
 
     @classmethod
-    def preparing(cls, source: Source, choices: Mapping[str, Any]) -> Preparing:
+    def data_config(cls, source: Source, choices: Mapping[str, Any]) -> DataConfig:
         recipe, _, _ = RECIPES[cls(**choices).preset]
-        return Preparing.among({**suited_settings(source), **recipe, **choices})
+        return DataConfig.among({**suited_settings(source), **recipe, **choices})
 
     @classmethod
     def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
-        return cls.suited_to(prepare(source, cls.preparing(source, choices)), source, choices)
+        return cls.suited_to(prepare(source, cls.data_config(source, choices)), source, choices)
 
     @classmethod
     def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
         """Steps = the preset's budget ÷ a step's cost, up to the preset's passes over the text."""
         draft, size = cls.draft(choices), len(dataset.vocabulary)
         recipe, budget, passes = RECIPES[draft.preset]
-        values = {**recipe, **dataset.how.model_dump(), "data": source.id}
+        values = {**recipe, **dataset.config.model_dump(), "data": source.id}
         if draft.preset != "book":
             values |= LARGE_VOCABULARY if size >= SMALL_VOCABULARY else {}
-            if draft.model == "transformer":
-                values |= {
-                    "hidden": 96 if draft.preset == "long" else 64,
-                    "layers": draft.layers,
-                    "dropout": 0.0,
-                }
-            values = {**values, **suited_settings(source), **dataset.how.model_dump()}
+            values |= {"layers": draft.layers, **draft.entry.defaults(draft.preset)}
+            values = {**values, **suited_settings(source), **dataset.config.model_dump()}
             if draft.optimiser != "adam":
                 values |= {"learning_rate": RATES[draft.optimiser], "weight_decay": 0.0}
-            else:  # the fewer gates there are to steady it, the shorter the steps must be
-                values["learning_rate"] = values.get("learning_rate", 0.02) * RATE_SHARES[draft.model]
+            else:
+                values["learning_rate"] = values.get("learning_rate", 0.02) * draft.entry.rate_share
         spec = cls(**values | dict(choices))
-        if spec.model == "transformer":
+        if spec.entry.has_attention:
             check_heads(spec.hidden, spec.heads)
         tokens = spec.batch * spec.span
         if spec.cost(size) > MOST_COST or tokens * spec.cost(size) > MOST_STEP_COST:
@@ -147,7 +138,7 @@ class LanguageSpec(Preparing, TorchSpec):
         """A quick bidirectional model. Long rows leave few tokens with nothing to their right."""
         choices = {
             "preset": "quick",
-            "model": self.model if self.model in CELLS else "lstm",
+            "model": (self.entry.cell or LSTM).name,
             "seed": self.seed,
             "span": 64,
             "batch": 8,
@@ -155,12 +146,17 @@ class LanguageSpec(Preparing, TorchSpec):
         }
         return self.suited_to(dataset, source, choices | {"direction": direction, "hidden": 64})
 
+    @property
+    def entry(self) -> LanguageEntry:
+        return MODELS[self.model]
+
     def passes(self, dataset: Dataset, step: int) -> float:
         return step * self.batch * self.span / dataset.train_end
 
     @property
     def intervals(self) -> int:
-        return (10 if self.preset == "quick" else 20) // (2 if self.model == "transformer" else 1)
+        """Without a state, scoring reads each token twice."""
+        return (10 if self.preset == "quick" else 20) // (1 if self.entry.cell else 2)
 
     @property
     def betas(self) -> Betas:
@@ -170,28 +166,28 @@ class LanguageSpec(Preparing, TorchSpec):
     def cost(self, size: int) -> int:
         """Multiplications in one token's forward pass, for a vocabulary of `size`."""
         sides = 1 if self.direction == "forward" else 2
-        first = self.hidden if self.model == "transformer" else self.embedding or size
+        first = self.hidden if self.entry.has_attention else self.embedding or size
         inputs = [first] + [sides * self.hidden] * (self.layers - 1)
         cells = sum(
-            MATRICES[self.model] * self.hidden * (n + self.hidden) + OVERHEAD[self.model] for n in inputs
+            self.entry.matrices * self.hidden * (n + self.hidden) + self.entry.overhead for n in inputs
         )
         head = (sides * self.hidden + size) * self.embedding if self.tied else sides * self.hidden * size
         return sides * cells + head + 60 * size
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, self.part(Preparing))
+        return prepare(source, self.part(DataConfig))
 
-    def build_task(self, source: Source) -> Task:
+    def check_model(self) -> None:
+        """Refuse settings that contradict each other."""
         if self.direction == "blank" and self.layers > 1:
             raise InputError("Filling a blank works with one layer: a second would see the hidden token.")
-        if self.model == "transformer" and self.direction != "forward":
-            raise InputError("The Transformer language model reads forward only.")
-        if self.tied and not self.embedding and self.model != "transformer":
+        if not self.entry.cell and self.direction != "forward":
+            raise InputError("Only a recurrent language model can read both ways.")
+        if self.tied and not self.embedding and not self.entry.has_attention:
             raise InputError("A tied output needs an embedding size above 0.")
-        return LanguageTask(self, self.dataset(source))
 
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).train_end
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return counting.baselines(source, self.part(Preparing))
+        return counting.baselines(source, self.part(DataConfig))

@@ -1,23 +1,21 @@
 """Training a language model: the text is read in parallel streams, each carrying its state on."""
 
+from contextlib import AbstractContextManager
+
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from engine.language.dataset import Dataset, Places
-from engine.language.model import LanguageModel, RecurrentModel
+from engine.language.model import LanguageModel
 from engine.language.spec import LanguageSpec
-from engine.language.transformer import TransformerModel
-from engine.nn.task import TorchTask
-from engine.runs.task import Metrics
+from engine.nn.task import TorchTask, seeded
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
 
 WARM_UP = 24  # tokens read before a scored stretch, so that the state is not blank
 CHUNK = 64
-
-
-def build(spec: LanguageSpec, dataset: Dataset) -> LanguageModel:
-    return (TransformerModel if spec.model == "transformer" else RecurrentModel)(spec, dataset.vocabulary)
 
 
 class LanguageTask(TorchTask):
@@ -25,10 +23,10 @@ class LanguageTask(TorchTask):
     model: LanguageModel
 
     def __init__(self, spec: LanguageSpec, dataset: Dataset) -> None:
-        super().__init__(spec, build(spec, dataset))
+        super().__init__(spec, spec.entry.build(spec, dataset))
         self.dataset = dataset
-        if spec.direction == "forward" and spec.model != "transformer":
-            self.kept["state"] = torch.zeros(1 + (spec.model == "lstm"), spec.layers, spec.batch, spec.hidden)
+        if (state := self.model.initial_state(spec.batch)) is not None:
+            self.kept["state"] = state
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
         """−ln P(x_{t+1} | x_1 … x_t), averaged. The state goes on, and its gradient is truncated.
@@ -66,3 +64,8 @@ def perplexity(model: LanguageModel, dataset: Dataset, places: Places) -> float:
         for h, y in zip(outputs[:, WARM_UP:].split(CHUNK, 1), targets.split(CHUNK, 1), strict=True)
     )
     return float(torch.exp(torch.as_tensor(total) / int(np.count_nonzero(places >= 0))))
+
+
+def open_task(spec: LanguageSpec, source: Source) -> AbstractContextManager[Task]:
+    spec.check_model()
+    return seeded(spec.seed, lambda: LanguageTask(spec, spec.dataset(source)))

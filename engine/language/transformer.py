@@ -1,14 +1,18 @@
 """A causal Transformer as a language model. It has no state, only a window of the last tokens."""
 
+from typing import TYPE_CHECKING
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from engine.language.model import LanguageModel
-from engine.language.spec import LanguageSpec
 from engine.nn.attention import Attention
-from engine.nn.transformer import Shape, Stack
+from engine.nn.transformer import Stack, TransformerConfig
 from engine.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from engine.language.spec import LanguageSpec
 
 
 class TransformerModel(LanguageModel):
@@ -18,7 +22,9 @@ class TransformerModel(LanguageModel):
         assert self.embedding
         nn.init.normal_(self.embedding.weight, std=spec.hidden**-0.5)
         self.span = spec.span
-        self.stack = Stack(Shape(spec.hidden, spec.heads, spec.layers, spec.dropout, inner=2, causal=True))
+        self.stack = Stack(
+            TransformerConfig(spec.hidden, spec.heads, spec.layers, spec.dropout, inner=2, causal=True)
+        )
 
     def forward(self, ids: Tensor, state: Tensor | None = None) -> tuple[Tensor, None]:
         """A text longer than the window is read in windows that overlap by half.
@@ -33,5 +39,5 @@ class TransformerModel(LanguageModel):
         return torch.cat([outputs[:, 0], outputs[:, 1:, -hop:].flatten(1, 2)], 1)[:, :time], None
 
     def attend(self, ids: Tensor) -> tuple[Tensor, list[Attention]]:
-        outputs, _, seen = self.stack(self.embed(ids), {})
-        return outputs, seen["own"]
+        output = self.stack(self.stack.add_positions(self.embed(ids)))
+        return output.hidden_states[-1], output.self_attention

@@ -88,9 +88,9 @@ class Chain:
         return paths[:, 0].tolist()
 
 
-def estimate(source: Source, how: Tokenising, states: int) -> Chain:
+def estimate(source: Source, config: Tokenising, states: int) -> Chain:
     """P_ij = n(i, j)/n(i), over a text's commonest tokens and one state for all the others."""
-    corpus = without_blanks(encode_text(load_text(source, how)[:MAX_CHARACTERS], how))
+    corpus = without_blanks(encode_text(load_text(source, config)[:MAX_CHARACTERS], config))
     names = corpus.vocabulary.tokens[1:]
     if len(names) < 2:
         raise InputError("A chain needs at least two distinct tokens.")

@@ -73,7 +73,7 @@ class MultiHeadAttention(nn.Module):
         weights = masked_softmax(scores, mask=None if mask is None else mask.unsqueeze(-3))
         return self.w_o((weights @ v).transpose(1, 2).flatten(2)), Attention(q, k, scores, weights)
 
-    def silence(self, head: int) -> None:
+    def ablate_head(self, head: int) -> None:
         """Switch a head off for good, by zeroing the part of W_o that reads it."""
         self.w_o.weight.detach().unflatten(1, (self.heads, -1))[:, head] = 0
 

@@ -10,8 +10,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-LAYERS: dict[str, type[nn.RNN | nn.GRU | nn.LSTM]] = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}
-
 Values = dict[str, Tensor]  # a cell's values by name: [batch, hidden], or [batch, time, hidden] once stacked
 
 
@@ -52,7 +50,7 @@ def lstm_cell(from_x: Tensor, from_h: Tensor, before: Values) -> Values:
     }
 
 
-CELLS = {"RNN_TANH": rnn_cell, "GRU": gru_cell, "LSTM": lstm_cell}
+STEPS = {"RNN_TANH": rnn_cell, "GRU": gru_cell, "LSTM": lstm_cell}
 
 
 def memory[T](values: dict[str, T]) -> dict[str, T]:
@@ -70,7 +68,7 @@ def step(layers: nn.RNNBase, x: Tensor, before: Values, *, layer: int = 0) -> Va
     w_x, w_h, b_x, b_h = (
         getattr(layers, f"{name}_l{layer}") for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
     )
-    return CELLS[layers.mode](linear(x, w_x, b_x), linear(before["hidden"], w_h, b_h), before)
+    return STEPS[layers.mode](linear(x, w_x, b_x), linear(before["hidden"], w_h, b_h), before)
 
 
 def unroll(

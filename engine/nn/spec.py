@@ -1,24 +1,14 @@
 """The settings that every torch task has. A task gives one another default by declaring it again."""
 
-from abc import abstractmethod
-from contextlib import AbstractContextManager
 from typing import Annotated
 
 from engine.messages import N_, InputError
-from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.task import Task
 from engine.settings import About
-lazy from engine.nn.task import seeded
-
-CELLS = {"rnn": N_("RNN"), "gru": N_("GRU"), "lstm": N_("LSTM")}
 
 BETAS = (0.9, 0.99)
 
 Betas = tuple[float, float]  # how much of its running means of g and g² Adam keeps at each step
-Cell = Annotated[
-    str, About(N_("Model"), N_("The GRU and the LSTM add gates to the plain RNN."), choices=CELLS)
-]
 LearningRate = Annotated[
     float,
     About(N_("Learning rate"), N_("The size of the updates, at its peak."), bounds=(1e-4, 100), log=True),
@@ -82,10 +72,3 @@ class TorchSpec(Spec):
     @property
     def betas(self) -> Betas:
         return BETAS
-
-    @abstractmethod
-    def build_task(self, source: Source) -> Task:
-        """Import torch here and no sooner, so that a spec can be made and shown without it."""
-
-    def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        return seeded(self.seed, lambda: self.build_task(source))

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
 from engine.messages import InputError
+from engine.nn.checkpoints import copy_into
 from engine.nn.optimiser import Optimiser, clip, schedule
 from engine.nn.spec import TorchSpec
 from engine.runs.spec import device
@@ -46,7 +47,7 @@ class TorchTask(ABC):
         return {name: tensor.numpy(force=True).copy() for name, tensor in self._tensors().items()}
 
     def load(self, state: State) -> None:
-        _copy_into(self._tensors(), state)
+        copy_into(self._tensors(), state)
 
     def _tensors(self) -> dict[str, Tensor]:
         return (
@@ -54,12 +55,6 @@ class TorchTask(ABC):
             | self.kept
             | {f"optimiser.{name}": x for name, x in self.optimiser.memory.items()}
         )
-
-
-def load_weights[Model: nn.Module](model: Model, state: State) -> Model:
-    """Give a model the weights of a checkpoint, for looking at and not for training."""
-    _copy_into(dict(model.named_parameters()), state)
-    return model.eval().requires_grad_(False)
 
 
 @contextmanager
@@ -105,8 +100,3 @@ def _usable_device() -> torch.device:
 
 def _seed(seed: int) -> None:
     (torch.default_generator.manual_seed if device() == "cpu" else torch.manual_seed)(seed)
-
-
-def _copy_into(tensors: dict[str, Tensor], state: State) -> None:
-    for name, tensor in tensors.items():
-        tensor.detach().copy_(torch.as_tensor(state[name]))

@@ -1,21 +1,19 @@
-"""The Transformer's parts (the book's 10.6 and 10.7)."""
+"""The Transformer's parts (the book's 10.6 and 10.7). One stack serves the translator, GPT and BERT."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, cast
 
 import torch
 from torch import Tensor, nn
 
 from engine.nn.attention import Attention, MultiHeadAttention, causal_mask
 
-Memory = dict[str, Tensor]  # what passes from one decoding step to the next; each tensor is batch first
-
 
 @dataclass(frozen=True)
-class Shape:
+class TransformerConfig:
     width: int
     heads: int
     layers: int
@@ -27,21 +25,47 @@ class Shape:
     scaled: bool = True
 
 
-class Keys(NamedTuple):
-    """What queries may look at."""
+class KeysValues(NamedTuple):
+    """What queries may look at. Each tensor is batch first."""
 
     k: Tensor
     v: Tensor
-    mask: Tensor | None
+    mask: Tensor | None = None
+
+    def select(self, rows: Tensor) -> KeysValues:
+        return KeysValues(self.k[rows], self.v[rows], None if self.mask is None else self.mask[rows])
+
+
+@dataclass(frozen=True)
+class KVCache:
+    """Each block's keys and values, so that a decoder reads each token once."""
+
+    past: tuple[KeysValues, ...] = ()  # of the tokens so far
+    source: tuple[KeysValues, ...] = ()  # of an encoder's outputs
+
+    @property
+    def length(self) -> int:
+        return self.past[0].k.shape[2] if self.past else 0
+
+    def select(self, rows: Tensor) -> Self:
+        """Some rows of the batch, as when a beam search drops or copies a hypothesis."""
+        past, source = (tuple(layer.select(rows) for layer in part) for part in (self.past, self.source))
+        return type(self)(past, source)
+
+
+@dataclass(frozen=True)
+class StackOutput:
+    hidden_states: list[Tensor]  # the input, then each block's output: [batch, time, width]
+    self_attention: list[Attention]
+    cross_attention: list[Attention]
+    cache: KVCache
 
 
 @lru_cache(maxsize=256)
 def positional_encoding(length: int, width: int) -> Tensor:
     """p[i, 2j] = sin(i·ω_j) and p[i, 2j+1] = cos(i·ω_j), with ω_j = 10000^(−2j/d)."""
-    with (
-        torch.inference_mode(False),
-        torch.device("cpu"),
-    ):  # the cached tensor may later take part in training
+    # The cached tensor may later take part in training, and on any device.
+    with torch.inference_mode(False), torch.device("cpu"):
         angles = torch.arange(length)[:, None] * 10000 ** (-torch.arange(0, width, 2) / width)
         return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)[:, :width]
 
@@ -52,75 +76,87 @@ class Block(nn.Module):
     Each of these sublayers f gives x ← LayerNorm(x + dropout(f(x))).
     """
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
-        d = shape.width
-        self.own = MultiHeadAttention(d, shape.heads, scaled=shape.scaled)
-        self.cross = MultiHeadAttention(d, shape.heads, scaled=shape.scaled) if shape.cross else None
+        d = config.width
+        self.self_attention = MultiHeadAttention(d, config.heads, scaled=config.scaled)
+        self.norms = nn.ModuleDict({"self_attention": nn.LayerNorm(d)})
+        if config.cross:
+            self.cross_attention = MultiHeadAttention(d, config.heads, scaled=config.scaled)
+            self.norms["cross_attention"] = nn.LayerNorm(d)
         self.feed_forward = nn.Sequential(
-            nn.Linear(d, shape.inner * d), nn.ReLU(), nn.Linear(shape.inner * d, d)
+            nn.Linear(d, config.inner * d), nn.ReLU(), nn.Linear(config.inner * d, d)
         )
-        self.norms = nn.ModuleDict(
-            {name: nn.LayerNorm(d) for name in ["own", *["cross"] * shape.cross, "feed"]}
-        )
-        self.dropout = nn.Dropout(shape.dropout)
+        self.norms["feed_forward"] = nn.LayerNorm(d)
+        self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, x: Tensor, own: Keys, cross: Keys | None = None) -> tuple[Tensor, dict[str, Attention]]:
+    def forward(
+        self, x: Tensor, own: KeysValues, source: KeysValues | None = None
+    ) -> tuple[Tensor, Attention, Attention | None]:
         """x [batch, query, width] → the same shape. The keys may come from more positions than x holds."""
-        seen = {}
-        for name, layer, keys in (("own", self.own, own), ("cross", self.cross, cross)):
-            if layer and keys:
-                y, seen[name] = layer(x, keys.k, keys.v, mask=keys.mask)
-                x = self.norms[name](x + self.dropout(y))
-        return self.norms["feed"](x + self.dropout(self.feed_forward(x))), seen
+        y, self_attention = self.self_attention(x, own.k, own.v, mask=own.mask)
+        x = self.norms["self_attention"](x + self.dropout(y))
+        cross_attention = None
+        if source:
+            y, cross_attention = self.cross_attention(x, source.k, source.v, mask=source.mask)
+            x = self.norms["cross_attention"](x + self.dropout(y))
+        x = self.norms["feed_forward"](x + self.dropout(self.feed_forward(x)))
+        return x, self_attention, cross_attention
 
 
 class Stack(nn.Module):
-    """Blocks over embedding·√d + position. With a memory, it goes on from the tokens that it has read."""
+    """Blocks, one on another. With a cache, it goes on from the tokens that it has read."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, config: TransformerConfig) -> None:
         super().__init__()
-        self.shape = shape
-        self.blocks = nn.ModuleList(Block(shape) for _ in range(shape.layers))
+        self.config = config
+        self.blocks = nn.ModuleList(Block(config) for _ in range(config.layers))
 
     def __iter__(self) -> Iterator[Block]:
         return cast(Iterator[Block], iter(self.blocks))
 
-    def remember(self, encoded: Tensor, mask: Tensor) -> Memory:
+    def init_cache(self, encoded: Tensor, mask: Tensor) -> KVCache:
         """An encoder's outputs [batch, key, width], as each block's keys and values."""
-        memory = {"mask": mask}
-        for n, block in enumerate(self):
-            assert block.cross
-            memory[f"cross keys {n}"], memory[f"cross values {n}"] = block.cross.project(encoded)
-        return memory
+        return KVCache(
+            source=tuple(KeysValues(*block.cross_attention.project(encoded), mask) for block in self)
+        )
+
+    def add_positions(self, embedded: Tensor, start: int = 0) -> Tensor:
+        """embedding·√d + position, counted from `start`. The book gives every generated token position 0."""
+        _, time, d = embedded.shape
+        x = embedded * math.sqrt(d)
+        return x + positional_encoding(start + time, d)[start:].to(x.device) if self.config.positions else x
 
     def forward(
-        self, embedded: Tensor, memory: Memory, *, mask: Tensor | None = None
-    ) -> tuple[Tensor, Memory, dict[str, list[Attention]]]:
-        """embedded [batch, time, width] → outputs of that shape, the new memory, and each layer's attention.
-
-        Positions count on from the memory. The book's decoder gives every generated token position 0.
-        """
-        (_, time, d), memory = embedded.shape, dict(memory)
-        start = memory["keys 0"].shape[2] if "keys 0" in memory else 0
-        x = embedded * math.sqrt(d)
-        if self.shape.positions:
-            x = x + positional_encoding(start + time, d)[start:].to(x.device)
-        if self.shape.causal and time > 1:  # in evaluation too, unlike the book's
-            mask = causal_mask(time, start + time)
-
-        seen: dict[str, list[Attention]] = {"own": [], "cross": []}
+        self,
+        x: Tensor,
+        cache: KVCache | None = None,
+        *,
+        mask: Tensor | None = None,
+        only: Tensor | None = None,
+    ) -> StackOutput:
+        """x is [batch, time, width]. With `only` [batch, place], the top block works out just those."""
+        (batch, time, _), cache = x.shape, cache or KVCache()
+        if self.config.causal and time > 1:  # in evaluation too, unlike the book's
+            mask = causal_mask(time, cache.length + time)
+        states, self_attention, cross_attention, past = [x], [], [], []
         for n, block in enumerate(self):
-            k, v = block.own.project(x)
-            if start:
-                k, v = torch.cat([memory[f"keys {n}"], k], 2), torch.cat([memory[f"values {n}"], v], 2)
-            memory[f"keys {n}"], memory[f"values {n}"] = k, v
-            source = (
-                Keys(memory[f"cross keys {n}"], memory[f"cross values {n}"], memory["mask"])
-                if block.cross
-                else None
+            k, v = block.self_attention.project(x)
+            if cache.past:
+                k, v = torch.cat([cache.past[n].k, k], 2), torch.cat([cache.past[n].v, v], 2)
+            past.append(KeysValues(k, v))
+            if only is not None and n == self.config.layers - 1:
+                x, mask = pick(x, only), None if mask is None else pick(mask.expand(batch, time, -1), only)
+            x, to_self, to_source = block(
+                x, KeysValues(k, v, mask), cache.source[n] if cache.source else None
             )
-            x, attention = block(x, Keys(k, v, mask), source)
-            for name, found in attention.items():
-                seen[name].append(found)
-        return x, memory, seen
+            states.append(x)
+            self_attention.append(to_self)
+            if to_source:
+                cross_attention.append(to_source)
+        return StackOutput(states, self_attention, cross_attention, KVCache(tuple(past), cache.source))
+
+
+def pick(x: Tensor, places: Tensor) -> Tensor:
+    """x [batch, time, feature] at places [batch, place]."""
+    return x.gather(1, places[..., None].expand(-1, -1, x.shape[-1]))

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.files import cache_folder
-from engine.runs.spec import engine_digest
+from engine.runs.digests import task_digest
+from engine.runs.topics import TASKS
 
 STORE_BYTES = 1_000_000_000  # beside the prepared runs
 SHARE_BYTES = 400_000_000  # the most that the runs which one visitor has open may count for
@@ -26,9 +27,9 @@ def claim(folder: Path, visitor: str) -> None:
         file.write(_holder_name(visitor))
 
 
-def mark_prepared(folder: Path) -> None:
-    """The run stays for as long as this version of the engine can open it."""
-    (folder / "prepared").write_text(engine_digest())
+def mark_prepared(folder: Path, task: str) -> None:
+    """The run stays for as long as the code that trained it does not change."""
+    (folder / "prepared").write_text(f"{task} {task_digest(TASKS[task])}")
 
 
 def evict(*, keep: Collection[Path], limit: int = STORE_BYTES, share: int = SHARE_BYTES) -> None:
@@ -56,11 +57,16 @@ def _by_holder() -> dict[str, list[Stored]]:
     runs: dict[str, list[Stored]] = {}
     for folder, owner in owners.items():
         with suppress(OSError):  # another process may be evicting too
-            if _note(folder / "prepared") != engine_digest():
+            if not _is_prepared(folder):
                 size = sum(file.stat().st_size for file in folder.iterdir())
                 holder = owner or _note(folder / "holder")
                 runs.setdefault(holder, []).append(Stored(folder.stat().st_mtime, size, folder))
     return runs
+
+
+def _is_prepared(folder: Path) -> bool:
+    task, _space, digest = _note(folder / "prepared").partition(" ")
+    return task in TASKS and digest == task_digest(TASKS[task])
 
 
 def _holder_name(visitor: str) -> str:

@@ -40,13 +40,17 @@ def students() -> list[Visitor]:
     return [visitor for visitor in _visitors(work_folder()) if visitor.is_student]
 
 
-def clear_class() -> None:
-    """Delete all that students have left. The work of this computer's own user stays."""
-    for student in students():
-        for records in (student.choices, student.answers):
+def of_unknown_role() -> list[Visitor]:
+    """Format 1 did not say who was a student. These visitors have not been back since it was moved."""
+    return [visitor for visitor in _visitors(work_folder()) if not visitor.has_arrived]
+
+
+def delete_work(visitors: list[Visitor]) -> None:
+    for visitor in visitors:
+        for records in (visitor.choices, visitor.answers):
             records.forget_unsaved()
-        shutil.rmtree(student.cache, ignore_errors=True)
-        shutil.rmtree(student.folder)
+        shutil.rmtree(visitor.folder)
+        shutil.rmtree(visitor.cache, ignore_errors=True)
 
 
 def keep_expiring() -> None:

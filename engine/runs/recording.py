@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Handle, History, Run
 from engine.runs.task import State
+from engine.runs.topics import open_task
 
 FORMAT = 2
 MANIFEST = "run.json"
@@ -32,6 +34,13 @@ AS_IN_FORMAT_1 = {
     "pretrain": {"whole_file": True, "by_script": False},
     "fine-tune": {"whole_file": True, "by_script": False},
     "translation": {"by_script": False},
+}
+# Format 1's names for the Transformer's weights, as patterns, and today's.
+RENAMED_WEIGHTS = {
+    r"\.own\.": ".self_attention.",
+    r"\.cross\.": ".cross_attention.",
+    r"\.norms\.feed\.": ".norms.feed_forward.",
+    r"^(body\.)?blocks\.": r"\1stack.blocks.",
 }
 
 
@@ -120,7 +129,10 @@ class Recording(Run):
 
     def _state(self, step: int) -> State:
         with _opened(self.path) as archive:
-            return safetensors.numpy.load(archive.read(_member(step)))
+            state = safetensors.numpy.load(archive.read(_member(step)))
+        for old, new in RENAMED_WEIGHTS.items():
+            state = {re.sub(old, new, name): array for name, array in state.items()}
+        return state
 
 
 def check(handle: Handle) -> Message | None:
@@ -130,7 +142,7 @@ def check(handle: Handle) -> Message | None:
     """
     run = handle.open()
     run.spec.check(run.source)
-    with run.spec.open_task(run.source) as task:
+    with open_task(run.spec, run.source) as task:
         metrics, expected = task.evaluate().keys(), _layout(_weights(task.state()))
     for position, point in enumerate(run.points):
         state = run.checkpoint(position).state
@@ -139,7 +151,7 @@ def check(handle: Handle) -> Message | None:
             raise InputError("The numbers in this run file do not fit its settings. Save the run again.")
     if not run.source.path or "heldout_mse" not in metrics:
         return None
-    with run.spec.open_task(run.source) as task:
+    with open_task(run.spec, run.source) as task:
         task.load(task.state() | run.checkpoint().state)
         if math.isclose(task.evaluate()["heldout_mse"], run.points[-1].metrics["heldout_mse"], rel_tol=0.01):
             return None

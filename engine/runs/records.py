@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.messages import PassingError
+from engine.messages import TransientError
 
 RETRY_SECONDS = 2
 
@@ -34,20 +34,18 @@ class Records:
         found = {}
         try:
             if self.path.is_file():
-                with self._transaction() as database:
-                    between = "SELECT key, value FROM records WHERE key >= ? AND key < ?"
-                    rows = database.execute(between, (prefix, prefix + "\U0010ffff"))
-                    found = {key: json.loads(value) for key, value in rows}
+                found = self._saved(prefix)
         except (OSError, sqlite3.Error) as error:
-            raise PassingError("Your saved work cannot be read: {cause}.", cause=str(error)) from None
+            raise TransientError("Your saved work cannot be read: {cause}.", cause=str(error)) from None
         found |= {key: value for key, value in waiting.items() if key.startswith(prefix)}
         return {key: value for key, value in found.items() if value is not None}
 
     def write(self, changes: Mapping[str, Any]) -> None:
         """None forgets a key. If the disk refuses, the changes wait in memory and are tried again."""
+        storable = {key.encode(errors="replace").decode(): value for key, value in changes.items()}
         with _lock:
             is_retried = self.path in _unsaved
-            _unsaved.setdefault(self.path, {}).update(changes)
+            _unsaved.setdefault(self.path, {}).update(storable)
             if not is_retried and not self._flush():
                 threading.Thread(target=self._keep_trying, name="saving", daemon=True).start()
 
@@ -66,6 +64,15 @@ class Records:
     def failure(self) -> str | None:
         """Why some changes are not on the disk yet."""
         return _causes.get(self.path)
+
+    def _saved(self, prefix: str) -> dict[str, Any]:
+        """It writes nothing, so it works on a full disk. There, a first write leaves a file with no table."""
+        with closing(sqlite3.connect(self.path)) as database:
+            if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                return {}
+            between = "SELECT key, value FROM records WHERE key >= ? AND key < ?"
+            rows = database.execute(between, (prefix, prefix + "\U0010ffff"))
+            return {key: json.loads(value) for key, value in rows}
 
     def _flush(self) -> bool:
         with _lock:

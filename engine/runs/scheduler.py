@@ -20,7 +20,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 from engine.files import unusable
-from engine.messages import N_, InputError, PassingError
+from engine.messages import N_, InputError, TransientError
 from engine.runs.eviction import SHARE_BYTES, claim, evict
 from engine.runs.imports import preload
 from engine.runs.source import Source
@@ -124,7 +124,10 @@ class Scheduler:
             active = [
                 Activity(work.run, len({viewer.visitor for viewer in viewers}), is_stopped=False)
                 for key, work in self._work.items()
-                if isinstance(work, Training) and key not in self._stopped and (viewers := work.viewers)
+                if isinstance(work, Training)
+                and key not in self._stopped
+                and not work.error
+                and (viewers := work.viewers)
             ]
             return active + [Activity(run, 0, is_stopped=True) for run in self._stopped.values()]
 
@@ -178,7 +181,7 @@ class Scheduler:
         if len(own) < RUNS_EACH and sum(work.final_size for work in own) < self._room:
             return
         if not (oldest := next((work for work in own if viewer.tab in work.leases), None)):
-            raise PassingError(
+            raise TransientError(
                 "You have {limit} runs in training. Close a tab, or pause one.", limit=len(own)
             )
         del oldest.leases[viewer.tab]
@@ -218,7 +221,7 @@ class Scheduler:
         for work in sorted((work for work in wanted if not work.busy), key=self._turns.rank):
             travels = remote and isinstance(work, Training) and work.run.spec.travels
             workers = remote if travels and work.crashes < MAX_CRASHES - 1 else self._local
-            failed = work.worker if work.crashes and len(workers) > 1 else ""
+            failed = work.worker if work.crashes and len(workers.keys() - {SPARE}) > 1 else ""
             if idle := [name for name in workers if name != failed and self._may_take(name, work)]:
                 name = work.worker if work.worker in idle else idle[0]
                 self._submit(name, workers[name], work)
@@ -259,7 +262,7 @@ class Scheduler:
         except BrokenExecutor:
             work.crashes += 1
             if work.crashes >= MAX_CRASHES:
-                work.error = PassingError(
+                work.error = TransientError(
                     "The worker process keeps stopping. The computer may be out of memory."
                 )
             if name in self._local:
@@ -271,7 +274,7 @@ class Scheduler:
             work.error = unusable(error)
         except Exception:
             log.exception("A worker failed.")
-            work.error = PassingError("Something went wrong inside SeqLab. The terminal shows the details.")
+            work.error = TransientError("Something went wrong inside SeqLab. The terminal shows the details.")
         finally:
             work.busy = False
         if isinstance(work, Training):

@@ -5,15 +5,12 @@ import os
 import sys
 from abc import abstractmethod
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from engine.messages import N_
+from engine.runs.digests import task_digest
 from engine.runs.source import Source
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About, Settings
 
 INTERVALS = 24
@@ -23,7 +20,7 @@ PRESETS = {"quick": N_("Quick"), "default": N_("Standard"), "long": N_("Long"), 
 
 
 class Spec(Settings):
-    """The fields that every task has. A topic package adds its own, and says how to build its task."""
+    """The fields that every task has. A topic package adds its own."""
 
     task: ClassVar[str]
     travels: ClassVar[bool] = True  # its slices need nothing from this machine but the data
@@ -43,10 +40,6 @@ class Spec(Settings):
     @abstractmethod
     def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
         """Complete the user's `choices` with the defaults that suit the data."""
-
-    @abstractmethod
-    def open_task(self, source: Source) -> AbstractContextManager[Task]:
-        """The task at step 0."""
 
     @abstractmethod
     def baselines(self, source: Source) -> dict[str, Metrics]:
@@ -74,12 +67,17 @@ class Spec(Settings):
         return INTERVALS
 
     @property
+    def package(self) -> str:
+        """Of its topic."""
+        return type(self).__module__.rpartition(".")[0]
+
+    @property
     def next_seed(self) -> int:
         return (self.seed + 1) % SEEDS
 
     def key(self) -> str:
-        """Two runs with one key have one result, so a changed engine never finds an old run."""
-        identity = f"{self.task} {self.model_dump_json()} {engine_digest()} {device()}"
+        """Two runs with one key have one result, so changed code never finds an old run."""
+        identity = f"{self.task} {self.model_dump_json()} {task_digest(self.package)} {device()}"
         return hashlib.sha256(identity.encode()).hexdigest()[:24]
 
     def positions(self) -> tuple[int, ...]:
@@ -103,20 +101,3 @@ def round_steps(steps: float) -> int:
     (1200, 10, 20000)
     """
     return min(max(10, int(float(f"{steps:.2g}"))), MAX_STEPS)
-
-
-@cache
-def engine_digest() -> str:
-    return digest_of(Path(__file__).parents[1], [version("torch"), version("numpy")])
-
-
-def digest_of(folder: Path, versions: list[str]) -> str:
-    """A hash of the engine's source and tables, and of the versions of the libraries that compute.
-
-    It is the same on every system: line ends, the order of files and a build's name (`+cpu`) do not count.
-    """
-    digest = hashlib.sha256(" ".join(one.partition("+")[0] for one in versions).encode())
-    for path in sorted(folder.rglob("*"), key=Path.as_posix):
-        if path.suffix in {".py", ".csv"}:
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()

@@ -10,7 +10,7 @@ import safetensors.numpy
 from pydantic import BaseModel, ConfigDict
 
 from engine.files import cache_folder, write_atomically
-from engine.messages import Message, PassingError
+from engine.messages import Message, TransientError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Metrics, State
@@ -145,7 +145,7 @@ class Run:
             return safetensors.numpy.load(self._file(step).read_bytes())
         except OSError, safetensors.SafetensorError:
             self._is_damaged = True  # so the scheduler opens it afresh, and it goes on from what is whole
-            raise PassingError(
+            raise TransientError(
                 "A checkpoint of this run was lost or damaged, and has to be trained again."
             ) from None
 

@@ -9,6 +9,7 @@ from engine.messages import InputError
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.task import Metrics, State, Task
+from engine.runs.topics import open_task
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def advance(
     evaluations = []
     if start is None:
         spec.check(source)
-    with spec.open_task(source) as task:
+    with open_task(spec, source) as task:
         if start is None:
             start = Checkpoint(0, 0.0, task.state())
             _check_room(start.size * len(positions), room)
@@ -85,7 +86,7 @@ def _check_room(size: int, room: float) -> None:
     if size > room:
         raise InputError(
             "This run's checkpoints would take {size:,} MB, and in a class each person has {room:,} MB. "
-            "Choose a smaller model.",
+            "Make the model smaller under Advanced.",
             size=math.ceil(size / MEGABYTE),
             room=int(room / MEGABYTE),
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from engine.files import cache_folder, work_folder, write_atomically
-from engine.messages import InputError, PassingError
+from engine.messages import InputError, TransientError
 from engine.runs.records import Records
 from engine.runs.source import Source
 
@@ -55,6 +55,11 @@ class Visitor:
         """A browser that has ever been here as the teacher, or outside a classroom, is not."""
         return (self.folder / "student").exists() and not (self.folder / "owner").exists()
 
+    @property
+    def has_arrived(self) -> bool:
+        """Not if the class was cleared since their last visit, or if that SeqLab kept no roles."""
+        return (self.folder / "student").exists() or (self.folder / "owner").exists()
+
     def arrive(self, *, as_student: bool) -> None:
         """Count a visit, which puts off the expiry."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -77,7 +82,7 @@ class Visitor:
             write_atomically(path, content)
             write_atomically(path.with_suffix(".name"), name.encode(errors="replace"))
         except OSError as error:
-            raise PassingError(
+            raise TransientError(
                 "The file could not be kept: {cause}.", cause=str(error.strerror or error)
             ) from None
         return Source(path.name, name, path, self.id)

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, NamedTuple
 
-from engine.messages import InputError, PassingError
+from engine.messages import InputError, TransientError
 from engine.runs.keeping import weigh
 from engine.runs.store import Run
 from engine.runs.trainer import Slice, advance, slice_seconds
@@ -116,7 +116,7 @@ class Training(Work):
 
     def accept(self, result: Slice) -> None:
         if self.run.source.is_gone:  # its runs went with it, and must not come back
-            raise PassingError("The file of this run has been deleted.")
+            raise TransientError("The file of this run has been deleted.")
         self.run.record(result)
         self.size = result.head.size
 

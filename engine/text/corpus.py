@@ -24,22 +24,22 @@ class Corpus:
     vocabulary: Vocabulary
 
 
-def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
+def encode_text(text: str | bytes, config: Tokenising) -> Corpus:
     """Zipf's law pays for itself here: millions of words are a few thousand, repeated.
 
     So the text is cut at spaces, and each distinct piece is tokenised once and copied into place.
     """
-    keeps_spaces = how.unit == "characters" and how.cleaning != "letters"
+    keeps_spaces = config.unit == "characters" and config.cleaning != "letters"
     cut = partial(pc.split_pattern, pattern=" ") if keeps_spaces else pc.ascii_split_whitespace
     pieces = cut(pa.array([text], pa.large_string())).flatten().dictionary_encode()
 
     numbers: dict[str, int] = {}  # token → its place in order of first appearance
     flat, lengths = [], []
     for piece in pieces.dictionary.to_pylist():
-        if how.unit == "words":
-            tokens = tokenise(piece, how)
+        if config.unit == "words":
+            tokens = tokenise(piece, config)
         else:
-            cleaned = clean(piece, how.cleaning, by_script=how.by_script)
+            cleaned = clean(piece, config.cleaning, by_script=config.by_script)
             tokens = [*cleaned, " "] if cleaned or keeps_spaces else []
         flat += [numbers.setdefault(token, len(numbers)) for token in tokens]
         lengths.append(len(tokens))
@@ -47,7 +47,7 @@ def encode_text(text: str | bytes, how: Tokenising) -> Corpus:
     ids = _expand(np.array(flat, np.int32), np.array(lengths, np.int32), pieces.indices.to_numpy())
     del pieces
     pa.default_memory_pool().release_unused()  # several times the text's size, which Arrow would hold on to
-    if how.unit == "characters":
+    if config.unit == "characters":
         ids = ids[:-1]  # no space follows the last piece
     if not len(ids):
         raise InputError("No token is left after cleaning: the text has no letters. Try another cleaning.")

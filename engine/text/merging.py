@@ -50,11 +50,11 @@ class Learned:
         )
 
 
-def learn_text(source: Source | None, how: Merging) -> Learned:
+def learn_text(source: Source | None, config: Merging) -> Learned:
     """The last tenth is held out, unless the text is tiny. With no source, it is the book's example."""
     pieces, heldout, is_held_out = Counter(BOOK_WORDS), BOOK_HELDOUT, True
     if source:
-        text = load_text(source, how).strip()
+        text = load_text(source, config).strip()
         cut = len(text) if len(text) < 100 else int(0.9 * len(text))
         if is_held_out := cut < len(text):  # at a space, if one is near, so that no word is cut in two
             cut = text.rfind(" ", cut - 30, cut + 1) + 1 or cut
@@ -63,7 +63,7 @@ def learn_text(source: Source | None, how: Merging) -> Learned:
     affordable = set(ranked[: np.searchsorted(np.cumsum([len(piece) for piece in ranked]), MAX_SYMBOLS)])
     used = {piece: count for piece, count in pieces.items() if piece in affordable}
     asked, seen = count_pieces(heldout), {piece.strip() for piece in pieces}
-    tokeniser = learn(used, how.merges)
+    tokeniser = learn(used, config.merges)
 
     passages = (
         " ".join(heldout[start : start + 110].split()[1:-1]) or heldout[start : start + 40].strip()

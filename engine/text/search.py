@@ -115,7 +115,7 @@ def search(decoder: Decoder, width: int, alpha: float = 0.75) -> Search:
                 "pruned" if rank >= width else "finished" if ends else "kept",
             )
             nodes.append(node)
-            beam += [node] * (node.fate == "kept")
+            beam += [node] if node.fate == "kept" else []
         if not (width := width - sum(n.fate == "finished" for n in nodes[-rank - 1 :])) or not beam:
             break
     return Search(nodes, cost, perf_counter() - began, barred)

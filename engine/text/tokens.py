@@ -96,11 +96,11 @@ def split(cleaned: str, unit: str, *, by_script: bool = True) -> list[str]:
     return [shortened(token) for token in tokens]
 
 
-def tokenise(text: str, how: Tokenising) -> list[str]:
+def tokenise(text: str, config: Tokenising) -> list[str]:
     """Kana anywhere between two spaces mark the Chinese characters there as Japanese."""
-    pieces = [text] if how.unit == "characters" or text.isascii() else regex.split(r"[ \t-\r]+", text)
-    cleaned = (clean(piece, how.cleaning, by_script=how.by_script) for piece in pieces)
-    return [token for piece in cleaned for token in split(piece, how.unit, by_script=how.by_script)]
+    pieces = [text] if config.unit == "characters" or text.isascii() else regex.split(r"[ \t-\r]+", text)
+    cleaned = (clean(piece, config.cleaning, by_script=config.by_script) for piece in pieces)
+    return [token for piece in cleaned for token in split(piece, config.unit, by_script=config.by_script)]
 
 
 def shortened(token: str) -> str:

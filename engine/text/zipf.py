@@ -113,17 +113,17 @@ def fit_power_law(x: Counts, y: Counts) -> PowerLaw | None:
     return PowerLaw(float(slope), float(np.exp(intercept)), int(x[0]), int(x[-1]), float(1 - unexplained))
 
 
-def survey(source: Source, how: Tokenising) -> Survey:
-    text = load_text(source, how)
+def survey(source: Source, config: Tokenising) -> Survey:
+    text = load_text(source, config)
     may_show = (lambda line: not has_slur(line)) if source.path else is_suitable
     excerpt = _excerpt(text, may_show)
     packed = text.encode()
     del text  # one emoji makes a Python string four bytes a character
-    whole = encode_text(packed, how)
+    whole = encode_text(packed, config)
     corpus = without_blanks(whole)
     skips_blanks = corpus is not whole
     del packed, whole
-    by_word = how.unit == "words"
+    by_word = config.unit == "words"
     is_stop_word = np.array([by_word and token.lower() in STOP_WORDS for token in corpus.vocabulary.tokens])
 
     curves: list[Curve] = []
@@ -133,7 +133,9 @@ def survey(source: Source, how: Tokenising) -> Survey:
     for grams in count_ngrams(corpus.ids, ORDERS):
         content = ~np.any([stopped[grams.first + offset] for offset in range(grams.n)], axis=0)
         for found, kept in ((curves, slice(None)), (content_curves, content)):
-            found.append(_curve(corpus, grams.n, grams.counts[kept], grams.first[kept], " " * by_word))
+            found.append(
+                _curve(corpus, grams.n, grams.counts[kept], grams.first[kept], (" " if by_word else ""))
+            )
         if grams.n == 1:
             read = _log_spaced(len(corpus.ids))
             growth = list(

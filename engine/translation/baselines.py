@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from engine.translation.dataset import EOS, UNK, Dataset, Ids, Preparing, prepare
+from engine.translation.dataset import EOS, UNK, DataConfig, Dataset, Ids, prepare
 from engine.translation.scores import Scorer, alignment
 
 ROUNDS = 4
@@ -14,8 +14,8 @@ MOST_CELLS = 2_000_000  # pairs of a source and a target token that the dictiona
 
 
 @lru_cache(maxsize=2)
-def baselines(source: Source, how: Preparing) -> dict[str, Metrics]:
-    dataset = prepare(source, how)
+def baselines(source: Source, config: DataConfig) -> dict[str, Metrics]:
+    dataset = prepare(source, config)
     sources, score = dataset.heldout_ids[0], Scorer.of(dataset)
     scores = {
         "word-by-word": score(dataset.target.spell(dictionary(dataset)[sources])),
@@ -24,7 +24,7 @@ def baselines(source: Source, how: Preparing) -> dict[str, Metrics]:
     if dataset.is_aligned:  # looking at the same place in the source, with both lengths scaled to 1
         ratios = np.array([len(example.source) / len(example.target) for example in dataset.heldout])
         scores["diagonal"] = alignment(
-            dataset.heldout, (ratios[:, None] * (np.arange(how.max_tokens) + 0.5)).astype(int)
+            dataset.heldout, (ratios[:, None] * (np.arange(config.max_tokens) + 0.5)).astype(int)
         )
     return scores
 

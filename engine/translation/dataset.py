@@ -38,7 +38,7 @@ SAMPLE = 100  # held-out sentences behind the figures that must come at once
 Ids = NDArray[np.integer]
 
 
-class Preparing(PairReading):
+class DataConfig(PairReading):
     unit: Unit = "words"
     min_count: Annotated[
         int,
@@ -91,7 +91,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    how: Preparing
+    config: DataConfig
     source: Side
     target: Side
     heldout: list[Example]  # distinct sources, each with its first translation
@@ -111,8 +111,8 @@ class Dataset:
     @cached_property
     def heldout_ids(self) -> tuple[Ids, Ids]:
         return (
-            pad(self.source.vocabulary, [example.source for example in self.heldout], self.how.max_tokens),
-            pad(self.target.vocabulary, [example.target for example in self.heldout], self.how.max_tokens),
+            pad(self.source.vocabulary, [example.source for example in self.heldout], self.config.max_tokens),
+            pad(self.target.vocabulary, [example.target for example in self.heldout], self.config.max_tokens),
         )
 
     @property
@@ -158,14 +158,14 @@ class Dataset:
         return tokens, [*pad(side.vocabulary, [tokens], width)[0].tolist(), *[PAD] * width][:width]
 
     def text(self, tokens: list[str]) -> str:
-        return for_reading(tokens, self.how.unit)
+        return for_reading(tokens, self.config.unit)
 
     def may_show(self, tokens: list[str]) -> bool:
         return not self.from_catalogue or is_gentle(self.text(tokens))
 
     def split(self, text: str, side: Side) -> list[str]:
         """A typed sentence's tokens. Chinese characters join up where the vocabulary has the longer word."""
-        tokens = split_sentence(text[:MAX_CHARACTERS], self.how.unit, by_script=self.how.by_script)
+        tokens = split_sentence(text[:MAX_CHARACTERS], self.config.unit, by_script=self.config.by_script)
         words: list[str] = []
         while tokens:
             sizes = (
@@ -179,27 +179,29 @@ class Dataset:
 
 
 @keep_prepared
-def prepare(source: Source, how: Preparing) -> Dataset:
-    aligned = source.id in GENERATORS and how.unit == suited_settings(source).get("unit", "words")
+def prepare(source: Source, config: DataConfig) -> Dataset:
+    aligned = source.id in GENERATORS and config.unit == suited_settings(source).get("unit", "words")
     if aligned:
         examples, preview, share = [_aligned(*pair) for pair in generate(source.id)], Preview(), 1.0
-        rows = [(for_reading(e.source, how.unit), for_reading(e.target, how.unit)) for e in examples[:300]]
+        rows = [
+            (for_reading(e.source, config.unit), for_reading(e.target, config.unit)) for e in examples[:300]
+        ]
     else:
-        pairs = load_pairs(source, how.part(PairReading))
+        pairs = load_pairs(source, config.part(PairReading))
         preview, share = pairs.preview, min(1.0, MAX_PAIRS / len(pairs.rows))
         spread = (pairs.rows[int(n / share)] for n in range(min(len(pairs.rows), MAX_PAIRS)))
         rows = [(one[:MAX_CHARACTERS], other[:MAX_CHARACTERS]) for one, other in spread]
-        split = partial(split_sentence, unit=how.unit, by_script=how.by_script)
+        split = partial(split_sentence, unit=config.unit, by_script=config.by_script)
         examples = [Example(split(one), split(other)) for one, other in rows]
         examples = [example for example in examples if example.source and example.target]
 
     with showing(preview):
         train, heldout = _hold_out(examples, HELDOUT["generated" if aligned else "real"])
-        train = train[: how.first_pairs or None]
-        sides = _side([one.source for one in train], how), _side([one.target for one in train], how)
+        train = train[: config.first_pairs or None]
+        sides = _side([one.source for one in train], config), _side([one.target for one in train], config)
     written = sorted(rows[:: len(rows) // 60 + 1], key=lambda row: len(row[0]))
     return Dataset(
-        how,
+        config,
         *sides,
         heldout,
         [row for row in written if source.path or is_gentle(" ".join(row))],
@@ -233,17 +235,17 @@ def _hold_out(examples: list[Example], most: int) -> tuple[list[Example], list[E
     return [e for e, key in zip(examples, gists, strict=True) if key not in heldout], list(heldout.values())
 
 
-def _side(sentences: list[list[str]], how: Preparing) -> Side:
-    counts = Counter(chain.from_iterable(sentence[: how.max_tokens] for sentence in sentences))
+def _side(sentences: list[list[str]], config: DataConfig) -> Side:
+    counts = Counter(chain.from_iterable(sentence[: config.max_tokens] for sentence in sentences))
     ranked = counts.most_common(MAX_VOCABULARY - len(RESERVED))
     rest = counts.total() - sum(count for _, count in ranked)
     words = Vocabulary([UNKNOWN, *(token for token, _ in ranked)], np.array([rest, *(n for _, n in ranked)]))
-    words = words.at_least(how.min_count)
+    words = words.at_least(config.min_count)
     vocabulary = Vocabulary(
         RESERVED + words.tokens[1:], np.r_[words.counts[0], 0, 0, len(sentences), words.counts[1:]]
     )
-    cut = sum(len(sentence) >= how.max_tokens for sentence in sentences)
-    return Side(vocabulary, pad(vocabulary, sentences, how.max_tokens), cut)
+    cut = sum(len(sentence) >= config.max_tokens for sentence in sentences)
+    return Side(vocabulary, pad(vocabulary, sentences, config.max_tokens), cut)
 
 
 def _aligned(source: Sentence, target: Sentence) -> Example:

@@ -4,18 +4,19 @@ import copy
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from engine.messages import InputError
+from engine.nn.checkpoints import model_at
 from engine.nn.heads import HeadName, Layers, split_heads
-from engine.nn.task import load_weights
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 from engine.translation.dataset import BOS, EOS, PAD, RESERVED, SAMPLE, Dataset, Example, Ids, pad
-from engine.translation.models import Transformer, build
+from engine.translation.models import Transformer
 from engine.translation.scores import bleu_against
 from engine.translation.spec import TranslationSpec
 from engine.translation.task import translate, trim
@@ -66,25 +67,24 @@ class Forcing:
 class Inspector:
     """One checkpoint, ready to be looked into."""
 
-    def __init__(self, spec: TranslationSpec, dataset: Dataset, model: Translator) -> None:
+    def __init__(self, spec: TranslationSpec, dataset: Dataset, model: Translator[Any]) -> None:
         self.spec, self.dataset, self.model = spec, dataset, model
 
     @staticmethod
     @lru_cache(maxsize=32)
     def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, TranslationSpec)
-        model = load_weights(build(run.spec, dataset), run.checkpoint(position).state)
-        return Inspector(run.spec, dataset, model)
+        return Inspector(run.spec, dataset, model_at(run, position, dataset))
 
     @lru_cache(maxsize=8)  # noqa: B019  (bounded; a page asks again at every poll)
-    def silencing(self, heads: frozenset[HeadName]) -> Inspector:
+    def without_heads(self, heads: frozenset[HeadName]) -> Inspector:
         """The same Transformer with some heads switched off. Other visitors keep the whole one."""
         if not heads:
             return self
         model = copy.deepcopy(self.model)
         assert isinstance(model, Transformer)
         for head in heads:
-            model.silence(*head)
+            model.ablate_head(*head)
         return Inspector(self.spec, self.dataset, model)
 
     @lru_cache(maxsize=64)  # noqa: B019
@@ -94,7 +94,7 @@ class Inspector:
         dataset = self.dataset
         tokens, ids = self._read(text)
         written = trim(translate(self.model, dataset, ids))
-        outputs, seen = self.model(trim(ids), written)
+        outputs, attention = self.model(trim(ids), written)
         p = self.model.logits(outputs).softmax(-1).gather(2, written[..., None]).flatten().tolist()
         source, target = [*tokens, RESERVED[EOS]][: ids.shape[1]], self.spell(tuple(written[0].tolist()))
         read = [RESERVED[BOS], *target[:-1]]
@@ -103,7 +103,7 @@ class Inspector:
             source,
             target,
             p,
-            {kind: split_heads(layers, *axes[kind]) for kind, layers in seen.items()},
+            {kind: split_heads(layers, *axes[kind]) for kind, layers in attention.items()},
             [token for token in dict.fromkeys(tokens) if token not in dataset.source.vocabulary],
             dataset.examples.get(dataset.text(tokens)),
         )

@@ -1,7 +1,7 @@
 """Four translators: plain seq2seq (9.7), Bahdanau's (10.4), Luong's, and the Transformer (10.7)."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import torch
 from torch import Tensor, nn
@@ -9,15 +9,27 @@ from torch.nn.functional import layer_norm
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from engine.nn.attention import Attention, additive_scores, dot_scores, masked_softmax
-from engine.nn.transformer import Memory, Shape, Stack
+from engine.nn.transformer import KeysValues, KVCache, Stack, TransformerConfig
 from engine.translation.dataset import PAD, Dataset
-from engine.translation.spec import TranslationSpec
-from engine.translation.translator import Seen, Translator
+from engine.translation.translator import AttentionMaps, Translator
+
+if TYPE_CHECKING:
+    from engine.translation.spec import TranslationSpec
 
 WORD_SHARE = 3
 
 
-class Recurrent(Translator):
+@dataclass(frozen=True)
+class RecurrentState:
+    s: Tensor  # the decoder's hidden state [batch, width]
+    cell: Tensor
+    source: KeysValues  # all that the decoder knows of the source
+
+    def select(self, rows: Tensor) -> Self:
+        return type(self)(self.s[rows], self.cell[rows], self.source.select(rows))
+
+
+class Recurrent(Translator[RecurrentState]):
     """A bidirectional LSTM reads the source, and its last states start the decoder.
 
     The output is LayerNorm(W·[s_t; c_t]), from the decoder's state s_t and the context c_t.
@@ -30,7 +42,7 @@ class Recurrent(Translator):
         self.dropout = nn.Dropout(spec.dropout)
         self.head = nn.Linear(2 * d, d)
 
-    def read(self, source: Tensor) -> Memory:
+    def read(self, source: Tensor) -> RecurrentState:
         """Unlike the book's encoder, this one stops at each sentence's end and does not read the padding.
 
         A value is h_j + 3·e_j. The state h_j knows its neighbours too, so with that alone, attention
@@ -44,8 +56,9 @@ class Recurrent(Translator):
                 pack_padded_sequence(e, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
             )
             h, _ = pad_packed_sequence(h, batch_first=True, total_length=source.shape[1])
-        s, cell = (torch.cat([state[-2], state[-1]], -1)[:, : self.width] for state in last)
-        return {"s": s, "cell": cell, "values": h[..., : self.width] + WORD_SHARE * e, "mask": mask[:, None]}
+        s, cell = (torch.cat([part[-2], part[-1]], -1)[:, : self.width] for part in last)
+        values = h[..., : self.width] + WORD_SHARE * e
+        return RecurrentState(s, cell, KeysValues(values, values, mask[:, None]))
 
     def output(self, s: Tensor, c: Tensor) -> Tensor:
         return layer_norm(self.head(self.dropout(torch.cat([s, c], -1))), (self.width,))
@@ -61,14 +74,14 @@ class Seq2Seq(Recurrent):
         super().__init__(spec, dataset)
         self.decoder = nn.LSTM(2 * spec.width, spec.width, batch_first=True)
 
-    def encode(self, source: Tensor) -> tuple[Memory, Seen]:
-        memory = self.read(source)
-        return {"s": memory["s"], "cell": memory["cell"], "c": memory["s"]}, {}
+    def encode(self, source: Tensor) -> tuple[RecurrentState, AttentionMaps]:
+        state = self.read(source)
+        return replace(state, source=KeysValues(state.s, state.s)), {}
 
-    def decode(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory, Seen]:
-        c = memory["c"][:, None].expand(-1, tokens.shape[1], -1)
-        s, memory = _go_on(self.decoder, torch.cat([self.target_embedding(tokens), c], -1), memory)
-        return self.output(s, c), memory, {}
+    def decode(self, tokens: Tensor, state: RecurrentState) -> tuple[Tensor, RecurrentState, AttentionMaps]:
+        c = state.source.v[:, None].expand(-1, tokens.shape[1], -1)
+        s, state = _go_on(self.decoder, torch.cat([self.target_embedding(tokens), c], -1), state)
+        return self.output(s, c), state, {}
 
 
 class Bahdanau(Recurrent):
@@ -85,21 +98,21 @@ class Bahdanau(Recurrent):
         # tanh is bounded, so scores can lie far apart, and weights be sharp, only if w_v is large.
         self.w_v = nn.Parameter(3 * torch.randn(hidden) * hidden**-0.5)
 
-    def encode(self, source: Tensor) -> tuple[Memory, Seen]:
-        memory = self.read(source)
-        return memory | {"keys": self.w_k(memory["values"])}, {}
+    def encode(self, source: Tensor) -> tuple[RecurrentState, AttentionMaps]:
+        state = self.read(source)
+        return replace(state, source=state.source._replace(k=self.w_k(state.source.v))), {}
 
-    def decode(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory, Seen]:
-        s, k, steps = memory["s"], memory["keys"], []
+    def decode(self, tokens: Tensor, state: RecurrentState) -> tuple[Tensor, RecurrentState, AttentionMaps]:
+        s, (k, v, mask), steps = state.s, state.source, []
         for y in self.target_embedding(tokens).unbind(1):
             q = self.w_q(s)[:, None]
             scores = additive_scores(q, k, self.w_v)
-            weights = masked_softmax(scores, mask=memory["mask"])
-            c = (weights.mT * memory["values"]).sum(1)
+            weights = masked_softmax(scores, mask=mask)
+            c = (weights.mT * v).sum(1)
             s = self.decoder(torch.cat([y, c], -1), s)
             steps.append((s[:, None], c[:, None], q, scores, weights))
         states, c, q, scores, weights = (torch.cat(parts, 1) for parts in zip(*steps, strict=True))
-        return self.output(states, c), memory | {"s": s}, _one_head(q, k, scores, weights)
+        return self.output(states, c), replace(state, s=s), _one_head(q, k, scores, weights)
 
 
 class Luong(Recurrent):
@@ -113,25 +126,22 @@ class Luong(Recurrent):
         self.decoder = nn.LSTM(spec.width, spec.width, batch_first=True)
         self.w_k = nn.Linear(spec.width, spec.width, bias=False)
 
-    def encode(self, source: Tensor) -> tuple[Memory, Seen]:
-        memory = self.read(source)
-        return memory | {"keys": self.w_k(memory["values"])}, {}
+    def encode(self, source: Tensor) -> tuple[RecurrentState, AttentionMaps]:
+        state = self.read(source)
+        return replace(state, source=state.source._replace(k=self.w_k(state.source.v))), {}
 
-    def decode(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory, Seen]:
-        s, memory = _go_on(self.decoder, self.target_embedding(tokens), memory)
-        scores = dot_scores(s, memory["keys"], scaled=False)
-        weights = masked_softmax(scores, mask=memory["mask"])
-        return (
-            self.output(s, weights @ memory["values"]),
-            memory,
-            _one_head(s, memory["keys"], scores, weights),
-        )
+    def decode(self, tokens: Tensor, state: RecurrentState) -> tuple[Tensor, RecurrentState, AttentionMaps]:
+        s, state = _go_on(self.decoder, self.target_embedding(tokens), state)
+        k, v, mask = state.source
+        scores = dot_scores(s, k, scaled=False)
+        weights = masked_softmax(scores, mask=mask)
+        return self.output(s, weights @ v), state, _one_head(s, k, scores, weights)
 
 
-class Transformer(Translator):
+class Transformer(Translator[KVCache]):
     def __init__(self, spec: TranslationSpec, dataset: Dataset) -> None:
-        super().__init__(dataset, spec.width, spread=0.4)
-        shape = Shape(
+        super().__init__(dataset, spec.width, init_scale=0.4)
+        config = TransformerConfig(
             spec.width,
             spec.heads,
             spec.layers,
@@ -140,33 +150,28 @@ class Transformer(Translator):
             positions=spec.without != "positions",
             scaled=spec.without != "scaling",
         )
-        self.encoder = Stack(shape)
-        self.decoder = Stack(replace(shape, cross=True, causal=spec.without != "mask"))
+        self.encoder = Stack(config)
+        self.decoder = Stack(replace(config, cross=True, causal=spec.without != "mask"))
 
-    def encode(self, source: Tensor) -> tuple[Memory, Seen]:
+    def encode(self, source: Tensor) -> tuple[KVCache, AttentionMaps]:
         mask = (source != PAD)[:, None]
-        encoded, _, seen = self.encoder(self.source_embedding(source), {}, mask=mask)
-        return self.decoder.remember(encoded, mask), {"encoder": seen["own"]}
+        output = self.encoder(self.encoder.add_positions(self.source_embedding(source)), mask=mask)
+        return self.decoder.init_cache(output.hidden_states[-1], mask), {"encoder": output.self_attention}
 
-    def decode(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory, Seen]:
-        outputs, memory, seen = self.decoder(self.target_embedding(tokens), memory)
-        return outputs, memory, {"decoder": seen["own"], "cross": seen["cross"]}
+    def decode(self, tokens: Tensor, state: KVCache) -> tuple[Tensor, KVCache, AttentionMaps]:
+        output = self.decoder(self.decoder.add_positions(self.target_embedding(tokens), state.length), state)
+        attention = {"decoder": output.self_attention, "cross": output.cross_attention}
+        return output.hidden_states[-1], output.cache, attention
 
-    def silence(self, kind: str, layer: int, head: int) -> None:
+    def ablate_head(self, kind: str, layer: int, head: int) -> None:
         block = list(self.encoder if kind == "encoder" else self.decoder)[layer]
-        (block.cross if kind == "cross" and block.cross else block.own).silence(head)
+        (block.cross_attention if kind == "cross" else block.self_attention).ablate_head(head)
 
 
-def build(spec: TranslationSpec, dataset: Dataset) -> Translator:
-    models: dict[str, Callable[[TranslationSpec, Dataset], Translator]]
-    models = {"seq2seq": Seq2Seq, "bahdanau": Bahdanau, "luong": Luong, "transformer": Transformer}
-    return models[spec.model](spec, dataset)
+def _go_on(lstm: nn.LSTM, x: Tensor, state: RecurrentState) -> tuple[Tensor, RecurrentState]:
+    states, (s, cell) = lstm(x, (state.s[None], state.cell[None]))
+    return states, replace(state, s=s[0], cell=cell[0])
 
 
-def _go_on(lstm: nn.LSTM, x: Tensor, memory: Memory) -> tuple[Tensor, Memory]:
-    states, (s, cell) = lstm(x, (memory["s"][None], memory["cell"][None]))
-    return states, memory | {"s": s[0], "cell": cell[0]}
-
-
-def _one_head(*parts: Tensor) -> Seen:
+def _one_head(*parts: Tensor) -> AttentionMaps:
     return {"cross": [Attention(*(part[:, None] for part in parts))]}

@@ -56,7 +56,7 @@ def bleu_against(dataset: Dataset, rows: Iterable[int]) -> BLEU:
 
 
 def tokeniser_of(dataset: Dataset) -> str:
-    return "char" if dataset.how.unit == "characters" else tokeniser_for(dataset.references)
+    return "char" if dataset.config.unit == "characters" else tokeniser_for(dataset.references)
 
 
 def length_groups(dataset: Dataset) -> list[tuple[int, int]]:

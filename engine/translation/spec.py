@@ -8,20 +8,13 @@ from engine.messages import N_, InputError
 from engine.nn.spec import Clip, Dropout, Heads, Layers, TorchSpec, WeightDecay, check_heads
 from engine.runs.source import Source
 from engine.runs.spec import MAX_STEPS, round_steps
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
-from engine.translation.dataset import Dataset, Preparing, prepare
+from engine.translation.dataset import DataConfig, Dataset, prepare
+from engine.translation.entries import MODELS, TranslationEntry
 lazy from engine.translation.baselines import baselines
-lazy from engine.translation.task import TranslationTask
 
-MODELS = {
-    "seq2seq": N_("No attention"),
-    "bahdanau": N_("Bahdanau"),
-    "luong": N_("Luong"),
-    "transformer": N_("Transformer"),
-}
 CONTROLS = {"positions": N_("Positions"), "scaling": N_("Scaling"), "mask": N_("Causal mask")}
-EFFORT = {"seq2seq": 1.0, "bahdanau": 1.5, "luong": 1.0, "transformer": 1.12}  # for a token, relative
 STEP_OVERHEAD = 12_000
 RATES = {"momentum": 0.3, "sgd": 1.0}
 # A preset's settings, its budget in the units of `cost`, and the most passes that it makes over the pairs.
@@ -43,7 +36,7 @@ MAX_BYTES = 330_000_000
 GENERATED_SHARE = 0.35  # of the budget: these tasks are easier
 
 
-class TranslationSpec(Preparing, TorchSpec):
+class TranslationSpec(DataConfig, TorchSpec):
     task = "translation"
 
     model: Annotated[
@@ -51,7 +44,7 @@ class TranslationSpec(Preparing, TorchSpec):
         About(
             N_("Model"),
             N_("Bahdanau and Luong add attention to a recurrent decoder. The Transformer has nothing else."),
-            choices=MODELS,
+            choices=MODELS.labels,
         ),
     ] = "luong"
     width: Annotated[
@@ -83,13 +76,13 @@ class TranslationSpec(Preparing, TorchSpec):
     clip: Clip = 1.0
 
     @classmethod
-    def preparing(cls, source: Source, choices: Mapping[str, Any]) -> Preparing:
+    def data_config(cls, source: Source, choices: Mapping[str, Any]) -> DataConfig:
         recipe, _, _ = RECIPES[cls(**choices).preset]
-        return Preparing.among({**suited_settings(source), **recipe, **choices})
+        return DataConfig.among({**suited_settings(source), **recipe, **choices})
 
     @classmethod
     def resolve(cls, source: Source, choices: Mapping[str, Any]) -> Self:
-        return cls.suited_to(prepare(source, cls.preparing(source, choices)), source, choices)
+        return cls.suited_to(prepare(source, cls.data_config(source, choices)), source, choices)
 
     @classmethod
     def suited_to(cls, dataset: Dataset, source: Source, choices: Mapping[str, Any]) -> Self:
@@ -100,18 +93,12 @@ class TranslationSpec(Preparing, TorchSpec):
             "batch": 128 if dataset.pairs > 20_000 else 64 if dataset.pairs > 2000 else 32,
             "learning_rate": 0.01 if draft.preset == "long" else 0.015,
         }
-        if draft.model == "transformer":
-            values |= {
-                "learning_rate": 0.007,
-                "smoothing": 0.1 * (not dataset.is_aligned),
-                "weight_decay": 0.3,
-            }
-            values["width"] = 64 if draft.layers == 1 else 48
+        values |= draft.entry.defaults(draft, dataset)
         values |= recipe
         if draft.optimiser != "adam":
             values |= {"learning_rate": RATES[draft.optimiser], "weight_decay": 0.0}
-        values |= {**choices, **dataset.how.model_dump(), "data": source.id}
-        if draft.model != "transformer":  # so that settings which it ignores do not make another run
+        values |= {**choices, **dataset.config.model_dump(), "data": source.id}
+        if not draft.entry.has_heads:  # so that settings which it ignores do not make another run
             values |= {"heads": 1, "without": "nothing"}
         spec = cls(**values)
         check_heads(spec.width, spec.heads)
@@ -130,18 +117,22 @@ class TranslationSpec(Preparing, TorchSpec):
         steps = min(affordable, max(passes * dataset.pairs / spec.batch, 100), MAX_STEPS)
         return cls(**{"steps": round_steps(steps)} | values)
 
+    @property
+    def entry(self) -> TranslationEntry:
+        return MODELS[self.model]
+
     def cost(self, dataset: Dataset) -> float:
         """A step's time, up to a factor. At these sizes it grows little faster than the width."""
         tokens = self.batch * (dataset.source.lengths.mean() + dataset.target.lengths.mean())
-        depth = self.layers if self.model == "transformer" else (1 + self.layers) / 2
+        depth = self.layers if self.entry.has_heads else (1 + self.layers) / 2
         return float(
-            EFFORT[self.model] * depth * (tokens * self.width * (1 + self.width / 500) + STEP_OVERHEAD)
+            self.entry.effort * depth * (tokens * self.width * (1 + self.width / 500) + STEP_OVERHEAD)
         )
 
     def memory(self, dataset: Dataset) -> int:
         """Roughly the bytes that the longest batch needs in training: for states, attention and logits."""
         s, t = dataset.source.ids.shape[1], dataset.target.ids.shape[1]
-        pairs = {"bahdanau": 3 * self.width, "transformer": 12 * self.heads * self.layers}.get(self.model, 4)
+        pairs = self.entry.numbers_per_score(self)
         logits = min(len(dataset.target.vocabulary), max(LARGE_VOCABULARY, self.batch * t // 2))
         return (
             4
@@ -154,13 +145,10 @@ class TranslationSpec(Preparing, TorchSpec):
         return {"quick": 4, "default": 10}.get(self.preset, 20)
 
     def dataset(self, source: Source) -> Dataset:
-        return prepare(source, self.part(Preparing))
-
-    def build_task(self, source: Source) -> Task:
-        return TranslationTask(self, self.dataset(source))
+        return prepare(source, self.part(DataConfig))
 
     def examples_in(self, source: Source) -> int:
         return self.dataset(source).pairs
 
     def baselines(self, source: Source) -> dict[str, Metrics]:
-        return baselines(source, self.part(Preparing))
+        return baselines(source, self.part(DataConfig))

@@ -1,19 +1,21 @@
 """Training a translator by teacher forcing, and scoring it as it runs free."""
 
+from contextlib import AbstractContextManager
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from engine.nn.task import TorchTask
-from engine.runs.task import Metrics
+from engine.nn.task import TorchTask, seeded
+from engine.runs.source import Source
+from engine.runs.task import Metrics, Task
 from engine.translation.dataset import PAD, SAMPLE, Dataset, Ids
-from engine.translation.models import build
 from engine.translation.scores import Scorer, alignment
 from engine.translation.spec import LARGE_VOCABULARY, TranslationSpec
-from engine.translation.translator import Seen, Translator
+from engine.translation.translator import AttentionMaps, Translator
 
 RIVALS = 64  # random tokens that compete with those of the batch
 CHUNK = 4000  # target tokens that are decoded at once
@@ -21,10 +23,10 @@ CHUNK = 4000  # target tokens that are decoded at once
 
 class TranslationTask(TorchTask):
     spec: TranslationSpec
-    model: Translator
+    model: Translator[Any]
 
     def __init__(self, spec: TranslationSpec, dataset: Dataset) -> None:
-        super().__init__(spec, build(spec, dataset))
+        super().__init__(spec, spec.entry.build(spec, dataset))
         self.dataset = dataset
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
@@ -51,7 +53,7 @@ class TranslationTask(TorchTask):
         every = dataset.pairs // SAMPLE + 1
         metrics["train_loss"] = mean_loss(model, dataset.source.ids[::every], dataset.target.ids[::every])
         metrics["heldout_loss"] = mean_loss(model, sources[:SAMPLE], targets[:SAMPLE])
-        if dataset.is_aligned and self.spec.model != "seq2seq":
+        if dataset.is_aligned and self.spec.entry.has_attention:
             metrics |= alignment(
                 dataset.heldout,
                 looked_at(model(trim(sources), trim(targets))[1]).argmax(-1).numpy(force=True),
@@ -75,7 +77,7 @@ def trim(ids: Ids) -> Tensor:
     return torch.as_tensor(ids[:, : np.count_nonzero((ids != PAD).any(0))]).long()
 
 
-def predictions(model: Translator, source: Ids, target: Ids) -> tuple[Tensor, Tensor]:
+def predictions(model: Translator[Any], source: Ids, target: Ids) -> tuple[Tensor, Tensor]:
     """The teacher-forced outputs [token, width] and their answers [token], without the padding."""
     answers = trim(target)
     outputs, _ = model(trim(source), answers)
@@ -83,7 +85,7 @@ def predictions(model: Translator, source: Ids, target: Ids) -> tuple[Tensor, Te
     return outputs.flatten(0, 1).index_select(0, real), answers.flatten()[real]
 
 
-def mean_loss(model: Translator, sources: Ids, targets: Ids) -> float:
+def mean_loss(model: Translator[Any], sources: Ids, targets: Ids) -> float:
     total, size = 0.0, CHUNK // 4 // targets.shape[1]
     for start in range(0, len(sources), size):
         outputs, answers = predictions(model, sources[start : start + size], targets[start : start + size])
@@ -91,7 +93,7 @@ def mean_loss(model: Translator, sources: Ids, targets: Ids) -> float:
     return total / int(np.count_nonzero(targets != PAD))
 
 
-def translate(model: Translator, dataset: Dataset, sources: Ids) -> Ids:
+def translate(model: Translator[Any], dataset: Dataset, sources: Ids) -> Ids:
     """Greedily, and no longer than the longest target of training."""
     steps, order = dataset.target.ids.shape[1], np.argsort((sources != PAD).sum(1), kind="stable")
     written = np.empty((len(sources), steps), np.int64)
@@ -101,6 +103,10 @@ def translate(model: Translator, dataset: Dataset, sources: Ids) -> Ids:
     return written
 
 
-def looked_at(seen: Seen) -> Tensor:
+def looked_at(attention: AttentionMaps) -> Tensor:
     """[batch, target, source]: the last layer's attention to the source, averaged over its heads."""
-    return seen["cross"][-1].weights.mean(1)
+    return attention["cross"][-1].weights.mean(1)
+
+
+def open_task(spec: TranslationSpec, source: Source) -> AbstractContextManager[Task]:
+    return seeded(spec.seed, lambda: TranslationTask(spec, spec.dataset(source)))

@@ -36,11 +36,11 @@ def try_widths(run: Handle, position: int, alpha: float) -> list[Trial]:
     return trials
 
 
-def find_disagreement(run: Handle, position: int, how: Searching, after: str) -> str | None:
+def find_disagreement(run: Handle, position: int, config: Searching, after: str) -> str | None:
     """The next held-out sentence, after that one, for which the beam finds a better score than greedy."""
     inspector = _inspector(run, position)
     for text in inspector.dataset.examples_after(after)[:SAMPLE]:
-        greedy, beam = (search(inspector.decoder(text), k, how.alpha).best for k in (1, how.width))
+        greedy, beam = (search(inspector.decoder(text), k, config.alpha).best for k in (1, config.width))
         if beam.tokens != greedy.tokens and beam.score > greedy.score:
             return text
     return None

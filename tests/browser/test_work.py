@@ -56,6 +56,21 @@ def test_two_tabs_and_a_restart_without_the_cache(visit, tmp_path):
         expect(page.get_by_text("Lesson steps so far: 1.")).to_be_visible()
 
 
+def test_two_open_boxes_keep_both_texts_and_a_reload_keeps_what_was_being_typed(visit, server):
+    first = visit(server, "")
+    write_notes(first, "Base.")
+    second = first.context.new_page()
+    second.goto(server.url)
+    for page in (first, second):
+        notes_are(page, "Base.")
+    notes(first).fill("Base. From one tab.")
+    first.wait_for_timeout(1500)  # with the cursor still in the box
+    first.reload()
+    notes_are(first, "Base. From one tab.")
+    notes(second).fill("Base. From another.")
+    expect(notes(second)).to_have_value("Base. From one tab.\n\nFrom another.")
+
+
 def test_only_a_right_prediction_is_ticked_and_work_is_carried_to_another_browser(visit, server, tmp_path):
     page = visit(server, "bleu")
     predict(page, "6/6")
@@ -100,3 +115,5 @@ def test_a_link_is_not_blurred_by_a_lesson_that_was_left_open(visit, server):
     page.goto(links.address(f"{server.url}/", View(lab="bleu", values={"bleu.hypothesis": "from a link"})))
     expect(page.get_by_role("textbox", name="Hypothesis")).to_have_value("from a link")
     expect(page.get_by_text("Predict first")).to_have_count(0)
+    page.get_by_role("button", name="Lesson").click()
+    expect(page.get_by_text("Predict first")).to_be_visible()

@@ -4,15 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.contextual.batches import LEFT, MASKED, REPLACED, UNCHANGED, draw_fates, draw_pairs, pack
-from engine.contextual.dataset import CLS, FIRST_WORD, MASK, PAD, SEP, Preparing, prepare, split
+from engine.contextual.batches import LEFT, MASKED, REPLACED, UNCHANGED, draw_mask_actions, draw_pairs, pack
+from engine.contextual.dataset import CLS, FIRST_WORD, MASK, PAD, SEP, DataConfig, prepare, split
 from engine.data.speeches import labelled_speeches, sentences, speeches
 from engine.runs.source import Source
 
 
 @pytest.fixture(scope="module")
 def dataset():
-    return prepare(Source("state-of-the-union"), Preparing())
+    return prepare(Source("state-of-the-union"), DataConfig())
 
 
 @pytest.fixture(scope="module")
@@ -21,24 +21,24 @@ def pairs(dataset):
 
 
 def test_masking_has_the_papers_rates(pairs):
-    chosen = pairs.fates[pairs.fates != LEFT]
+    chosen = pairs.mask_actions[pairs.mask_actions != LEFT]
     assert len(chosen) / np.count_nonzero(pairs.answers != PAD) == pytest.approx(0.15, abs=0.01)
     shares = [np.mean(chosen == fate) for fate in (MASKED, REPLACED, UNCHANGED)]
     assert shares == pytest.approx([0.8, 0.1, 0.1], abs=0.006)
-    assert (pairs.ids[pairs.fates == MASKED] == MASK).all()
-    assert np.mean((pairs.ids != pairs.answers)[pairs.fates == REPLACED]) > 0.99
-    assert (pairs.ids == pairs.answers)[np.isin(pairs.fates, [LEFT, UNCHANGED])].all()
+    assert (pairs.ids[pairs.mask_actions == MASKED] == MASK).all()
+    assert np.mean((pairs.ids != pairs.answers)[pairs.mask_actions == REPLACED]) > 0.99
+    assert (pairs.ids == pairs.answers)[np.isin(pairs.mask_actions, [LEFT, UNCHANGED])].all()
 
 
 def test_marks_padding_and_unknown_words_are_never_chosen_or_put_in(pairs):
-    assert (pairs.answers[pairs.fates != LEFT] >= FIRST_WORD).all()
-    assert (pairs.ids[pairs.fates == REPLACED] >= FIRST_WORD).all()
+    assert (pairs.answers[pairs.mask_actions != LEFT] >= FIRST_WORD).all()
+    assert (pairs.ids[pairs.mask_actions == REPLACED] >= FIRST_WORD).all()
 
 
 @pytest.mark.parametrize(("length", "count"), [(3, 1), (10, 2), (30, 4), (50, 8), (64, 10)])
 def test_the_number_of_predictions_is_the_books(length, count):
-    fates = draw_fates(np.ones((1, length), bool), np.array([length]), np.random.default_rng(0))
-    assert np.count_nonzero(fates) == count
+    mask_actions = draw_mask_actions(np.ones((1, length), bool), np.array([length]), np.random.default_rng(0))
+    assert np.count_nonzero(mask_actions) == count
 
 
 @given(st.lists(st.lists(st.integers(FIRST_WORD, 99), min_size=1, max_size=5), min_size=1, max_size=2))
@@ -50,7 +50,7 @@ def test_packing_equals_the_definition(texts):
 
 def test_half_of_the_pairs_are_neighbours_in_one_document(saved):
     text = " ".join(f"w{n % 50} w{n // 50} end." for n in range(2500))
-    dataset = prepare(Source.from_file(saved(text)), Preparing())
+    dataset = prepare(Source.from_file(saved(text)), DataConfig())
     for heldout in (False, True):
         drawn = draw_pairs(dataset, 400, 4, np.random.default_rng(1), heldout=heldout)
         digits = np.array(
@@ -82,7 +82,9 @@ def test_the_tasks_are_balanced_and_tested_on_speeches_that_pretraining_never_re
 
 
 def test_lines_serve_as_sentences_where_there_are_no_full_stops(saved):
-    assert len(prepare(Source.from_file(saved("学习很好\nthe cat sat\n" * 50)), Preparing()).documents) == 100
+    assert (
+        len(prepare(Source.from_file(saved("学习很好\nthe cat sat\n" * 50)), DataConfig()).documents) == 100
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,4 +93,4 @@ def test_lines_serve_as_sentences_where_there_are_no_full_stops(saved):
 )
 def test_too_little_text_is_refused(saved, text, cause):
     with pytest.raises(InputError, match=cause):
-        prepare(Source.from_file(saved(text)), Preparing())
+        prepare(Source.from_file(saved(text)), DataConfig())

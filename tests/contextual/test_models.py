@@ -5,14 +5,16 @@ from torch.nn.functional import cross_entropy
 
 import engine
 from engine import InputError
-from engine.contextual import diagnostics, exam, uses
+from engine.contextual import diagnostics, evaluation, uses
 from engine.contextual.batches import LEFT, draw_pairs
 from engine.contextual.dataset import CLS, FIRST_WORD, PAD, SEP
+from engine.contextual.entries import MODELS
 from engine.contextual.models import guessing
 from engine.contextual.reader import Trained
-from engine.contextual.spec import MODELS, PretrainSpec
+from engine.contextual.spec import PretrainSpec
 from engine.language.sampling import Sampling
 from engine.runs.source import Source
+from engine.runs.topics import open_task
 from engine.runs.trainer import advance
 
 SOURCE = Source("state-of-the-union")
@@ -22,7 +24,7 @@ IDS = torch.tensor([[CLS, 7, 8, 9, 10, 11, SEP]])
 
 def task_of(model, **settings):
     spec = PretrainSpec.resolve(SOURCE, SMALL | {"model": model} | settings)
-    with spec.open_task(SOURCE) as task:
+    with open_task(spec, SOURCE) as task:
         return task
 
 
@@ -69,7 +71,7 @@ def test_berts_loss_equals_a_plain_one_over_the_chosen_words_alone():
     task = task_of("bert", max_tokens=32)
     pairs = draw_pairs(task.dataset, 5, 32, np.random.default_rng(3), heldout=False)
     outputs = task.model(torch.tensor(pairs.ids), torch.tensor(pairs.segments)).layers[-1]
-    targets = torch.tensor(np.where(pairs.fates != LEFT, pairs.answers - FIRST_WORD, -100))
+    targets = torch.tensor(np.where(pairs.mask_actions != LEFT, pairs.answers - FIRST_WORD, -100))
     plain = cross_entropy(task.model.logits(outputs).mT, targets)
     plain += cross_entropy(task.model.is_next(outputs[:, 0]), torch.tensor(pairs.is_next).long())
     assert (pairs.ids == PAD).any()
@@ -80,7 +82,7 @@ def test_berts_loss_equals_a_plain_one_over_the_chosen_words_alone():
 def test_a_model_that_knows_only_counts_scores_as_the_unigram_baseline(model):
     task = task_of(model)
     task.model.token.weight.detach().zero_()
-    metrics, unigram = task.evaluate(), exam.baselines(task.dataset, model, 14)["unigram"]
+    metrics, unigram = task.evaluate(), evaluation.baselines(task.dataset, model, 14)["unigram"]
     assert {name: metrics[name] for name in unigram} == pytest.approx(unigram, rel=2e-3)
 
 
@@ -107,7 +109,9 @@ def test_bert_learns_both_tasks_where_they_have_a_rule(saved):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_with_equal_left_context_only_gpt_gives_one_vector(model):
-    found = diagnostics.compared(reader_of(model), "people", "The people are free.", "The people of a state")
+    found = diagnostics.compare_word(
+        reader_of(model), "people", "The people are free.", "The people of a state"
+    )
     assert found.has_same_left
     assert [found.static, found.cosines[0]] == pytest.approx([1, 1], abs=1e-6)
     assert (found.cosines[-1] == pytest.approx(1, abs=1e-6)) == (model == "gpt")
@@ -115,7 +119,7 @@ def test_with_equal_left_context_only_gpt_gives_one_vector(model):
 
 def test_berts_input_is_the_sum_that_is_shown():
     reader = reader_of("bert")
-    found = diagnostics.summed(reader, "The people.", "A zyzzyva")
+    found = diagnostics.input_embeddings(reader, "The people.", "A zyzzyva")
     assert found.input.tokens == ["<cls>", "the", "people", ".", "<sep>", "a", "zyzzyva", "<sep>"]
     assert (found.input.segments, found.input.unknown) == ([0] * 5 + [1] * 3, ["zyzzyva"])
     np.testing.assert_allclose(
@@ -126,22 +130,22 @@ def test_berts_input_is_the_sum_that_is_shown():
 @pytest.mark.parametrize("model", MODELS)
 def test_a_long_text_is_cut_around_what_matters(model):
     reader, many = reader_of(model), "the " * 512
-    blank = diagnostics.filled(reader, f"{many}_ {many}").input
+    blank = diagnostics.fill_mask(reader, f"{many}_ {many}").input
     assert (blank.was_cut, blank.tokens[blank.focus.start]) == (True, "<mask>")
-    word = diagnostics.compared(reader, "law", many + "law", "law " + many).inputs
+    word = diagnostics.compare_word(reader, "law", many + "law", "law " + many).inputs
     assert [one.tokens[one.focus.start] for one in word] == ["law", "law"]
-    assert diagnostics.continued(reader, many, Sampling()).input.was_cut
+    assert diagnostics.continue_text(reader, many, Sampling()).input.was_cut
     assert reader.frame(many, "a law").tokens.count("the") == 26
 
 
 @pytest.mark.parametrize(
     ("question", "texts", "cause"),
     [
-        (diagnostics.filled, ["no blank"], "exactly one blank"),
-        (diagnostics.attended, ["", " "], "Type a sentence"),
-        (diagnostics.judged, ["One.", ""], "two sentences"),
-        (diagnostics.compared, ["law", "the law", "the laws"], "does not occur"),
-        (diagnostics.compared, ["", "a", "b"], "Type a word"),
+        (diagnostics.fill_mask, ["no blank"], "exactly one blank"),
+        (diagnostics.attention_maps, ["", " "], "Type a sentence"),
+        (diagnostics.predict_next_sentence, ["One.", ""], "two sentences"),
+        (diagnostics.compare_word, ["law", "the law", "the laws"], "does not occur"),
+        (diagnostics.compare_word, ["", "a", "b"], "Type a word"),
     ],
 )
 def test_what_cannot_be_asked_is_refused(question, texts, cause):

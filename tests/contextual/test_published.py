@@ -48,7 +48,7 @@ def test_attention_equals_the_librarys_own(model):
     tokeniser, network = directly(model)
     texts = [A, B][: 1 + (model.kind == "bert")]
     inputs = tokeniser(*texts, return_tensors="pt")
-    found = jobs.ask(model, diagnostics.attended, *texts)
+    found = jobs.ask(model, diagnostics.attention_maps, *texts)
     (layers,) = found.attention.values()
     assert [piece.id for piece in found.input.pieces] == inputs["input_ids"][0].tolist()
     expected = torch.cat(network(**inputs, output_attentions=True).attentions)
@@ -66,7 +66,7 @@ def test_top_guesses_equal_the_librarys_own(model):
     )
     inputs = tokeniser("The united" + " [MASK] sent it." * is_bert, return_tensors="pt")
     p, ids = network(**inputs).logits[0, 3 if is_bert else -1].softmax(-1).topk(diagnostics.GUESSES)
-    (guesses,) = jobs.ask(model, diagnostics.filled, "The united _ sent it.").guesses.values()
+    (guesses,) = jobs.ask(model, diagnostics.fill_mask, "The united _ sent it.").guesses.values()
     assert [token for token, _ in guesses] == [tokeniser.decode(id).replace("\ufffd", "…") for id in ids]
     assert [share for _, share in guesses] == pytest.approx(p.tolist(), abs=1e-4)
 
@@ -75,7 +75,7 @@ def test_no_word_is_kept_out_of_the_guesses(folder, monkeypatch):
     model, slur = Published("bert", "bert", str(folder / "bert")), codecs.decode("pbbyvr", "rot13")
     words = ["colored", slur, "sexual", "hitler", "her", "a"]
     monkeypatch.setattr(reader.PublishedReader, "spell", lambda self, ids: words[: len(ids)])
-    (guesses,) = jobs.ask(model, diagnostics.filled, "The united _ sent it.").guesses.values()
+    (guesses,) = jobs.ask(model, diagnostics.fill_mask, "The united _ sent it.").guesses.values()
     assert [token for token, _ in guesses] == words
 
 
@@ -83,12 +83,12 @@ def test_the_verdict_on_a_pair_equals_the_librarys_own(model):
     tokeniser, network = directly(model)
     logits = getattr(network(**tokeniser(A, B, return_tensors="pt")), "seq_relationship_logits", None)
     expected = None if logits is None else pytest.approx(float(logits.softmax(-1)[0, 0]), abs=1e-5)
-    assert jobs.ask(model, diagnostics.judged, A, B).is_next == expected
+    assert jobs.ask(model, diagnostics.predict_next_sentence, A, B).is_next == expected
 
 
 def test_padding_changes_nothing_and_only_gpt_ignores_what_follows(model):
     found = jobs.ask(
-        model, diagnostics.compared, "right", "The right time.", "The right to vote is now ours."
+        model, diagnostics.compare_word, "right", "The right time.", "The right to vote is now ours."
     )
     assert (found.cosines[-1] == pytest.approx(1, abs=1e-5)) == (model.kind == "gpt")
     alone, padded = (jobs.ask(model, diagnostics.text_vectors, texts)[0] for texts in ([[A]], [[A], [A + B]]))
@@ -96,7 +96,7 @@ def test_padding_changes_nothing_and_only_gpt_ignores_what_follows(model):
 
 
 def test_512_tokens_are_cut_and_typed_marks_stay_text(model):
-    found = jobs.ask(model, diagnostics.attended, "[SEP] <|endoftext|>" + " the" * 512).input
+    found = jobs.ask(model, diagnostics.attention_maps, "[SEP] <|endoftext|>" + " the" * 512).input
     assert found.was_cut
     assert sum(not piece.is_mark for piece in found.pieces) == diagnostics.LEGIBLE
     marks = set(jobs.opened(model).tokeniser.all_special_ids)
@@ -171,7 +171,7 @@ def configure(folder, **changes):
 def test_a_spoilt_folder_is_refused_in_words(folder, tmp_path, spoil, cause):
     spoil(own := shutil.copytree(folder / "bert", tmp_path / "own"))
     with pytest.raises(InputError, match=cause):
-        jobs.ask(Published("own", "bert", str(own)), diagnostics.filled, "the _")
+        jobs.ask(Published("own", "bert", str(own)), diagnostics.fill_mask, "the _")
 
 
 def test_the_lab_does_not_import_transformers_until_a_model_is_asked():

@@ -3,8 +3,9 @@ import pytest
 
 import engine
 from engine import InputError
+from engine.contextual.transfer.entries import METHODS
 from engine.contextual.transfer.examples import prepare_examples
-from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation
+from engine.contextual.transfer.spec import FineTuneSpec, foundation
 from engine.data.labelled import LabelReading
 from engine.runs.source import Source
 from engine.runs.store import Run

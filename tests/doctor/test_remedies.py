@@ -3,8 +3,9 @@
 import pytest
 
 import engine
-from engine.doctor.criteria import CRITERIA, background
+from engine.doctor.criteria import background
 from engine.doctor.remedies import TESTED_ON
+from engine.runs.topics import find_topic
 
 SEEDS = range(3)
 QUICK = {"preset": "quick"}
@@ -61,7 +62,7 @@ def test_every_remedy_has_trials_on_each_task_that_it_is_offered_for():
 
 def measure(remedy, run):
     """What the remedy claims to improve, as a number for which higher is better."""
-    criteria, last = CRITERIA[run.spec.task], run.points[-1].metrics
+    criteria, last = find_topic(run.spec.task).criteria, run.points[-1].metrics
     if remedy == "direct":
         return -background(run).horizons["model"][-1]
     if remedy == "stop-earlier":

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import engine
-from engine.api import TASKS
-from engine.doctor.criteria import CRITERIA, ORACLES
+from engine.doctor.criteria import ORACLES
 from engine.doctor.standing import BASELINES
 from engine.doctor.verdicts import VERDICTS
 from engine.forecasting.diagnostics import errors_by_horizon
+from engine.runs.topics import TASKS, find_topic
 
 QUICK = {"preset": "quick"}
 # The verdict, a run that earns it, and whether its remedy must leave no fault. None if it has no remedy.
@@ -45,7 +45,7 @@ def treated(task, choices, verdict):
 
 
 def test_every_task_has_criteria_and_every_verdict_a_case():
-    assert CRITERIA.keys() == TASKS.keys()
+    assert [find_topic(task).spec.task for task in TASKS] == list(TASKS)
     assert {case[0] for case in CASES} == VERDICTS.keys()
 
 
@@ -72,7 +72,7 @@ def test_a_default_run_gets_no_false_alarm_and_is_healthy_only_if_it_leads(task,
             errors = {name: np.mean(rmse) for name, rmse in errors_by_horizon(run).items()}
         else:
             score, every = (
-                CRITERIA[task].score,
+                find_topic(task).criteria.score,
                 run.spec.baselines(run.source) | {"model": run.points[-1].metrics},
             )
             sign = 1 if score in ("heldout_mse", "heldout_perplexity") else -1

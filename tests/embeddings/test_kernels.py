@@ -64,7 +64,7 @@ def test_word2vec(model, inputs, targets, objective):
         *(SUBWORDS if model == "fasttext" else tables.whole_words(7)), TREE.parents, TREE.is_left
     )
     reach = np.array([0] * 5 + [4] + [0] * 5, np.uint32)
-    arguments = kernels.method_for(model, objective, 2, RATE), SIZE
+    arguments = kernels.method_for(model == "cbow", objective, 2, RATE), SIZE
     kernels.word2vec(v, u, TEXT, reach, NOISE, lexicon, kernels.room_for(7), *arguments)
     np.testing.assert_allclose((tu.detach().numpy() - u) / RATE, tu.grad, atol=1e-2)
     np.testing.assert_allclose((tv.detach().numpy() - v) / (RATE * len(inputs)), tv.grad, atol=1e-2)

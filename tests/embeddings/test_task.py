@@ -9,9 +9,10 @@ from gensim.test.utils import datapath
 from engine import InputError, read_vectors, train
 from engine.data.unsuitable import is_suitable
 from engine.embeddings import examples, toy
+from engine.embeddings.entries import MODELS
 from engine.embeddings.files import as_projector, as_word2vec
-from engine.embeddings.scores import ANALOGY_WORDS, Exam
-from engine.embeddings.spec import MODELS, VectorSpec
+from engine.embeddings.scores import ANALOGY_WORDS, Evaluator
+from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import space_of
 from engine.runs.source import Source
 from engine.runs.trainer import advance
@@ -129,7 +130,7 @@ def test_gensim_loads_an_export_and_agrees_on_neighbours_analogies_and_scores(sa
             other for other, _ in theirs.most_similar(word)
         ]
 
-    exam = Exam(found.words)
+    exam = Evaluator(found.words)
     _, spearman, missing = theirs.evaluate_word_pairs(datapath("wordsim353.tsv"))
     asked = "\n".join(" ".join(found.words.tokens[row] for row in question) for question in exam.questions)
     accuracy, _ = theirs.evaluate_word_analogies(saved(f": all\n{asked}"), restrict_vocab=ANALOGY_WORDS)

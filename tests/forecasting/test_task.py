@@ -8,7 +8,6 @@ from engine import InputError, read_series, train
 from engine.data.series import Series
 from engine.forecasting.baselines import least_squares, seasonal
 from engine.forecasting.diagnostics import Forecasts, baseline_rmse, break_down, worst_stretch
-from engine.forecasting.models import build_model
 from engine.forecasting.problem import pose
 from engine.forecasting.spec import ForecastSpec
 from engine.forecasting.traits import find_season, wanders
@@ -61,7 +60,8 @@ def test_the_heldout_part_never_reaches_training(model, strategy, difference, sa
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_rollout_equals_rereading_its_own_predictions(model):
-    network, z = build_model(ForecastSpec(model=model, window=5, hidden=7)), torch.randn(3, 5)
+    spec = ForecastSpec(model=model, window=5, hidden=7)
+    network, z = spec.entry.build(spec, None), torch.randn(3, 5)
     rolled = network.roll_out(z, 11)
     whole, _ = network(torch.cat([z, rolled[:, :-1]], dim=1))
     torch.testing.assert_close(whole[..., 0], rolled)

@@ -8,7 +8,6 @@ from engine.language.diagnostics import Inspector
 from engine.language.model import RecurrentModel
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
-from engine.language.task import build
 from engine.runs.source import Source
 from engine.runs.trainer import advance
 from engine.text.search import search
@@ -40,12 +39,12 @@ def test_stepwise_reading_and_writing_equal_the_whole_pass(model):
         train("language-model", "brackets", model=model, layers=2, hidden=16, steps=10, dropout=0.5)
     )
     network, dataset = inspector.model, inspector.dataset
-    text = "the cat" + "".join(inspector.write("the cat", Sampling(temperature=0)).tokens[:30])
+    text = "the cat" + "".join(inspector.generate("the cat", Sampling(temperature=0)).tokens[:30])
     ids = torch.tensor([dataset.encode(text)])
     log_p = network.logits(network(ids)[0])[0, :-1].log_softmax(-1)
     assert (1 + log_p[6:, 1:].argmax(-1)).tolist() == ids[0, 7:].tolist()
     np.testing.assert_allclose(
-        inspector.read(text).bits, -log_p.gather(1, ids.T[1:])[:, 0] / np.log(2), atol=1e-4
+        inspector.trace(text).bits, -log_p.gather(1, ids.T[1:])[:, 0] / np.log(2), atol=1e-4
     )
 
 
@@ -77,7 +76,7 @@ def test_the_bidirectional_trap(seed):
         for way in ("both", "blank")
     )
     assert heldout(cheat) < 1.1
-    written = "".join(inspected(cheat).write(dataset.opening(), Sampling(temperature=0)).tokens)
+    written = "".join(inspected(cheat).generate(dataset.opening(), Sampling(temperature=0)).tokens)
     assert len({written[at : at + 4] for at in range(len(written) - 3)}) < 40
     assert 1.5 < heldout(filler) < spec.baselines(source)["kneser-ney"]["heldout_perplexity"]
     assert inspected(filler).fill("the united st_tes of america")[0][0] == "a"
@@ -119,12 +118,12 @@ def test_the_book_preset_is_the_books_network(downloaded):
 def test_chinese_words_get_a_tied_output(downloaded):
     run = train("language-model", downloaded("tang-poems"), unit="words", steps=10)
     assert run.spec.tied
-    assert len(inspected(run).write("明月", Sampling()).tokens) == 60
+    assert len(inspected(run).generate("明月", Sampling()).tokens) == 60
 
 
 def test_the_transformer_never_sees_the_future_and_always_half_a_window_of_the_past():
     spec = LanguageSpec.resolve(BRACKETS, {"model": "transformer", "span": 7, "hidden": 12})
-    model, ids = build(spec, spec.dataset(BRACKETS)).eval(), torch.randint(1, 20, (2, 23))
+    model, ids = spec.entry.build(spec, spec.dataset(BRACKETS)).eval(), torch.randint(1, 20, (2, 23))
     outputs, _ = model(ids)
     for t in range(23):
         changed, _ = model(ids.index_fill(1, torch.tensor(t), 0))
@@ -140,5 +139,5 @@ def test_a_search_and_a_reading_agree_on_a_models_probabilities(model):
     assert run.points[-1].metrics["heldout_perplexity"] < 0.8 * run.points[0].metrics["heldout_perplexity"]
     decoder = inspector.decoder("the c", 4)
     best = search(decoder, 3).best
-    bits = inspector.read("the c" + "".join(decoder.spell(best.tokens))).bits[-len(best.tokens) :]
+    bits = inspector.trace("the c" + "".join(decoder.spell(best.tokens))).bits[-len(best.tokens) :]
     assert best.total == pytest.approx(-bits.sum() * np.log(2), abs=1e-4)

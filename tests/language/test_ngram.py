@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.language import counting
-from engine.language.dataset import Preparing, prepare, stretches
+from engine.language.dataset import DataConfig, prepare, stretches
 from engine.language.ngram import NgramModel, grams_at, perplexity
 from engine.language.sampling import Sampling, copied, copied_words
 from engine.runs.source import Source
@@ -46,13 +46,13 @@ def test_train_on_abab_and_score_bbc():
 
 def test_the_unseen_ngram_is_named(saved):
     bigrams = counting.score_orders(
-        Source.from_file(saved("a b " * 54 + "b " * 12)), Preparing(unit="words"), 1.0
+        Source.from_file(saved("a b " * 54 + "b " * 12)), DataConfig(unit="words"), 1.0
     )[1]
     assert (bigrams.heldout["none"], bigrams.first_unseen, bigrams.unseen_share) == (np.inf, ["b", "b"], 1)
 
 
 def test_kneser_ney_on_the_time_machine_has_its_known_values(downloaded):
-    scores = counting.score_orders(Source(downloaded("time-machine")), Preparing(), 1.0)
+    scores = counting.score_orders(Source(downloaded("time-machine")), DataConfig(), 1.0)
     assert [score.heldout["kneser-ney"] for score in scores[1:]] == pytest.approx(
         [9.61, 6.37, 4.56, 3.89, 3.72, 3.69], abs=0.015
     )
@@ -70,11 +70,11 @@ def test_the_arithmetic_shown_gives_the_probability_shown(smoothing):
 
 def test_a_sample_marks_what_it_copies_and_stops_when_stuck(saved):
     source = Source.from_file(saved("one two three four five six seven eight nine ten " * 20))
-    how = counting.Counting(unit="words", order=3, smoothing="none")
-    sample = counting.sample(source, how, "two three", Sampling())
+    config = counting.Counting(unit="words", order=3, smoothing="none")
+    sample = counting.sample(source, config, "two three", Sampling())
     assert (sample.tokens[:2], sample.copied_share) == (["four", "five"], 1)
-    assert counting.sample(source, how, "ten two", Sampling()).stuck
-    assert copied(prepare(source, Preparing(unit="words")), [9, 1, 2, 3, 9], 3) == [
+    assert counting.sample(source, config, "ten two", Sampling()).stuck
+    assert copied(prepare(source, DataConfig(unit="words")), [9, 1, 2, 3, 9], 3) == [
         False,
         True,
         True,
@@ -92,16 +92,16 @@ def test_scored_places_are_distinct_and_inside_their_part(start, length):
 
 
 def test_the_vocabulary_comes_from_the_training_part(saved):
-    dataset = prepare(Source.from_file(saved("a b " * 45 + "z " * 10)), Preparing(unit="words"))
+    dataset = prepare(Source.from_file(saved("a b " * 45 + "z " * 10)), DataConfig(unit="words"))
     assert (dataset.vocabulary.tokens, dataset.unknown_share) == (["<unk>", "a", "b"], 1)
     with pytest.raises(InputError, match="at least 100"):
-        prepare(Source.from_file(saved("too short")), Preparing())
+        prepare(Source.from_file(saved("too short")), DataConfig())
 
 
 def test_latin_letters_in_a_chinese_text_are_neither_its_example_nor_easily_copied(saved):
     chinese = "".join(map(chr, range(0x4E00, 0x4E00 + 300)))
     dataset = prepare(
-        Source.from_file(saved(f"{'apt install foo ' * 30}{chinese[:40]}{chinese} " * 12)), Preparing()
+        Source.from_file(saved(f"{'apt install foo ' * 30}{chinese[:40]}{chinese} " * 12)), DataConfig()
     )
     assert not any(map(str.isascii, dataset.opening()))
     assert not any(copied_words(dataset, dataset.encode("install foo")))
@@ -109,6 +109,6 @@ def test_latin_letters_in_a_chinese_text_are_neither_its_example_nor_easily_copi
 
 
 def test_a_typed_mark_ends_a_word_as_it_does_in_training():
-    dataset = prepare(Source("state-of-the-union"), Preparing())
+    dataset = prepare(Source("state-of-the-union"), DataConfig())
     assert dataset.encode("the end.") == dataset.encode("the end ") != dataset.encode("the end")
     assert dataset.spell(dataset.encode(", so", continues=True)) == [*" so"]

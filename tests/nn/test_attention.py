@@ -15,7 +15,7 @@ from engine.nn.attention import (
     length_mask,
     masked_softmax,
 )
-from engine.nn.transformer import Shape, Stack, positional_encoding
+from engine.nn.transformer import Stack, TransformerConfig, positional_encoding
 
 
 def copy_attention(ours, theirs):
@@ -79,22 +79,24 @@ def test_multi_head_attention_equals_torchs():
 
 
 def test_a_decoder_block_equals_torchs():
-    stack = Stack(Shape(12, 3, 1, inner=2, causal=True, cross=True))
+    stack = Stack(TransformerConfig(12, 3, 1, inner=2, causal=True, cross=True))
     ours, theirs = stack.blocks[0], nn.TransformerDecoderLayer(12, 3, 24, dropout=0, batch_first=True)
-    copy_attention(ours.own, theirs.self_attn)
-    copy_attention(ours.cross, theirs.multihead_attn)
+    copy_attention(ours.self_attention, theirs.self_attn)
+    copy_attention(ours.cross_attention, theirs.multihead_attn)
     theirs.linear1, theirs.linear2 = ours.feed_forward[0], ours.feed_forward[2]
     x, encoded, mask = torch.randn(2, 5, 12), torch.randn(2, 7, 12), length_mask(torch.tensor([7, 4]), 7)
     inputs = x * math.sqrt(12) + positional_encoding(5, 12)
     expected = theirs(inputs, encoded, ~causal_mask(5, 5), memory_key_padding_mask=~mask[:, 0])
-    torch.testing.assert_close(stack(x, stack.remember(encoded, mask))[0], expected)
+    torch.testing.assert_close(
+        stack(stack.add_positions(x), stack.init_cache(encoded, mask)).hidden_states[-1], expected
+    )
 
 
-def test_silencing_a_head_removes_exactly_its_share():
+def test_ablating_a_head_removes_exactly_its_share():
     layer, x = MultiHeadAttention(6, 2), torch.randn(1, 4, 6)
     k, v = layer.project(x)
     expected, _ = layer(x, k, v * torch.tensor([1, 0])[:, None, None], mask=None)
-    layer.silence(1)
+    layer.ablate_head(1)
     torch.testing.assert_close(layer(x, k, v, mask=None)[0], expected)
 
 
@@ -105,6 +107,7 @@ def test_positional_encoding():
 
 
 def test_an_odd_width_works_and_one_that_the_heads_cannot_share_is_explained():
-    assert Stack(Shape(5, 1, 1))(torch.randn(2, 3, 5), {})[0].shape == (2, 3, 5)
+    stack = Stack(TransformerConfig(5, 1, 1))
+    assert stack(stack.add_positions(torch.randn(2, 3, 5))).hidden_states[-1].shape == (2, 3, 5)
     with pytest.raises(InputError, match="4 heads cannot share a width of 10 evenly"):
         MultiHeadAttention(10, 4)

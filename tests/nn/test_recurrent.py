@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from engine.nn.recurrent import LAYERS, trace, unroll
+from engine.nn.cells import CELLS
+from engine.nn.recurrent import trace, unroll
 
 NAMES = {
     "rnn": ["hidden"],
@@ -11,10 +12,10 @@ NAMES = {
 
 
 @pytest.mark.parametrize("depth", [1, 3])
-@pytest.mark.parametrize("kind", LAYERS)
+@pytest.mark.parametrize("kind", CELLS)
 def test_stepwise_cells_equal_torchs_fused_layers(kind, depth):
     torch.manual_seed(0)
-    layers, x = LAYERS[kind](3, 5, depth, batch_first=True), torch.randn(2, 7, 3)
+    layers, x = CELLS[kind].layer()(3, 5, depth, batch_first=True), torch.randn(2, 7, 3)
     outputs, state = layers(x)
     traces = trace(layers, x)
     assert list(traces[0]) == NAMES[kind]
@@ -23,9 +24,9 @@ def test_stepwise_cells_equal_torchs_fused_layers(kind, depth):
         torch.testing.assert_close(torch.stack([layer[name][:, -1] for layer in traces]), last)
 
 
-@pytest.mark.parametrize("kind", LAYERS)
+@pytest.mark.parametrize("kind", CELLS)
 def test_truncation_changes_gradients_and_no_value(kind):
-    layers, x = LAYERS[kind](3, 5, batch_first=True), torch.randn(2, 6, 3, requires_grad=True)
+    layers, x = CELLS[kind].layer()(3, 5, batch_first=True), torch.randn(2, 6, 3, requires_grad=True)
     last = unroll(layers, x, xi=[1, 1, 1, 0, 2.5, 1])[-1]["hidden"]
     torch.testing.assert_close(last, layers(x)[0][:, -1])
     [gradient] = torch.autograd.grad(last.sum(), x)

@@ -7,7 +7,7 @@ from distributed.comm.core import FatalCommClosedError
 
 from engine import InputError
 from engine.cluster.client import Cluster
-from engine.cluster.joining import Way, write_join_file
+from engine.cluster.joining import ClusterAddress, write_join_file
 from engine.language.spec import LanguageSpec
 from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
@@ -72,7 +72,7 @@ def test_dask_gives_lokys_weights_through_a_lost_worker_and_a_lost_scheduler(clu
 def test_only_the_join_file_opens_the_cluster_and_a_deleted_upload_leaves_the_workers(cluster):
     cluster.start_scheduler()
     cluster.start_worker()
-    way, sources = Way.to(str(cluster.join_file)), [upload(), upload()]
+    way, sources = ClusterAddress.to(str(cluster.join_file)), [upload(), upload()]
     assert (way.address[:6], cluster.join_file.stat().st_mode & 0o077) == ("tls://", 0)
     for address, security in [(way.address, Security.temporary()), (way.address.replace("tls", "tcp"), None)]:
         with pytest.raises((OSError, FatalCommClosedError)):
@@ -95,24 +95,24 @@ def test_only_the_join_file_opens_the_cluster_and_a_deleted_upload_leaves_the_wo
 @pytest.mark.parametrize("address", ["tcp://192.0.2.7:8786", "192.0.2.7:8786", "ws://lab.example:80"])
 def test_plain_tcp_is_refused_off_loopback(address):
     with pytest.raises(InputError, match=r"Anyone on the network.*engine scheduler"):
-        Way.to(address)
+        ClusterAddress.to(address)
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:8786", "localhost:8786", "tls://192.0.2.7:8786"])
 def test_loopback_and_dasks_own_tls_need_no_join_file(address):
-    assert Way.to(address) == Way(address)
+    assert ClusterAddress.to(address) == ClusterAddress(address)
 
 
 def test_a_join_file_may_have_windows_line_ends_and_never_replaces_another_file(saved, tmp_path):
     write_join_file(file := tmp_path / "cluster.join", "tls://127.0.0.1:1", Security.temporary())
     whole = file.read_bytes()
-    way = Way.to(str(saved(whole.replace(b"\n", b"\r\n"))))
+    way = ClusterAddress.to(str(saved(whole.replace(b"\n", b"\r\n"))))
     assert (way.address, way.security.get_connection_args("client")["require_encryption"]) == (
         "tls://127.0.0.1:1",
         True,
     )
     with pytest.raises(InputError, match="cut short"):
-        Way.to(str(saved(whole[:-200])))
+        ClusterAddress.to(str(saved(whole[:-200])))
     with pytest.raises(InputError, match="is not a join file"):
         write_join_file(saved("my thesis"), "tls://127.0.0.1:1", Security.temporary())
 

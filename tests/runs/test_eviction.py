@@ -53,11 +53,11 @@ def test_a_huge_run_pushes_out_no_other_and_goes_once_it_is_left(stored, cache):
     assert left_after_eviction(cache) == ["others", "own"]
 
 
-def test_prepared_runs_stay_and_take_no_ones_room_until_the_engine_changes(stored, cache, monkeypatch):
-    mark_prepared(stored("prepared", 150))
+def test_prepared_runs_stay_and_take_no_ones_room_until_their_code_changes(stored, cache, monkeypatch):
+    mark_prepared(stored("prepared", 150), "forecast")
     stored("later", 30)
     assert left_after_eviction(cache) == ["later", "prepared"]
-    monkeypatch.setattr(eviction, "engine_digest", lambda: "another")
+    monkeypatch.setattr(eviction, "task_digest", lambda package: "another")
     assert left_after_eviction(cache) == ["later"]
 
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import engine
 from engine import InputError
-from engine.api import TASKS
 from engine.runs import recording
 from engine.runs.keeping import forget_prepared
 from engine.runs.store import Run
+from engine.runs.topics import TASKS, open_task
 
 FORMATS = Path(__file__).parents[1] / "formats"
 FIRST = FORMATS / "forecast-1.seqlab"
@@ -30,7 +30,7 @@ def rewritten(change):
 @pytest.mark.parametrize("task", TASKS)
 def test_a_file_of_format_1_opens_and_its_weights_give_its_scores(task):
     run = engine.open_run(FORMATS / f"{task}-1.seqlab")
-    with run.spec.open_task(run.source) as model:
+    with open_task(run.spec, run.source) as model:
         model.load(model.state() | run.checkpoint().state)
         assert model.evaluate() == pytest.approx(run.points[-1].metrics, rel=0.02, abs=0.02)
 
@@ -40,7 +40,7 @@ def test_a_file_of_format_1_on_a_users_text_keeps_its_vocabulary(task):
     """The text has Project Gutenberg's licence, Thai, Japanese and half-spaces, which now read otherwise."""
     files = [FORMATS / "own-rows.txt", FORMATS / "own-book.txt"]
     run = engine.open_run(FORMATS / f"own-{task}-1.seqlab", *files)
-    with run.spec.open_task(run.source) as model:
+    with open_task(run.spec, run.source) as model:
         model.load(model.state() | run.checkpoint().state)
         found, saved = (
             {k: v for k, v in m.items() if "bleu" not in k}

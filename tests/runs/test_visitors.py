@@ -10,7 +10,7 @@ import pytest
 
 from engine.forecasting.spec import ForecastSpec
 from engine.runs import records
-from engine.runs.housekeeping import clear_class, expire, move_earlier_work
+from engine.runs.housekeeping import delete_work, expire, move_earlier_work, of_unknown_role, students
 from engine.runs.store import Run
 from engine.runs.trainer import advance
 from engine.runs.visitors import Visitor
@@ -65,7 +65,7 @@ def test_a_term_away_costs_an_owner_only_runs_and_a_student_only_uploads_too(at_
 def test_clearing_a_class_spares_a_teacher_who_also_joined_as_a_student(at_work):
     teacher, student = at_work(as_student=False), at_work(as_student=True)
     teacher.arrive(as_student=True)
-    clear_class()
+    delete_work(students())
     assert (holdings(teacher), holdings(student)) == ([1, 1, 1, 1], [0, 0, 0, 0])
 
 
@@ -105,6 +105,46 @@ def test_processes_that_write_at_once_lose_nothing():
     writers = [subprocess.Popen([sys.executable, "-c", code, visitor.id, name], cwd=ROOT) for name in "abc"]
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     assert visitor.choices.read() == {f"{name}.{n}": n for name in "abc" for n in range(60)}
+
+
+def test_on_a_full_disk_a_first_answer_can_still_be_read_and_is_saved_once_there_is_room():
+    code = """
+import resource, signal, time
+from engine.runs.visitors import Visitor
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+answers, limits = Visitor.new().answers, resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+answers.write(dict(step=1))
+print(answers.read(), bool(answers.failure))
+resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+while answers.failure:
+    time.sleep(0.1)
+print(answers.read())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True, timeout=60)
+    assert printed == "{'step': 1} True\n{'step': 1}\n"
+
+
+def test_a_key_that_is_not_valid_text_does_not_stop_the_saving():
+    notes = Visitor.new().choices
+    notes.write({"student.\ud800": 1})
+    notes.write({"student.notes": "Mine."})
+    assert (len(notes._saved("student.")), notes.failure) == (2, None)
+
+
+def test_a_class_is_cleared_when_work_and_cache_share_a_folder(at_work, cache, monkeypatch):
+    monkeypatch.setenv("SEQLAB_WORK_DIR", str(cache))
+    class_ = [at_work(as_student=True) for _ in range(2)]
+    delete_work(students())
+    assert [holdings(student) for student in class_] == [[0, 0, 0, 0]] * 2
+
+
+def test_an_earlier_versions_visitor_has_no_role_until_they_return():
+    shutil.copytree(FIRST, (visitor := Visitor.new()).cache)
+    move_earlier_work()
+    assert (of_unknown_role(), students()) == ([visitor], [])
+    visitor.arrive(as_student=True)
+    assert (of_unknown_role(), students()) == ([], [visitor])
 
 
 def test_what_the_disk_refuses_is_named_kept_and_written_later(work, monkeypatch):

@@ -34,11 +34,11 @@ PIECES = [
 
 @pytest.mark.parametrize("how", WAYS, ids=str)
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
-def test_the_fast_path_equals_tokenising_the_whole_text(how, pieces):
+def test_the_fast_path_equals_tokenising_the_whole_text(config, pieces):
     text = "".join(pieces)
-    tokens = tokenise(text, how)
+    tokens = tokenise(text, config)
     assume(tokens)
-    corpus = encode_text(text, how)
+    corpus = encode_text(text, config)
     assert corpus.vocabulary.decode(corpus.ids) == tokens
     assert corpus.vocabulary.encode(tokens) == corpus.ids.tolist()
     assert dict(zip(corpus.vocabulary.tokens[1:], corpus.vocabulary.counts[1:], strict=True)) == Counter(
@@ -61,8 +61,8 @@ def test_ngram_counts_equal_a_counters(ids):
 
 
 @pytest.mark.parametrize("how", WAYS[2:], ids=str)
-def test_chinese_and_emoji_come_back_whole(how):
-    corpus = encode_text("学习🙂", how)
+def test_chinese_and_emoji_come_back_whole(config):
+    corpus = encode_text("学习🙂", config)
     assert "".join(corpus.vocabulary.decode(corpus.ids)) == "学习🙂"
 
 

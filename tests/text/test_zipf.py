@@ -72,11 +72,11 @@ def test_a_slur_keeps_its_rank_and_only_the_excerpt_avoids_it(monkeypatch):
 
 @pytest.mark.parametrize("cleaning", ["letters", "none"])
 def test_chinese_by_character_counts_no_blanks_and_english_does(saved, cleaning):
-    how = Tokenising(unit="characters", cleaning=cleaning)
-    chinese = survey(Source.from_file(saved("\u3000\u3000我的书，你的笔。他的猫！\n" * 9, "a.txt")), how)
+    config = Tokenising(unit="characters", cleaning=cleaning)
+    chinese = survey(Source.from_file(saved("\u3000\u3000我的书，你的笔。他的猫！\n" * 9, "a.txt")), config)
     assert chinese.curves[0].drawn[0] == (1, 27, "的")
     assert not any(token.isspace() for token in chinese.vocabulary.tokens)
-    assert survey(Source.from_file(saved("a b c d", "b.txt")), how).curves[0].drawn[0] == (1, 3, " ")
+    assert survey(Source.from_file(saved("a b c d", "b.txt")), config).curves[0].drawn[0] == (1, 3, " ")
 
 
 @pytest.mark.parametrize("letter", ["x", "я"])

@@ -7,8 +7,8 @@ from engine.runs.source import Source
 from engine.runs.trainer import advance
 from engine.text.search import Decoder, search
 from engine.translation.dataset import BOS, EOS, PAD
-from engine.translation.models import build
-from engine.translation.spec import MODELS, TranslationSpec
+from engine.translation.entries import MODELS
+from engine.translation.spec import TranslationSpec
 from engine.translation.task import batches, predictions
 
 GRAMMAR = Source("grammar-fr")
@@ -28,7 +28,7 @@ def spec(request):
 @pytest.fixture
 def model(spec):
     torch.manual_seed(0)
-    return build(spec, spec.dataset(GRAMMAR)).eval()
+    return spec.entry.build(spec, spec.dataset(GRAMMAR)).eval()
 
 
 def test_stepwise_equals_whole(model):
@@ -100,7 +100,7 @@ def test_the_controls_lose_what_they_leave_out():
     def outputs(without, source=SOURCE[:1], target=TARGET[:1]):
         spec = TranslationSpec.resolve(GRAMMAR, {"model": "transformer", "without": without})
         torch.manual_seed(0)
-        return build(spec, spec.dataset(GRAMMAR))(source, target)
+        return spec.entry.build(spec, spec.dataset(GRAMMAR))(source, target)
 
     torch.testing.assert_close(outputs("positions")[0], outputs("positions", SOURCE[:1].flip(1))[0])
     assert not torch.allclose(outputs("nothing")[0], outputs("nothing", SOURCE[:1].flip(1))[0], atol=1e-3)

@@ -10,7 +10,7 @@ from engine.runs.source import Source
 from engine.text.search import Searching, search
 from engine.text.sentences import for_reading, split_sentence
 from engine.translation.baselines import dictionary, nearest
-from engine.translation.dataset import EOS, PAD, UNK, Example, Preparing, gist, prepare
+from engine.translation.dataset import EOS, PAD, UNK, DataConfig, Example, gist, prepare
 from engine.translation.diagnostics import Inspector
 from engine.translation.scores import Scorer, alignment, length_groups, length_metric
 from engine.translation.spec import TranslationSpec
@@ -47,7 +47,7 @@ def test_without_attention_long_inputs_suffer():
     )
     shortest, *_, longest = (
         length_metric(*group)
-        for group in length_groups(prepare(Source("reverse"), Preparing(unit="characters")))
+        for group in length_groups(prepare(Source("reverse"), DataConfig(unit="characters")))
     )
     assert plain[longest] + 30 < min(plain[shortest], attending[longest])
 
@@ -66,7 +66,7 @@ def test_views_of_a_transformer_with_dropout():
     assert np.exp(head.scores[1, 4]) / np.exp(head.scores[1]).sum() == pytest.approx(head.weights[1, 4])
 
     whole = inspect(run)
-    deaf = whole.silencing(frozenset(("cross", 0, head) for head in range(4)))
+    deaf = whole.without_heads(frozenset(("cross", 0, head) for head in range(4)))
     assert deaf.translate("i sing .").target == deaf.translate("they will not open the door .").target
     assert whole.translate("the cat saw the dog").p == once.p
     assert whole.translate("cat " * 99).was_cut
@@ -81,7 +81,7 @@ def test_preparation_follows_the_book(saved):
     rows = [(f"Go\u202fto {n}, now!", "Va, va\u00a0!") for n in range(100)] + [
         ("go " * 9, "va") for _ in range(2)
     ]
-    dataset = prepare(own_pairs(saved, rows), Preparing(max_tokens=8))
+    dataset = prepare(own_pairs(saved, rows), DataConfig(max_tokens=8))
     assert dataset.source.vocabulary.tokens[:6] == ["<unk>", "<pad>", "<bos>", "<eos>", "go", "to"]
     assert dataset.prepared("Go to Oz!", dataset.source) == (
         ["go", "to", "oz", "!"],
@@ -96,7 +96,7 @@ def test_no_held_out_source_occurs_in_training_in_any_spelling(saved):
         for n in range(90)
         for stem, mark in [("Say", "."), ("say,", "!")]
     ]
-    dataset = prepare(own_pairs(saved, rows), Preparing(min_count=1))
+    dataset = prepare(own_pairs(saved, rows), DataConfig(min_count=1))
     trained = {gist(tokens) for tokens in dataset.source.spell(dataset.source.ids)}
     assert (len(dataset.heldout), dataset.pairs) == (9, 162)
     assert not trained & {gist(example.source) for example in dataset.heldout}
@@ -112,14 +112,14 @@ def test_long_sentences_get_a_batch_that_fits_in_memory(saved):
 
 def test_too_few_pairs_or_words_are_explained(saved):
     with pytest.raises(InputError, match="at least 20 different source sentences"):
-        prepare(own_pairs(saved, [("a b", "c")] * 50), Preparing())
+        prepare(own_pairs(saved, [("a b", "c")] * 50), DataConfig())
     with pytest.raises(InputError, match="Lower the minimum count to 1"):
-        prepare(own_pairs(saved, [(f"a{n}", f"b{n}") for n in range(50)]), Preparing())
+        prepare(own_pairs(saved, [(f"a{n}", f"b{n}") for n in range(50)]), DataConfig())
 
 
 def test_tatoeba_is_the_short_pairs_and_its_tokens_join_up_as_written(downloaded):
     source = Source(downloaded("tatoeba-fr"))
-    dataset, rows = prepare(source, Preparing()), load_pairs(source, PairReading()).rows
+    dataset, rows = prepare(source, DataConfig()), load_pairs(source, PairReading()).rows
     assert (len(rows), len(dataset.heldout), rows[0]) == (31_500, 1000, ("Go.", "Va !"))
     cut = sacrebleu.BLEU().tokenizer
     written = [cut(target.lower()) for _, target in rows]
@@ -129,7 +129,7 @@ def test_tatoeba_is_the_short_pairs_and_its_tokens_join_up_as_written(downloaded
 
 def test_a_translators_bleu_keeps_numbers_whole(saved):
     rows = [(f"line {n}", f"The price rose by {n}.5 percent last year.") for n in range(60)]
-    dataset = prepare(own_pairs(saved, rows), Preparing())
+    dataset = prepare(own_pairs(saved, rows), DataConfig())
     written = [["this" if token == "last" else token for token in one.target] for one in dataset.heldout]
     references = [rows[int(one.source[1])][1] for one in dataset.heldout]
     expected = sacrebleu.corpus_bleu([r.replace("last", "this") for r in references], [references])
@@ -145,7 +145,7 @@ def test_a_search_reports_the_probability_that_it_leaves_to_the_unknown_token(sa
 
 
 def test_scores_equal_sacrebleus_on_the_whole_set():
-    dataset = prepare(Source("grammar-zh"), Preparing())
+    dataset = prepare(Source("grammar-zh"), DataConfig())
     written = [example.target[n % 3 :] for n, example in enumerate(dataset.heldout)]
     texts, references = (
         [dataset.text(tokens) for tokens in side] for side in (written, [e.target for e in dataset.heldout])
@@ -172,7 +172,7 @@ def test_alignment_counts_content_words_and_the_reordered_among_them():
 
 
 def test_the_baselines_find_a_dictionary_and_a_known_sentence():
-    dataset = prepare(Source("grammar-fr"), Preparing())
+    dataset = prepare(Source("grammar-fr"), DataConfig())
     words = dictionary(dataset)[dataset.source.vocabulary.encode(["cat", "horses", "yesterday"])]
     assert dataset.target.vocabulary.decode(words) == ["chat", "chevaux", "hier"]
     known = dataset.source.ids[:20]

@@ -131,4 +131,4 @@ def test_a_classroom_prints_its_other_addresses_and_no_qr_code_into_a_file(monke
     assert printed.isascii()
     assert f"Students open  http://{SERVER}:8501  and" in printed
     assert "one of these:\n  http://192.168.64.1:8501\n\n" in printed
-    assert f"http://{HERE}:8501/classroom?code=" in printed
+    assert f"http://{SERVER}:8501/classroom?code=" in printed

@@ -1,5 +1,6 @@
 """Charts that any lab can use: named curves on two axes, and labelled bars."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,8 @@ from ui.charts import base
 from ui.charts.base import Range, Spec, Style, filled, layer, layout, stacked, styled
 from ui.language import _
 
-MODEL_COLOURS = {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE, "transformer": base.PINK}
+MODEL_COLOURS = defaultdict[str, str](lambda: base.VIOLET)  # for a model that someone has added
+MODEL_COLOURS |= {"rnn": base.ORANGE, "gru": base.GREEN, "lstm": base.BLUE, "transformer": base.PINK}
 MODEL_COLOURS |= {"seq2seq": base.ORANGE, "bahdanau": base.GREEN, "luong": base.BLUE}
 MODEL_COLOURS |= {"bert": base.BLUE, "gpt": base.PINK, "elmo": base.GREEN}
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from engine.markov.chain import Chain
 from engine.messages import N_
+from engine.nn.cells import Cell
 from ui.charts import base
 from ui.charts.heatmaps import grid_rows
 from ui.charts.svg import Drawing, label, tag
@@ -67,9 +68,9 @@ def chain_graph(chain: Chain) -> Drawing:
     )
 
 
-def cell_diagram(model: str, values: Mapping[str, float]) -> Drawing:
+def cell_diagram(cell: Cell, values: Mapping[str, float]) -> Drawing:
     """One unit at one step. Gates are orange, the candidate green, and states blue."""
-    if model == "lstm":
+    if cell.has_cell_state:
         boxes = [
             (70, 60, "Cₜ₋₁", "cell before"), (190, 200, "F", "forget"), (310, 200, "I", "input"),
             (430, 200, "C̃", "candidate"), (500, 60, "Cₜ", "cell"), (690, 200, "O", "output"),
@@ -85,7 +86,7 @@ def cell_diagram(model: str, values: Mapping[str, float]) -> Drawing:
             "M370 107V82",
         ]
         wires += ["M388 60H446", "M550 60H576", "M640 60H668", "M690 172V82", "M708 60H736"]
-    elif model == "gru":
+    elif cell.keep_gate:
         boxes = [(70, 60, "Hₜ₋₁", "hidden before"), (250, 200, "Z", "update"), (770, 200, "R", "reset")]
         boxes += [(560, 200, "H̃", "candidate"), (770, 60, "Hₜ", "hidden")]
         signs = [(250, 60, "×"), (400, 200, "1 − Z"), (480, 125, "×"), (480, 60, "+")]

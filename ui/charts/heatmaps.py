@@ -146,10 +146,13 @@ def glance(
                 tip(_("Layer {layer}, head {head}", layer=layer + 1, head=n + 1)),
                 tag("rect", class_="ground", **box),
                 _pixels(head.weights, **box),
-                tag("path", d=f"M0 0l{side} {side}m0 -{side}L0 {side}", stroke=RED, stroke_width=3)
-                * (name in off),
-                tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **box) * (name == chosen),
-                label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint") * (not is_grid),
+                (
+                    tag("path", d=f"M0 0l{side} {side}m0 -{side}L0 {side}", stroke=RED, stroke_width=3)
+                    if name in off
+                    else ""
+                ),
+                (tag("rect", fill="none", stroke=ORANGE, stroke_width=3, **box) if name == chosen else ""),
+                ("" if is_grid else label(f"{layer + 1}·{n + 1}", side / 2, side + 11, class_="faint")),
             ]
             at = f"translate({left + place % across * step:.1f} {y + 22 + place // across * fall:.1f})"
             parts.append(tag("g", *tile, transform=at, data_pick=f"{kind} {layer} {n}"))
@@ -178,7 +181,7 @@ def summed_strips(
         for n, token in enumerate(tokens)
     ]
     for row, (name, notes, vectors) in enumerate([*terms, (total[0], [""] * len(tokens), total[1])]):
-        y, sign = 42 + row * fall, "=" if row == len(terms) else "+" * (row > 0)
+        y, sign = 42 + row * fall, "=" if row == len(terms) else ("+" if row > 0 else "")
         parts.append(label(f"{sign} {name}", left - 10, y + high / 2, "end", class_="bold"))
         for n, (note, vector) in enumerate(zip(notes, vectors[:, :STRIP_FEATURES], strict=True)):
             box = {"x": left + n * step + 3, "y": y, "width": step - 6, "height": high}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.language.spec import MODELS
+from engine.language.entries import MODELS
 from engine.messages import N_
 from ui.charts import base
 from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
@@ -31,7 +31,7 @@ def perplexity_chart(
         return frame.curve(f"{part}_perplexity", clock)
 
     lines: dict[Style, Any] = {
-        (_(MODELS[model]), MODEL_COLOURS[model], SOLID): curve(frame, "heldout")
+        (_(MODELS[model].label), MODEL_COLOURS[model], SOLID): curve(frame, "heldout")
         for model, frame in runs.items()
     }
     model, own = next(iter(runs.items()))

@@ -38,7 +38,7 @@ def weights_diagram(points: Points, kernel: str, width: float) -> Drawing:
     queries = grid(ROWS)
     weights = points.weights(queries, kernel, width)
     rows, columns = (
-        [f"{x:.1f}" * (n % (len(xs) // 5 + 1) == 2 % len(xs)) for n, x in enumerate(xs)]
+        [(f"{x:.1f}" if n % (len(xs) // 5 + 1) == 2 % len(xs) else "") for n, x in enumerate(xs)]
         for xs in (queries, points.x)
     )
     titles = (_("Query x"), _("Keys, in order of x"))

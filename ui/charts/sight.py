@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.contextual.records import Compared, Input
+from engine.contextual.entries import PretrainEntry
+from engine.contextual.records import Input, WordComparison
 from ui.charts.base import ORANGE
 from ui.charts.svg import Drawing, label, tag, text_width
 
@@ -13,9 +14,9 @@ MOST_LEFT = 200  # pixels before the word
 
 class Sight(NamedTuple):
     title: str
-    kind: str
+    entry: PretrainEntry
     colour: str
-    compared: Compared
+    compared: WordComparison
 
 
 class Word(NamedTuple):
@@ -44,7 +45,7 @@ def sight_lines(sights: Sequence[Sight]) -> Drawing:
 def _line(words: list[Word], sight: Sight, y: float, up: int) -> Iterator[str]:
     own = next(n for n, word in enumerate(words) if not word.side)
     for n, word in enumerate(words):
-        is_read, wide = word.side <= 0 or sight.kind != "gpt", _width(word.text) - 3
+        is_read, wide = word.side <= 0 or not sight.entry.is_causal, _width(word.text) - 3
         colour = sight.colour if word.is_known else ORANGE
         yield tag(
             "rect", x=word.middle - wide / 2, y=y - LINE / 2 + 1, width=wide, height=LINE - 2, rx=5,
@@ -52,10 +53,17 @@ def _line(words: list[Word], sight: Sight, y: float, up: int) -> Iterator[str]:
             stroke=None if word.is_known else colour, stroke_dasharray="3 2",
         )  # fmt: skip
         yield label(
-            word.text, word.middle, y, room=wide, class_="bold" if n == own else "faint" * (not is_read)
+            word.text,
+            word.middle,
+            y,
+            room=wide,
+            class_="bold" if n == own else ("faint" if not is_read else ""),
         )
         if word.side and is_read:
-            end, edge = words[n - word.side if sight.kind == "elmo" else own].middle, y + up * (LINE / 2 - 1)
+            end, edge = (
+                words[own if sight.entry.has_attention else n - word.side].middle,
+                y + up * (LINE / 2 - 1),
+            )
             bow = edge + up * min(2 * ARCH - 4, 10 + abs(end - word.middle) / 8)
             arch = f"M{word.middle:.0f} {edge}Q{(word.middle + end) / 2:.0f} {bow:.0f} {end:.0f} {edge}"
             yield tag("path", d=arch, fill="none", stroke=sight.colour, stroke_width=1.5, stroke_opacity=0.8)

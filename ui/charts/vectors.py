@@ -56,7 +56,14 @@ def flat_map(words: list[str], points: list[list[float]], colours: list[str], ma
         if all(abs(spot.real - other.real) > 75 or abs(spot.imag - other.imag) > 15 for other in taken):
             taken.append(spot)
             labels.append(
-                label(words[n], spot.real + 6, spot.imag, "start", room=100, class_="bold" * (n in marked))
+                label(
+                    words[n],
+                    spot.real + 6,
+                    spot.imag,
+                    "start",
+                    room=100,
+                    class_=("bold" if n in marked else ""),
+                )
             )
     rows = [["word", *"xyz"[: len(points[0])]], *([word, *p] for word, p in zip(words, points, strict=True))]
     return Drawing(960, 600, rays + dots + labels, lambda: rows)

@@ -24,7 +24,8 @@ def open_room(options: Namespace) -> list[str]:
     os.environ["SEQLAB_MEGABYTES"] = str(UPLOAD_MEGABYTES)  # the workers inherit it
 
     here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.address, options.address)
-    teachers = url if parts.scheme == "https" else f"http://{with_port(here, options.port)}{parts.path}"
+    is_private = parts.scheme == "https" or parts.hostname in own  # when it is opened on this computer
+    teachers = url if is_private else f"http://{with_port(here, options.port)}{parts.path}"
     others = [] if options.url else [address for address in own[1:] if not is_loopback(address)]
     _announce(room, teachers, [f"http://{with_port(address, options.port)}" for address in others])
     hosts = dict.fromkeys([parts.hostname, *own, here, "localhost", "127.0.0.1"])

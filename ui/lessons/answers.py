@@ -9,7 +9,7 @@ from engine.messages import C_, InputError
 from ui.labs import BY_PATH, LABS
 from ui.language import _, language
 from ui.lessons.files import Lesson, lessons
-from ui.memory import recall, visitor
+from ui.memory import recall, visitor, writer
 from ui.scene import Fact
 from ui.sharing.hand_in import Section, Snapshot
 
@@ -42,7 +42,7 @@ def answer_to(lesson: Lesson, number: int) -> Answer | None:
 
 
 def keep(lesson: Lesson, number: int, answer: Answer) -> None:
-    visitor().answers.write({_key(lesson, lesson.steps[number].identity): answer.model_dump()})
+    writer().answers.write({_key(lesson, lesson.steps[number].identity): answer.model_dump()})
 
 
 def prediction_key(lesson: Lesson, number: int) -> str:

@@ -10,7 +10,8 @@ from engine.messages import InputError
 from engine.runs.visitors import Visitor
 from ui.language import _
 from ui.lessons.answers import Answer
-from ui.memory import WORK, visitor
+from ui.lessons.notes import NOTES, joined
+from ui.memory import WORK, visitor, writer
 from ui.widgets import is_withheld
 
 FORMAT = 1
@@ -41,7 +42,7 @@ def carry() -> None:
         return
     label = _("Add the work from such a file")
     if file := st.file_uploader(label, key="work-file", max_upload_size=MOST_MEGABYTES):
-        count = add(own, file.getvalue())
+        count = add(writer(), file.getvalue())
         st.success(_("The file's work is here now. Lesson steps in it: {count:,}.", count=count))
 
 
@@ -58,9 +59,7 @@ def add(own: Visitor, content: bytes) -> int:
         for key, value in work.choices.items()
         if key.startswith(WORK) and choices.get(key, "") == ""
     }
-    here, brought = (str(notes.get("student.notes", "")) for notes in (choices, work.choices))
-    if here and brought not in here:
-        new["student.notes"] = brought if here in brought else f"{here}\n\n{brought}"
+    new[NOTES] = joined(*(str(notes.get(NOTES, "")) for notes in (choices, work.choices)))
     own.choices.write(new)
     own.answers.write({key: one.model_dump() for key, one in work.answers.items() if key not in answers})
     return len(work.answers)

@@ -82,7 +82,7 @@ def prepare(paths: list[str]) -> int:
 def _keep_runs() -> None:
     for run in scheduler().runs():
         if run.finished and run.is_on_disk:
-            mark_prepared(run.folder)
+            mark_prepared(run.folder, run.spec.task)
 
 
 def _page(lab: Lab, start: Callable[[], None], check: Callable[[], None]) -> None:

@@ -51,7 +51,7 @@ class Pins:
 
     def set(self, spec: Spec, *, pinned: bool) -> None:
         if pinned != (spec in self.specs):
-            specs = [pin for pin in self.specs if pin != spec] + [spec] * pinned
+            specs = [pin for pin in self.specs if pin != spec] + ([spec] if pinned else [])
             remember(self.name, [pin.model_dump() for pin in specs[:MAX_PINS]])
 
     def show(self) -> None:
@@ -81,4 +81,4 @@ class Pins:
             ):
                 continue
             parts.append(shown(pin, field, value))
-        return ", ".join(parts[:3]) + "…" * (len(parts) > 3)
+        return ", ".join(parts[:3]) + ("…" if len(parts) > 3 else "")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.messages import PassingError
+from engine.messages import TransientError
 from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
 from engine.runs.spec import Spec
@@ -30,7 +30,7 @@ def open_recording(spec: Spec, source: Source) -> None:
         if spec.among(manifest.spec) != spec or [data.id for data in manifest.data] != source.ids:
             reopen(recording="")
             if not opened().get("touched"):
-                raise PassingError(
+                raise TransientError(
                     "This run file's settings cannot be used here. Trying again trains a new run."
                 )
             return

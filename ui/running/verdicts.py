@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from engine.doctor.criteria import CRITERIA, background
+from engine.doctor.criteria import background
 from engine.doctor.verdicts import VERDICTS, Verdict, examine
 from engine.runs.spec import Spec
 from engine.runs.store import Run
+from engine.runs.topics import find_topic
 from ui.controls import Choices
 from ui.fields import shown
 from ui.language import _, say
@@ -17,7 +18,7 @@ def consult(run: Run, stage: Stage) -> Verdict | None:
     """None until a worker has scored the baselines."""
     if not (known := stage.meanwhile(background, run.handle)):
         return None
-    verdict, score = examine(run, known), CRITERIA[run.spec.task].score
+    verdict, score = examine(run, known), find_topic(run.spec.task).criteria.score
     baselines = {name.replace("-", "_"): metrics for name, metrics in known.baselines.items()}
     note(
         verdict=verdict.name, **{f"baseline_{name}": m[score] for name, m in baselines.items() if score in m}

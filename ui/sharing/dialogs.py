@@ -9,9 +9,11 @@ import yaml
 
 from engine.messages import C_
 from engine.runs.recording import packed
+from ui.classroom.privacy import must_withhold
 from ui.classroom.room import room
 from ui.language import _, language, plainly
 from ui.lessons.answers import lesson_sections
+from ui.lessons.notes import notes_box
 from ui.memory import catch_up, is_teacher, recall
 from ui.scene import Figure, scene
 from ui.serving.waiting import awaited
@@ -112,8 +114,7 @@ def write_hand_in() -> None:
     if not st.session_state.get("hand-in.make"):
         if not is_withheld():
             text_box(_("Your name"), "student.name", "", max_chars=100)
-        notes = recall("student.notes", "", bool)  # those of two browsers may have been joined
-        text_box(_("What you found"), "student.notes", "", max_chars=max(10_000, len(notes)), height=130)
+        notes_box()
         st.caption(
             _(
                 "It holds your predictions and results. Lesson steps so far: {count}.",
@@ -127,6 +128,7 @@ def write_hand_in() -> None:
     if lab and recall("student.view", True):
         sections.append(hand_in.Section(_("{lab}: my own experiment", lab=_(lab.title)), snapshot()))
     name, notes = (recall(f"student.{key}", "", bool) for key in ("name", "notes"))
+    name = "" if must_withhold() else name
     about = [(_("Your name"), name), (_("Date"), date.today().isoformat()), (_("What you found"), notes)]
     st.text("\n".join([name, *(section.title for section in sections)]))
     written = partial(

@@ -75,7 +75,8 @@ def page(
                 f"<figcaption>{_prose(picture.caption)}</figcaption></figure>"
             )
         listed = " · ".join(f"{escape(label)}: <b>{escape(value)}</b>" for label, value in shot.settings)
-        parts.append(f'<p><small class="typed">{escape(settings)} — {listed}</small></p>')
+        if listed:
+            parts.append(f'<p><small class="typed">{escape(settings)} — {listed}</small></p>')
     return (
         f'<!doctype html><html lang="{language}"><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
@@ -93,4 +94,4 @@ def _table(pairs: Iterable[tuple[str, str]]) -> str:
     rows = "".join(
         f"<tr><th>{escape(label)}</th><td>{escape(value)}</td></tr>" for label, value in pairs if value
     )
-    return f"<table>{rows}</table>" * bool(rows)
+    return f"<table>{rows}</table>" if rows else ""

@@ -14,7 +14,7 @@ def script(run: Run) -> str:
         "run = engine.train(",
         f"    {run.spec.task!r},",
         *(
-            f"    {name}={one.name or one.id!r}," + "  # put your file's path here" * bool(one.path)
+            f"    {name}={one.name or one.id!r}," + ("  # put your file's path here" if one.path else "")
             for name, one in named.items()
         ),
         *(f"    {name}={value!r}," for name, value in settings.items()),

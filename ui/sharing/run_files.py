@@ -1,31 +1,18 @@
 """Opening a saved run in the lab that it came from."""
 
-from typing import Any
-
 import streamlit as st
 
 from engine.messages import InputError
 from ui.labs import BY_PATH
 from ui.language import _
-from ui.memory import visitor
+from ui.memory import visitor, writer
 from ui.sharing.views import enter
 from ui.widgets import is_withheld
-lazy from engine.api import find_task  # the home page does without these
 lazy from engine.runs.recording import read_manifest
+lazy from engine.runs.topics import find_topic  # the home page does without these
 lazy from ui.sharing.links import View
 
 KEPT = 3  # run files, for each visitor
-# For a run from the command line: its lab, what follows the lab's key in that of its choices, and a view.
-HOMES: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "forecast": ("forecasting", "", {}),
-    "language-model": ("recurrent", "", {}),
-    "recall": ("gradients", "", {}),
-    "translation": ("translation", "", {}),
-    "kernel-regression": ("attention", "", {}),
-    "word-vectors": ("word-vectors", "", {}),
-    "pretrain": ("context", "", {"context.mode": "pretraining"}),
-    "fine-tune": ("context", ".transfer", {"context.mode": "transfer"}),
-}
 
 
 def offer_to_open() -> None:
@@ -39,15 +26,17 @@ def offer_to_open() -> None:
 
 
 def _enter(name: str, content: bytes) -> str:
-    source = visitor().upload("run", name, content)
+    source = writer().upload("run", name, content)
     try:
         assert source.path
         manifest = read_manifest(source.path)
-        find_task(manifest.task).spec_class()(**manifest.spec)
-        lab, ending, values = HOMES[manifest.task]
-        key = BY_PATH[lab].store + ending
+        topic = find_topic(manifest.task)
+        topic.spec(**manifest.spec)
+        lab, store = topic.lab, BY_PATH[topic.lab].store
+        values = {f"{store}.mode": topic.mode} if topic.mode else {}
+        key = f"{store}.{topic.mode}" if len(manifest.data) > 1 else store  # the lab's own key is its base's
         sources = dict(
-            zip([f"{key}.source", "context.source"], [data.id for data in manifest.data], strict=False)
+            zip([f"{key}.source", f"{store}.source"], [data.id for data in manifest.data], strict=False)
         )
         spec = {field: value for field, value in manifest.spec.items() if field != "data"}
         files = {data.id: data.name for data in manifest.data if data.name}

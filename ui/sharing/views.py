@@ -28,7 +28,9 @@ def enter(view: View, origin: str, *, recording: str = "") -> None:
     """`origin` is "link", "lesson" or "file". A `recording` is the hash of an uploaded run."""
     lab = BY_PATH[view.lab]
     before = choices().get(f"opened.{lab.path}", {"touched": True})
-    earlier = [*before.get("earlier", []), *[_values(lab)] * before.get("touched", False)][-REMEMBERED:]
+    earlier = [*before.get("earlier", []), *([_values(lab)] if before.get("touched", False) else [])][
+        -REMEMBERED:
+    ]
     asked = view.model_dump(include={"specs", "step", "files", "locks"})
     details = {
         "origin": origin,
@@ -64,7 +66,8 @@ def say_origin() -> None:
         }
         with st.sidebar.container(gap=None):
             st.caption(
-                f"{origins[details['origin']]} " + _("Some controls are locked.") * bool(details["locks"])
+                f"{origins[details['origin']]} "
+                + (_("Some controls are locked.") if details["locks"] else "")
             )
             st.button(
                 _("Back to my own settings"),

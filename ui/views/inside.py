@@ -13,12 +13,12 @@ from ui.views.heads import Heads
 from ui.views.tokens import show_heatmap, show_surprise, show_values
 from ui.views.writing import typed
 from ui.widgets import number, slider, switch
-lazy from engine.language.diagnostics import Inside, Inspector
+lazy from engine.language.diagnostics import Inspector, Trace
 
 
-def read_sentence(source: Source, inspector: Inspector) -> Inside:
+def read_sentence(source: Source, inspector: Inspector) -> Trace:
     example = inspector.dataset.example(80 if inspector.dataset.is_alphabetic else 24)
-    inside = inspector.read(text := typed(_("A sentence to read"), "recurrent.sentence", source, example))
+    inside = inspector.trace(text := typed(_("A sentence to read"), "recurrent.sentence", source, example))
     say_if_cut(inspector, text, len(inside.tokens))
     return inside
 
@@ -28,7 +28,7 @@ def say_if_cut(inspector: Inspector, text: str, most: int) -> None:
         st.markdown(f":small[{unread((), most)}]")
 
 
-def pick_unit(inside: Inside, name: str) -> tuple[int, int]:
+def pick_unit(inside: Trace, name: str) -> tuple[int, int]:
     layers, units = len(inside.layers), inside.layers[0][name].shape[1]
     layer = number(_("Layer"), f"recurrent.layer.{layers}", 1, layers, layers, width=130) if layers > 1 else 1
     return layer - 1, number(_("Unit"), f"recurrent.unit.{units}", 0, units - 1, 0, width=150)
@@ -85,15 +85,16 @@ def gates(source: Source, inspector: Inspector) -> None:
 
 
 def one_cell(source: Source, inspector: Inspector) -> None:
-    inside, model = read_sentence(source, inspector), inspector.spec.model
+    inside, cell = read_sentence(source, inspector), inspector.spec.entry.cell
+    assert cell
     count = len(inside.tokens)
     with st.container(horizontal=True, gap="medium"):
         layer, unit = pick_unit(inside, "hidden")
         time = slider(_("Token"), f"recurrent.time.{count}", 1, count, min(count, 8)) - 1
     values = inside.cell(layer, time, unit)
-    picture("unit", _("One cell"), cell_diagram(model, values))
+    picture("unit", _("One cell"), cell_diagram(cell, values))
     read = verbatim(visible(inspector.dataset.joint.join(inside.tokens[max(0, time - 11) : time + 1])))
-    if model == "rnn":
+    if not cell.keep_gate:
         notice(
             _(
                 "After {read}, the unit is written afresh as **{value:z.2f}**. It has no gate with which to "
@@ -108,13 +109,13 @@ def one_cell(source: Source, inspector: Inspector) -> None:
                 "After {read}, the unit keeps **{share:.0%}** of its old state. The gates and the candidate "
                 "are computed from the token and the whole hidden state.",
                 read=read,
-                share=values["forget" if model == "lstm" else "update"],
+                share=values[cell.keep_gate],
             )
         )
 
 
 def find_unit(source: Source, inspector: Inspector) -> None:
-    has_letters = inspector.dataset.how.unit == "characters"
+    has_letters = inspector.dataset.config.unit == "characters"
     offered = {name: label for name, label in FEATURES.items() if name != "word" or has_letters}
     feature = switch(_("Feature"), "recurrent.feature", offered)
     found = inspector.find_unit(feature)

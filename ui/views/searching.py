@@ -26,23 +26,23 @@ class Searches:
     def __init__(
         self,
         problem: Problem,
-        how: Searching,
+        config: Searching,
         join: Callable[[list[str]], str],
         find: Callable[[int], Search],
         greedy: Search | None = None,
     ) -> None:
         """`find` searches with a beam of the given width."""
-        self.problem, self.how, self.join, self.find = problem, how, join, find
-        self.greedy, self.beam = greedy or find(1), find(how.width)
+        self.problem, self.config, self.join, self.find = problem, config, join, find
+        self.greedy, self.beam = greedy or find(1), find(config.width)
         self.named: dict[str, Search | None] = {
             _("Greedy"): self.greedy,
-            _("Beam of {width}", width=how.width): self.beam,
-            _("Exhaustive"): exhaustive(problem, how.alpha) if isinstance(problem, Decoder) else None,
+            _("Beam of {width}", width=config.width): self.beam,
+            _("Exhaustive"): exhaustive(problem, config.alpha) if isinstance(problem, Decoder) else None,
         }
 
     @classmethod
-    def of(cls, decoder: Decoder, how: Searching, join: Callable[[list[str]], str]) -> Searches:
-        return cls(decoder, how, join, cache(lambda width: search(decoder, width, how.alpha)))
+    def of(cls, decoder: Decoder, config: Searching, join: Callable[[list[str]], str]) -> Searches:
+        return cls(decoder, config, join, cache(lambda width: search(decoder, width, config.alpha)))
 
     def text(self, node: Node) -> str:
         return self.join(self.problem.spell(self.problem.prompt + node.tokens))
@@ -114,7 +114,7 @@ class Searches:
             ":orange[**greedy**] is outlined where it differs. A sequence finishes with its end token or at "
             "step T, and then keeps its place in the beam."
         )
-        order = _("Under each token: probability · total ln P · score.") * roomy
+        order = _("Under each token: probability · total ln P · score.") if roomy else ""
         if self.problem.prompt:
             order += " " + _("The prefix is given, so it counts in neither the probability nor the length.")
         prefix, barred = max(self.beam.barred.items(), key=lambda item: item[1])
@@ -166,7 +166,7 @@ class Searches:
         table(self._headings(), [self._row(node) for node in ranking])
         likeliest = max(ranking, key=lambda node: node.total)
         told = [
-            _("The score is ln P, divided by L to the power {alpha:g}.", alpha=self.how.alpha),
+            _("The score is ln P, divided by L to the power {alpha:g}.", alpha=self.config.alpha),
             _("Here the likeliest sequence wins it too.")
             if likeliest is self.beam.best
             else _("With α = 0, the shorter {text} would win.", text=verbatim(self.text(likeliest))),

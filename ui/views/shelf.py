@@ -25,7 +25,7 @@ def pick_model(label: str, name: str, *, kinds: Iterable[str] = ("bert", "gpt"))
     model_scheduler().warm("engine.contextual.published.reader")
     models = {key: model for key, model in shelf().items() if model.kind in kinds}
     first = next((key for key, model in models.items() if model.folder(weights=True)), next(iter(models)))
-    labels = {key: title(model) + " /" * (not model.revision) for key, model in models.items()}
+    labels = {key: title(model) + (" /" if not model.revision else "") for key, model in models.items()}
     remember(name, chosen := pick(label, name, labels, first))  # a later download must not change it
     if credit := models[chosen].credit:
         st.caption(_(credit))

@@ -65,7 +65,7 @@ def show_tokens(tokens: Sequence[str], unknown: Container[str]) -> None:
     """Neighbouring tokens get different colours, and `unknown` ones are underlined."""
     colours = [
         _rgba(TOKEN_COLOURS[n % len(TOKEN_COLOURS)], 0.42)
-        + ";text-decoration:underline wavy" * (token in unknown)
+        + (";text-decoration:underline wavy" if token in unknown else "")
         for n, token in enumerate(tokens)
     ]
     _passage([token.replace(" ", "␣") for token in tokens], colours, [""] * len(tokens), "<wbr>")
@@ -75,7 +75,7 @@ def show_heatmap(tokens: Sequence[str], grid: NDArray[np.float32], marked: int) 
     """A column a token and a row a unit, with colours that saturate at ±1. Unit `marked` is outlined."""
     picture, meaning = shaded(grid.T, ORANGE, BLUE), _("Each unit at each token")
     names, scale = [visible(token) for token in tokens], max(1, grid.shape[1] // 20)
-    units = [str(unit) * (unit % scale == 0) for unit in range(grid.shape[1])]
+    units = [(str(unit) if unit % scale == 0 else "") for unit in range(grid.shape[1])]
 
     def drawn() -> Drawing:
         found = matrix(grid.T, units, names, size=(max(600, 16 * len(names)), 420), titles=(_("Unit"), ""))

@@ -30,7 +30,7 @@ def positions() -> None:
     p, turn, (left, middle, right) = parts.encoding(), parts.rotation(pair, shift), st.columns(3)
     with left:
         rows, columns = (
-            [str(n) * (n % every == 0) for n in range(count)]
+            [(str(n) if n % every == 0 else "") for n in range(count)]
             for count, every in zip(p.shape, (10, 4), strict=True)
         )
         picture(

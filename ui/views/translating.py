@@ -11,7 +11,7 @@ from engine.data.pairs import PairReading
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 from engine.translation.baselines import baselines
-from engine.translation.dataset import Dataset, Preparing, prepare
+from engine.translation.dataset import DataConfig, Dataset, prepare
 from engine.translation.spec import TranslationSpec
 from ui.charts.learning import BASELINES
 from ui.controls import Choices
@@ -41,7 +41,7 @@ class Bench:
     @property
     def pins(self) -> Pins:
         return Pins(
-            self.choices.name, self.spec, same=set(Preparing.model_fields) - {"min_count", "first_pairs"}
+            self.choices.name, self.spec, same=set(DataConfig.model_fields) - {"min_count", "first_pairs"}
         )
 
     @property
@@ -56,7 +56,7 @@ class Bench:
         return Inspector.of(frame.run, frame.position, self.dataset)
 
     def baselines(self, stage: Stage) -> dict[str, Metrics]:
-        return stage.meanwhile(baselines, self.source, self.dataset.how) or {}
+        return stage.meanwhile(baselines, self.source, self.dataset.config) or {}
 
     def sentence(self) -> str:
         """The text to translate, which is the same in every lab, and a button for a held-out one."""
@@ -82,12 +82,15 @@ def open_bench(lab: str, defaults: Mapping[str, Any], fields: Iterable[str]) -> 
         wanted = {**defaults, **choices.values}
         draft = TranslationSpec(**wanted)
         choices.controls(draft, *fields)
-        how, for_files = TranslationSpec.preparing(source, wanted), ["unit", "min_count"] * bool(source.path)
-        choices.controls(how, *for_files)
-    every = ["layers", *["heads"] * (draft.model == "transformer"), *ADVANCED]
+        config, for_files = (
+            TranslationSpec.data_config(source, wanted),
+            (["unit", "min_count"] if source.path else []),
+        )
+        choices.controls(config, *for_files)
+    every = ["layers", *(["heads"] if draft.entry.has_heads else []), *ADVANCED]
     more = [field for field in every if field not in fields + for_files]
-    with choices.mending(draft.but(**how.model_dump()), *more):
-        dataset = _open_pairs(choices, source, how)
+    with choices.mending(draft.but(**config.model_dump()), *more):
+        dataset = _open_pairs(choices, source, config)
         spec = TranslationSpec.suited_to(dataset, source, wanted)
     choices.finish(spec, *more)
     return Bench(source, dataset, choices, wanted, spec)
@@ -116,9 +119,9 @@ def remarks(translation: Translation) -> str:
     return unread(translation.unknown, len(translation.source) if translation.was_cut else 0)
 
 
-def _open_pairs(choices: Choices, source: Source, how: Preparing) -> Dataset:
-    read = partial(prepared, _("Reading the pairs…"), prepare, source, how)
-    dataset = read_table(choices, source, how.part(PairReading), read)
+def _open_pairs(choices: Choices, source: Source, config: DataConfig) -> Dataset:
+    read = partial(prepared, _("Reading the pairs…"), prepare, source, config)
+    dataset = read_table(choices, source, config.part(PairReading), read)
     facts = _(
         "{pairs:,} training pairs and {heldout:,} held-out sentences. Vocabularies of {source:,} and "
         "{target:,}.",

@@ -7,8 +7,9 @@ import numpy as np
 import streamlit as st
 
 from engine.embeddings import toy
+from engine.embeddings.entries import MODELS
 from engine.embeddings.space import normalised
-from engine.embeddings.spec import MODELS, OBJECTIVES
+from engine.embeddings.spec import OBJECTIVES
 from engine.embeddings.toy import Toy
 from engine.embeddings.weighting import glove_weight, keep_chances, noise_chances
 from engine.messages import N_
@@ -49,9 +50,11 @@ def workings() -> None:
 def one_update(text: str, corpus: Toy) -> None:
     count = len(corpus.ids)
     with st.container(horizontal=True, gap="large"):
-        model = switch(_("Model"), "vectors.toy.model", {name: MODELS[name] for name in ("skipgram", "cbow")})
+        model = switch(
+            _("Model"), "vectors.toy.model", {name: MODELS[name].label for name in ("skipgram", "cbow")}
+        )
         place = slider(_("Centre word"), f"vectors.toy.place.{count}", 1, count, min(3, count)) - 1
-    found = computed(_("Taking one step…"), toy.one_update, text, place, model == "cbow")
+    found = computed(_("Taking one step…"), toy.one_update, text, place, MODELS[model].predicts_centre)
     tones = ["alarm" if n == place else "good" if n in found.context else "faint" for n in range(count)]
     chips((corpus.words[word] for word in corpus.ids), tones=tones)
     inputs = " ".join(verbatim(corpus.words[word]) for word in found.inputs)

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.language.dataset import Dataset, Preparing, prepare
+from engine.language.dataset import DataConfig, Dataset, prepare
 from engine.language.sampling import Sample, Sampling
 from engine.runs.source import Source
 from ui.controls import Choices
@@ -16,11 +16,11 @@ from ui.serving.waiting import prepared
 from ui.widgets import text_box
 
 
-def open_text(choices: Choices, source: Source, how: Preparing) -> Dataset:
+def open_text(choices: Choices, source: Source, config: DataConfig) -> Dataset:
     """The prepared text. The sidebar gets its controls, and says what the models will read."""
     with st.sidebar:
-        choices.controls(how, "unit", "cleaning")
-    dataset = prepared(_("Reading the text…"), prepare, source, how)
+        choices.controls(config, "unit", "cleaning")
+    dataset = prepared(_("Reading the text…"), prepare, source, config)
     facts = _(
         "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "
         "unknown.",

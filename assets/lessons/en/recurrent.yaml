@@ -14,7 +14,7 @@ steps:
     claim: 14 < heldout_perplexity < 23
     explanation: >-
       It is **{heldout_perplexity:.1f}**: as unsure as if it were choosing among that many equally likely
-      letters. Press *Play*, and watch spaces come first, then short words.
+      letters. (*Uniform* is 29, since it also counts one token for anything unknown.) Press *Play*, and watch spaces come first, then short words.
     formula: H_t = \tanh(X_t W_{xh} + H_{t-1} W_{hh} + b)
 
   - question: After its short training, how does the LSTM compare with a bigram, which sees one letter?

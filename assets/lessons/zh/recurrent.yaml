@@ -1,13 +1,13 @@
 format: 1
 title: 网络记住了什么
 steps:
-  - translates: "18663b41"
+  - translates: "84517172"
     question: 还没训练时，网络只知道每个字母有多常见。与在 28 个符号中瞎猜相比，它的困惑度……
     choices:
       - 一样
       - 低一些
       - 接近 1
-    explanation: 困惑度是 **{heldout_perplexity:.1f}**，相当于在这么多个等可能的字母中做选择。点击“播放”，先会看到空格出现，然后是短词。
+    explanation: 困惑度是 **{heldout_perplexity:.1f}**，相当于在这么多个等可能的字母中做选择。（均匀分布是 29，因为它还算上了一个表示未知符号的词元。）点击“播放”，先会看到空格出现，然后是短词。
 
   - translates: "c3532455"
     question: 短暂训练之后，LSTM 与只看一个字母的二元语法相比如何？

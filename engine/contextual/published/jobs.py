@@ -10,7 +10,7 @@ import regex
 
 from engine.contextual.published.shelf import MOST_BYTES, Published
 from engine.contextual.records import Input, Piece
-from engine.embeddings.scores import Exam
+from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Space, Words
 from engine.messages import InputError
 from engine.runs.task import Metrics
@@ -64,7 +64,7 @@ class Searched:
         return Problem(spell, self.size, self.steps, self.end)
 
 
-def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searched:
+def searched(model: Published, prefix: str, steps: int, config: Searching) -> Searched:
     reader = opened(model)
     typed = reader.frame_around(prefix.rstrip(), [], "")
     if not typed.pieces:
@@ -78,7 +78,7 @@ def searched(model: Published, prefix: str, steps: int, how: Searching) -> Searc
 
     prompt, size, end = tuple(piece.id for piece in typed.pieces), len(reader.tokeniser), reader.blank.id
     decoder = Decoder(reader.spell, size, steps, end, prompt, next_tokens=next_tokens)
-    found, greedy = (search(decoder, width, how.alpha) for width in (how.width, 1))
+    found, greedy = (search(decoder, width, config.alpha) for width in (config.width, 1))
     spellings = {}
     for node in found.nodes + greedy.nodes:
         text = reader.join(node.tokens).removeprefix(reader.join(node.tokens[:-1]))
@@ -90,7 +90,7 @@ def word_table(model: Published) -> tuple[Space, Metrics, Metrics]:
     """The token embeddings that are whole words, with their scores and the coverage of those."""
     reader, rows = opened(model), dict[str, int]()
     for id, token in zip(reader.words.tolist(), reader.spell(reader.words.tolist()), strict=True):
-        starts_word = token.startswith(" ") or model.kind == "bert"
+        starts_word = token.startswith(" ") or model.entry.is_masked
         if starts_word and WHOLE_WORD.fullmatch(token.strip()):
             rows[token.strip()] = id
     words = [word for word in rows if len(word) > 1][:MOST_WORDS] + [word for word in rows if len(word) == 1]
@@ -98,5 +98,5 @@ def word_table(model: Published) -> tuple[Space, Metrics, Metrics]:
         raise InputError("The vocabulary of {model} has too few whole words.", model=model.title)
     vectors = reader.body.get_input_embeddings().weight.numpy()[[rows[word] for word in words]]
     space = Space(Words(words), vectors)
-    exam = Exam(space.words)
+    exam = Evaluator(space.words)
     return space, exam(vectors), exam.coverage

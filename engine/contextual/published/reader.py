@@ -12,7 +12,8 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 from transformers.masking_utils import AttentionMaskInterface, eager_mask
 
-from engine.contextual.models import Pass
+from engine.contextual.entries import PretrainEntry
+from engine.contextual.models import ModelOutput
 from engine.contextual.published.shelf import KINDS, MOST_BYTES, Published
 from engine.contextual.reader import Reader
 from engine.contextual.records import Piece
@@ -92,7 +93,7 @@ def weight_bytes(model: Published) -> int:
 
 class PublishedReader(Reader):
     def __init__(self, model: Published) -> None:
-        self.title, self.kind = model.title, model.kind
+        self.title, self.entry = model.title, model.entry
         self.network, missing = _load(model)
         self.tokeniser = tokeniser = open_tokeniser(model)
         self.body, self.is_distilled = self.network.base_model, self.network.config.model_type == "distilbert"
@@ -102,7 +103,7 @@ class PublishedReader(Reader):
             "seq_rel" in n or "pooler" in n for n in missing
         )
         self.can_guess = not any(name.startswith(("cls.predictions", "vocab_")) for name in missing)
-        marks = [Piece(id, _spell(tokeniser, id), is_mark=True) for id in _marks(tokeniser, self.kind)]
+        marks = [Piece(id, _spell(tokeniser, id), is_mark=True) for id in _marks(tokeniser, self.entry)]
         self.blank, self.opening, self.closing = marks[0], marks[1:2], marks[2:]
 
     @cached_property
@@ -121,8 +122,8 @@ class PublishedReader(Reader):
             list(ids), skip_special_tokens=True, clean_up_tokenization_spaces=False
         ).replace("\ufffd", "")
 
-    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> Pass:
-        more = {"use_cache": False} if self.kind == "gpt" else {"token_type_ids": segments}
+    def forward(self, ids: Tensor, segments: Tensor, is_real: Tensor) -> ModelOutput:
+        more = {"use_cache": False} if self.entry.is_causal else {"token_type_ids": segments}
         found = self.body(
             ids,
             attention_mask=is_real,
@@ -130,7 +131,7 @@ class PublishedReader(Reader):
             output_attentions=True,
             **({} if self.is_distilled else more),
         )
-        return Pass(list(found.hidden_states), list(found.attentions))
+        return ModelOutput(list(found.hidden_states), list(found.attentions))
 
     def log_p(self, outputs: Tensor) -> Tensor:
         if not self.can_guess:
@@ -138,7 +139,7 @@ class PublishedReader(Reader):
         network = self.network
         if self.is_distilled:
             outputs = network.vocab_layer_norm(network.activation(network.vocab_transform(outputs)))
-        elif self.kind == "bert":
+        elif self.entry.is_masked:
             outputs = network.cls.predictions.transform(outputs)
         return network.get_output_embeddings()(outputs).log_softmax(-1)
 
@@ -151,7 +152,7 @@ class PublishedReader(Reader):
     def embeddings(self, ids: Tensor, segments: Tensor) -> dict[str, Tensor]:
         places = torch.arange(ids.shape[1]).expand_as(ids)
         terms = {"token": self.body.get_input_embeddings()(ids)}
-        if self.kind == "gpt":
+        if self.entry.is_causal:
             return terms | {"position": self.body.wpe(places)}
         if not self.is_distilled:
             terms["segment"] = self.body.embeddings.token_type_embeddings(segments)
@@ -211,9 +212,9 @@ def _load(model: Published) -> tuple[Any, set[str]]:
     return network.eval().requires_grad_(False), missing
 
 
-def _marks(tokeniser: Any, kind: str) -> list[int]:
+def _marks(tokeniser: Any, entry: PretrainEntry) -> list[int]:
     """The blank's id, then those that open and close a text. GPT-2 reads its text bare."""
-    if kind == "gpt":
+    if entry.is_causal:
         return [tokeniser.eos_token_id]
     return [tokeniser.mask_token_id, tokeniser.cls_token_id, tokeniser.sep_token_id]
 

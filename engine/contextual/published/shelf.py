@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.contextual.entries import MODELS, PretrainEntry
 from engine.messages import N_, InputError
 
 KINDS = {"bert": "bert", "distilbert": "bert", "gpt2": "gpt"}  # by the `model_type` of a config.json
@@ -25,8 +26,12 @@ class Published:
     credit: str = ""
     knows_chinese: bool = False
 
+    @property
+    def entry(self) -> PretrainEntry:
+        return MODELS[self.kind]
+
     def files(self, *, weights: bool) -> tuple[str, ...]:
-        return (*self.light_files, *[WEIGHTS] * weights)
+        return (*self.light_files, *([WEIGHTS] if weights else []))
 
     def size(self, *, weights: bool) -> float:
         return self.megabytes[0] + weights * self.megabytes[1]

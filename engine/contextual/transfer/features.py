@@ -1,6 +1,7 @@
 """Frozen features: the states of a pretrained model, which the task reads and never changes."""
 
 from functools import lru_cache
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -8,55 +9,54 @@ from torch.nn.functional import layer_norm, pad
 
 from engine.contextual.batches import pack
 from engine.contextual.dataset import PAD
-from engine.contextual.models import build
 from engine.contextual.spec import PretrainSpec
+from engine.contextual.transfer.entries import Method
 from engine.contextual.transfer.models import Features
-from engine.nn.task import load_weights, seeded
+from engine.nn.checkpoints import model_at
+from engine.nn.task import seeded
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run
-from engine.runs.task import State
 from engine.text.vocabulary import Vocabulary
 from engine.translation import dataset as pairs
-from engine.translation.models import Luong
+from engine.translation.models import Recurrent
 from engine.translation.spec import TranslationSpec
 
 REMEMBERED = 24  # batches, which is all that an evaluation reads
 
 
-def frozen_features(method: str, spec: Spec, source: Source, words: Vocabulary) -> Features:
+def frozen_features(method: Method, spec: Spec, source: Source, words: Vocabulary) -> Features:
     """ELMo offers every layer of its language models. TagLM, before it, took only the top one."""
-    vocabulary, read = _translator(spec, source) if method == "cove" else _language_models(spec, source)
+    vocabulary, read = (
+        _translator(spec, source) if method.reads_translator else _language_models(spec, source)
+    )
     renumbered = torch.tensor(vocabulary.encode(words.tokens))
 
     def features(ids: Tensor) -> Tensor:
         rows = renumbered[ids]
         is_exam = torch.is_inference_mode_enabled()  # which asks about the same texts again and again
         h = _remembered(read, tuple(map(tuple, rows.tolist()))) if is_exam else _normalised(read, rows)
-        return h[-1:] if method == "taglm" else h
+        return h if method.mixes_layers else h[-1:]
 
     return features
 
 
 @lru_cache(maxsize=4)
-def pretrained(spec: Spec, source: Source) -> State:
+def pretrained(spec: Spec, source: Source) -> Run:
     """From the store, after training whatever is missing there."""
-    return Run(spec, source).finish().checkpoint().state
+    return Run(spec, source).finish()
 
 
 @lru_cache(maxsize=2)
 def _language_models(spec: Spec, source: Source) -> tuple[Vocabulary, Features]:
     assert isinstance(spec, PretrainSpec)
-    vocabulary = spec.dataset(source).vocabulary
-    with seeded(
-        0, lambda: build(spec, vocabulary)
-    ) as model:  # the task's own random numbers stay as they were
-        load_weights(model, pretrained(spec, source))
+    dataset = spec.dataset(source)
+    model = _frozen(pretrained(spec, source), dataset)
 
     def read(ids: Tensor) -> Tensor:
         return torch.stack(model(*map(torch.as_tensor, pack(ids.numpy(force=True)))).layers)[:, :, 1:-1]
 
-    return vocabulary, read
+    return dataset.vocabulary, read
 
 
 @lru_cache(maxsize=1)
@@ -64,14 +64,19 @@ def _translator(spec: Spec, source: Source) -> tuple[Vocabulary, Features]:
     """CoVe: the states of a translator's encoder."""
     assert isinstance(spec, TranslationSpec)
     dataset = spec.dataset(source)
-    with seeded(0, lambda: Luong(spec, dataset)) as model:
-        load_weights(model, pretrained(spec, source))
+    model: Recurrent = _frozen(pretrained(spec, source), dataset)
 
     def read(ids: Tensor) -> Tensor:
         ended = pad(ids, (0, 1), value=pairs.PAD).scatter(1, (ids != PAD).sum(1, keepdim=True), pairs.EOS)
-        return model.read(ended)["values"][None, :, :-1]
+        return model.read(ended).source.v[None, :, :-1]
 
     return dataset.source.vocabulary, read
+
+
+def _frozen(run: Run, dataset: object) -> Any:
+    """Building it draws random numbers, and the task's own must stay as they were."""
+    with seeded(0, lambda: model_at(run, -1, dataset)) as model:
+        return model
 
 
 def _normalised(read: Features, ids: Tensor) -> Tensor:

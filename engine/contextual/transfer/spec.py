@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 from engine.contextual.spec import PretrainSpec
+from engine.contextual.transfer.entries import METHODS, Method
 from engine.contextual.transfer.examples import MOST_EXAMPLES, Examples, noise, prepare_examples
 from engine.data.catalogue import CATALOGUE
 from engine.data.labelled import LabelReading
@@ -13,32 +14,14 @@ from engine.messages import N_
 from engine.nn.spec import Clip, Dropout, TorchSpec
 from engine.runs.source import Source
 from engine.runs.spec import Spec, round_steps
-from engine.runs.task import Metrics, Task
+from engine.runs.task import Metrics
 from engine.settings import About
 from engine.translation.spec import TranslationSpec
 lazy from engine.contextual.transfer.baselines import baselines
-lazy from engine.contextual.transfer.task import FineTuneTask
 
 TATOEBA = Source("tatoeba-fr")
 BATCH = 32
 EFFORT = {"quick": 0.5, "default": 1.0, "long": 2.0, "book": 1.0}
-
-
-class Method(NamedTuple):
-    label: str
-    model: str  # the pretrained model that it uses, if any
-    is_frozen: bool  # a small task model reads that model's features; else all of a Transformer is trained
-
-
-METHODS = {
-    "bert": Method(N_("BERT, fine-tuned"), "bert", False),
-    "gpt": Method(N_("GPT, fine-tuned"), "gpt", False),
-    "scratch": Method(N_("BERT from scratch"), "", False),
-    "elmo": Method(N_("ELMo, frozen"), "elmo", True),
-    "taglm": Method(N_("TagLM, frozen"), "elmo", True),
-    "cove": Method(N_("CoVe, frozen"), "translator", True),
-    "plain": Method(N_("Task model alone"), "", True),
-}
 
 
 class FineTuneSpec(LabelReading, TorchSpec):
@@ -50,7 +33,7 @@ class FineTuneSpec(LabelReading, TorchSpec):
         About(
             N_("Method"),
             N_("Train all of a Transformer, or only a small task model on top of frozen features."),
-            choices={name: method.label for name, method in METHODS.items()},
+            choices=METHODS.labels,
         ),
     ] = "bert"
     text: Annotated[
@@ -82,7 +65,7 @@ class FineTuneSpec(LabelReading, TorchSpec):
         count = min(draft.examples, len(examples.pool))
         values = {
             "steps": round_steps(EFFORT[draft.preset] * 4.4 * count**0.5 + 10),
-            "learning_rate": 0.007 if METHODS[draft.model].is_frozen else 0.002,
+            "learning_rate": 0.007 if draft.entry.is_frozen else 0.002,
         }
         return cls(**values | {**choices, "examples": count, "data": source.id, "text": source.base.id})
 
@@ -90,20 +73,17 @@ class FineTuneSpec(LabelReading, TorchSpec):
     def intervals(self) -> int:
         return 3
 
+    @property
+    def entry(self) -> Method:
+        return METHODS[self.model]
+
     def pretraining(self, source: Source) -> PretrainSpec:
         """Its preset is this one's. Its seed stays 0, so that a new seed here costs no pretraining."""
         assert source.base
-        model = METHODS[self.model].model
-        choices: dict[str, Any] = {
-            "preset": self.preset,
-            "model": model if model in ("gpt", "elmo") else "bert",
-        }
+        choices: dict[str, Any] = {"preset": self.preset, "model": self.entry.model}
         if source.base.path:
             choices |= {"whole_file": self.whole_file, "by_script": self.by_script}
         return PretrainSpec.resolve(source.base, choices)
-
-    def build_task(self, source: Source) -> Task:
-        return FineTuneTask(self, source)
 
     def examples_in(self, source: Source) -> int:
         return self.examples
@@ -125,9 +105,9 @@ def open_examples(source: Source, spec: FineTuneSpec) -> Examples:
 def foundation(spec: FineTuneSpec, source: Source) -> tuple[Spec, Source] | None:
     """The run that must be finished before this one can start."""
     assert source.base
-    if spec.model == "cove":
+    if spec.entry.reads_translator:
         return TranslationSpec.resolve(TATOEBA, {"preset": spec.preset}), TATOEBA
-    return (spec.pretraining(source), source.base) if METHODS[spec.model].model else None
+    return (spec.pretraining(source), source.base) if spec.entry.is_pretrained else None
 
 
 def has_tatoeba() -> bool:

@@ -1,5 +1,6 @@
 """Training a classifier on a few labelled examples, from a pretrained model or from nothing."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,14 +10,15 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from engine.contextual.dataset import Ids
-from engine.contextual.models import Transformer, build
+from engine.contextual.models import Transformer
 from engine.contextual.transfer.examples import encode, extended
 from engine.contextual.transfer.features import frozen_features, pretrained
 from engine.contextual.transfer.models import Classifier, FineTuned, TaskModel
-from engine.contextual.transfer.spec import BATCH, METHODS, FineTuneSpec, foundation, open_examples
-from engine.nn.task import TorchTask, load_weights
+from engine.contextual.transfer.spec import BATCH, FineTuneSpec, foundation, open_examples
+from engine.nn.checkpoints import load_weights
+from engine.nn.task import TorchTask, seeded
 from engine.runs.source import Source
-from engine.runs.task import Metrics
+from engine.runs.task import Metrics, Task
 from engine.text.vocabulary import Vocabulary
 
 CHUNK = 100
@@ -36,16 +38,18 @@ class FineTuneTask(TorchTask):
         assert source.base
         pretraining, labels = spec.pretraining(source), len(open_examples(source, spec).labels)
         vocabulary, self.train, self.heldout = _encoded(spec, source)
-        base, known = foundation(spec, source), pretraining.dataset(source.base).vocabulary
-        if METHODS[spec.model].is_frozen:
-            features = frozen_features(spec.model, *base, vocabulary) if base else None
+        base = foundation(spec, source)
+        if spec.entry.is_frozen:
+            features = frozen_features(spec.entry, *base, vocabulary) if base else None
             texts = len(self.train.texts)
             super().__init__(spec, TaskModel(features, len(vocabulary), labels, texts, spec.dropout))
         else:
-            body = build(pretraining.but(dropout=spec.dropout), known)
+            body = pretraining.entry.build(
+                pretraining.but(dropout=spec.dropout), pretraining.dataset(source.base)
+            )
             assert isinstance(body, Transformer)
             if base:
-                load_weights(body, pretrained(*base))
+                load_weights(body, pretrained(*base).checkpoint().state)
             super().__init__(spec, FineTuned(body, len(vocabulary), labels))
 
     def loss(self, index: int, rng: np.random.Generator) -> Tensor:
@@ -82,3 +86,7 @@ def _encoded(spec: FineTuneSpec, source: Source) -> tuple[Vocabulary, Part, Part
         for part in (chosen, examples.heldout)
     )
     return vocabulary, train, heldout
+
+
+def open_task(spec: FineTuneSpec, source: Source) -> AbstractContextManager[Task]:
+    return seeded(spec.seed, lambda: FineTuneTask(spec, source))

@@ -17,23 +17,23 @@ def say(meaning: Meaning) -> Sentence:
 
 def _description(adjective: Adjective, mood: str) -> Sentence:
     """A colour is said with 是 … 的. Any other adjective takes 很, in a plain statement."""
-    denial, main = [Word("不", "not")] * (mood == "denial"), Word(adjective.chinese, "verb", True)
+    denial, main = ([Word("不", "not")] if mood == "denial" else []), Word(adjective.chinese, "verb", True)
     if adjective.chinese.endswith("色"):
         return [*denial, Word("是", "be"), main, Word("的", "verb")]
-    return [*denial, *[Word("很", "be")] * (mood == "statement"), main]
+    return [*denial, *([Word("很", "be")] if mood == "statement" else []), main]
 
 
 def _event(meaning: Meaning) -> Sentence:
     denies, past = meaning.mood == "denial", meaning.tense == "past"
     time = words(meaning.time.chinese, "time") if meaning.time else []
     return [
-        *time * (meaning.time != OFTEN),
-        *[Word("没" if past else "不", "not")] * denies,
-        *time * (meaning.time == OFTEN),
-        *[Word("会", "tense")] * (meaning.tense == "future"),
+        *(time if meaning.time != OFTEN else []),
+        *([Word("没" if past else "不", "not")] if denies else []),
+        *(time if meaning.time == OFTEN else []),
+        *([Word("会", "tense")] if meaning.tense == "future" else []),
         *(words(meaning.place.chinese, "place") if meaning.place else []),
         Word(meaning.predicate.chinese, "verb", True),
-        *[Word("了", "verb" if meaning.mood == "statement" else "tense")] * (past and not denies),
+        *([Word("了", "verb" if meaning.mood == "statement" else "tense")] if past and not denies else []),
         *_noun_phrase(meaning.object, "object"),
     ]
 
@@ -53,6 +53,6 @@ def _noun_phrase(thing: Thing | Pronoun | None, role: str) -> Sentence:
     phrase = [Word(text, f"{role}.determiner") for text in determiner]
     if thing.adjective:
         phrase.append(Word(thing.adjective.chinese, f"{role}.adjective", True))
-        phrase += [Word("的", f"{role}.adjective")] * (len(thing.adjective.chinese) > 1)
+        phrase += [Word("的", f"{role}.adjective")] if len(thing.adjective.chinese) > 1 else []
     several_people = thing.determiner == "the" and thing.plural and thing.noun.kind in PEOPLE
-    return [*phrase, Word(thing.noun.chinese, role, True), *[Word("们", role)] * several_people]
+    return [*phrase, Word(thing.noun.chinese, role, True), *([Word("们", role)] if several_people else [])]

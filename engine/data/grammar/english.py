@@ -22,12 +22,12 @@ def say(meaning: Meaning) -> Sentence:
     time = words(meaning.time.english, "time") if meaning.time else []
     return [
         *(helper + subject if asks else subject + helper),
-        *[Word("not", "not")] * (meaning.mood == "denial"),
-        *time * (meaning.time == OFTEN),
+        *([Word("not", "not")] if meaning.mood == "denial" else []),
+        *(time if meaning.time == OFTEN else []),
         main,
         *_noun_phrase(meaning.object, "object"),
         *(words(meaning.place.english, "place") if meaning.place else []),
-        *time * (meaning.time != OFTEN),
+        *(time if meaning.time != OFTEN else []),
         Word("?" if asks else ".", "end"),
     ]
 
@@ -39,5 +39,5 @@ def _noun_phrase(thing: Thing | Pronoun | None, role: str) -> Sentence:
         return [Word(thing.english.split()[role == "object"], role, True)]
     rest = [Word(thing.adjective.english, f"{role}.adjective", True)] if thing.adjective else []
     rest.append(Word(thing.noun.english.split()[thing.plural], role, True))
-    variants = {"this": "these" * thing.plural, "a": "an" * (rest[0].text[0] in "aeiou")}
+    variants = {"this": "these" if thing.plural else "", "a": "an" if rest[0].text[0] in "aeiou" else ""}
     return [Word(variants.get(thing.determiner) or thing.determiner, f"{role}.determiner"), *rest]

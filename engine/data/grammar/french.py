@@ -28,14 +28,14 @@ def say(meaning: Meaning) -> Sentence:
     sentence = [
         *[Word(word, "end") for word in ("est", "-ce", "que")] * asks,
         *_noun_phrase(meaning.subject, "subject"),
-        *[Word("ne", "not")] * denies,
+        *([Word("ne", "not")] if denies else []),
         *finite,
-        *[Word("pas", "not")] * denies,
-        *time * (meaning.time == OFTEN),
+        *([Word("pas", "not")] if denies else []),
+        *(time if meaning.time == OFTEN else []),
         *rest,
         *(_noun_phrase(meaning.object, "object") if isinstance(meaning.object, Thing) else []),
         *(words(meaning.place.french, "place") if meaning.place else []),
-        *time * (meaning.time != OFTEN),
+        *(time if meaning.time != OFTEN else []),
         Word("?" if asks else ".", "end"),
     ]
     return [

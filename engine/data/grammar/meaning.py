@@ -84,7 +84,7 @@ def _thing(rng: Random, kinds: str, *, definite: bool, described: bool = True) -
     noun = rng.choice(_nouns(kinds))
     owners = [] if noun.kind == "person" else ["my", "our", "your"]
     determiner = rng.choice(
-        ["the", "the", "this", "this", *owners, *["a", "a", "two", "three"] * (not definite)]
+        ["the", "the", "this", "this", *owners, *(["a", "a", "two", "three"] if not definite else [])]
     )
     plural = determiner in {"two", "three"} or (determiner != "a" and rng.random() < 0.3)
     has_adjective = described and determiner not in owners and rng.random() < 0.65

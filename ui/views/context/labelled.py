@@ -27,7 +27,7 @@ def open_examples(choices: Choices) -> tuple[Source, Examples]:
 def show_examples(examples: Examples, source: Source) -> None:
     shown = [one for one in examples.heldout[:40] if source.path or is_gentle(" ".join(one.texts))][:6]
     table(
-        [_("Label"), _("Text"), *[_("Second text")] * examples.are_pairs],
+        [_("Label"), _("Text"), *([_("Second text")] if examples.are_pairs else [])],
         [[examples.labels[one.label], *(one_line(text, 400) for text in one.texts)] for one in shown],
     )
     notice(_("Some held-out examples. There are **{count}** labels.", count=len(examples.labels)))

@@ -1,5 +1,6 @@
 """What pretraining asks of a model, on the visitor's own sentences."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -7,7 +8,14 @@ import streamlit as st
 
 from engine.contextual import diagnostics
 from engine.contextual.batches import CHANCES, LEFT, MASKED, MASKING, REPLACED, UNCHANGED
-from engine.contextual.records import Attended, Continued, Filled, Judged, Masked, Summed
+from engine.contextual.records import (
+    Continuation,
+    InputAttention,
+    InputEmbeddings,
+    MaskedInput,
+    MaskPredictions,
+    NextSentencePrediction,
+)
 from engine.messages import N_
 from ui.charts.heatmaps import STRIP_FEATURES, summed_strips
 from ui.charts.vectors import ranking_bars
@@ -19,7 +27,7 @@ from ui.scene import note
 from ui.views.context.subjects import Examples, Subject, remarks
 from ui.views.heads import Heads
 from ui.views.writing import sampling_controls
-from ui.widgets import Tabs
+from ui.widgets import Tab, Tabs
 
 SIDES = {"both": N_("From both sides"), "left": N_("From the left"), "right": N_("From the right")}
 FATES = {MASKED: N_("Masked"), REPLACED: N_("Replaced at random"), UNCHANGED: N_("Left as it is")}
@@ -28,7 +36,7 @@ TERMS = {"token": N_("Token"), "segment": N_("Segment"), "position": N_("Positio
 
 def fill_blank(subject: Subject, examples: Examples) -> None:
     (text,) = examples.typed("blank", {_("A sentence with one _"): None}, [(one,) for one in examples.blanks])
-    found: Filled = subject.ask(diagnostics.filled, text)
+    found: MaskPredictions = subject.ask(diagnostics.fill_mask, text)
     for column, (side, guesses) in zip(st.columns(len(found.guesses)), found.guesses.items(), strict=True):
         with column:
             bars = [(visible(token.strip() or token), p) for token, p in guesses]
@@ -39,34 +47,36 @@ def fill_blank(subject: Subject, examples: Examples) -> None:
                 ranking_bars(bars, width=width, number=".1%", colour=subject.colour),
             )
     note(guess=next(iter(found.guesses.values()))[0][0])
-    told = {
-        "bert": _("It reads both sides of the blank at once."),
-        "gpt": _("It reads only what comes before the blank."),
-        "elmo": _("One LSTM guesses from the left, and one from the right. Neither sees the other's side."),
+    told: dict[tuple[str, ...], str] = {
+        ("both",): _("It reads both sides of the blank at once."),
+        ("left",): _("It reads only what comes before the blank."),
+        ("left", "right"): _(
+            "One LSTM guesses from the left, and one from the right. Neither sees the other's side."
+        ),
     }
-    notice(f"{told[subject.kind]} {remarks(found.input)}")
+    notice(f"{told[subject.entry.sides]} {remarks(found.input)}")
 
 
 def tabs(subject: Subject, examples: Examples) -> Tabs:
-    views = {
-        "bert": {
+    views: dict[tuple[str, ...], dict[Tab, Callable[[Subject, Examples], None]]] = {
+        ("both",): {
             ("bert-input", N_("BERT's input")): summed,
             ("masking", N_("Masking")): masking,
             ("next-sentence", N_("Next sentence")): next_sentence,
             ("heads", N_("Attention heads")): heads,
         },
-        "gpt": {
+        ("left",): {
             ("continue-text", N_("Continue a text")): continuing,
             ("heads", N_("Attention heads")): heads,
             ("gpt-input", N_("GPT's input")): summed,
         },
-        "elmo": {("continue-text", N_("Continue a text")): continuing},
+        ("left", "right"): {("continue-text", N_("Continue a text")): continuing},
     }
-    return {label: partial(view, subject, examples) for label, view in views[subject.kind].items()}
+    return {label: partial(view, subject, examples) for label, view in views[subject.entry.sides].items()}
 
 
 def summed(subject: Subject, examples: Examples) -> None:
-    found: Summed = subject.ask(diagnostics.summed, *_sentences(subject, examples))
+    found: InputEmbeddings = subject.ask(diagnostics.input_embeddings, *_sentences(subject, examples))
     notes = {
         "token": [str(piece.id) for piece in found.input.pieces],
         "segment": ["AB"[segment] for segment in found.input.segments],
@@ -87,17 +97,19 @@ def summed(subject: Subject, examples: Examples) -> None:
 
 def masking(subject: Subject, examples: Examples) -> None:
     texts, number = _sentences(subject, examples), draws("context.masking")
-    found: Masked = subject.ask(diagnostics.masked, number, *texts)
+    found: MaskedInput = subject.ask(diagnostics.mask_input, number, *texts)
     chips(
         found.shown,
-        tones=["faint" if fate == LEFT else "good" if fate == MASKED else "alarm" for fate in found.fates],
+        tones=[
+            "faint" if fate == LEFT else "good" if fate == MASKED else "alarm" for fate in found.mask_actions
+        ],
     )
     table(
         [_("Chosen token"), _("What is done"), _("The model reads"), _("It guesses"), _("P(the true token)")],
         [
             [
                 found.input.tokens[place],
-                f"{_(FATES[found.fates[place]])} ({CHANCES[found.fates[place]]:.0%})",
+                f"{_(FATES[found.mask_actions[place]])} ({CHANCES[found.mask_actions[place]]:.0%})",
                 found.shown[place],
                 guess,
                 f"{p:.1%}",
@@ -105,7 +117,7 @@ def masking(subject: Subject, examples: Examples) -> None:
             for place, (guess, p) in found.guesses.items()
         ],
     )
-    note(length=len(found.fates), chosen=len(found.guesses))
+    note(length=len(found.mask_actions), chosen=len(found.guesses))
     st.button(
         _("Draw again"), icon=":material/casino:", on_click=remember, args=("context.masking", number + 1)
     )
@@ -113,14 +125,16 @@ def masking(subject: Subject, examples: Examples) -> None:
         "{share:.0%} of {length} tokens rounds to **{count}**, and only these count in the loss. A few are "
         "not masked, since a fine-tuned model never meets the mask: it must attend to real words too.",
         share=MASKING,
-        length=len(found.fates),
+        length=len(found.mask_actions),
         count=len(found.guesses),
     )
     notice(f"{told} {remarks(found.input)}")
 
 
 def next_sentence(subject: Subject, examples: Examples) -> None:
-    found: Judged = subject.ask(diagnostics.judged, *_sentences(subject, examples))
+    found: NextSentencePrediction = subject.ask(
+        diagnostics.predict_next_sentence, *_sentences(subject, examples)
+    )
     if found.is_next is None:
         st.info(
             _("This model was not trained to judge pairs. Tiny BERT, BERT base and Multilingual BERT were.")
@@ -136,19 +150,19 @@ def continuing(subject: Subject, examples: Examples) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         openings = [(blank.partition("_")[0].strip(),) for blank in examples.blanks]
         (text,) = examples.typed("opening", {_("A few words"): None}, openings)
-        how = sampling_controls("context")
-    found: Continued = subject.ask(diagnostics.continued, text, how)
+        config = sampling_controls("context")
+    found: Continuation = subject.ask(diagnostics.continue_text, text, config)
     passage(found.text.strip())
     told = _("What it writes next, one drawn token at a time.")
     notice(f"{told} {remarks(found.input)}")
 
 
 def heads(subject: Subject, examples: Examples) -> None:
-    found: Attended = subject.ask(diagnostics.attended, *_sentences(subject, examples))
+    found: InputAttention = subject.ask(diagnostics.attention_maps, *_sentences(subject, examples))
     with st.container() if (told := remarks(found.input)) else st.empty():  # the pictures keep their place
         if told:
             notice(told)
-    views, (left, right) = Heads(f"context.{subject.kind}", found.attention), st.columns([4, 5])
+    views, (left, right) = Heads(f"context.{subject.entry.name}", found.attention), st.columns([4, 5])
     with left, st.card(_("Every head")):
         views.every_head()
     with right:
@@ -160,7 +174,7 @@ def heads(subject: Subject, examples: Examples) -> None:
 
 
 def _sentences(subject: Subject, examples: Examples) -> list[str]:
-    if subject.kind == "bert":
+    if subject.entry.is_masked:
         return examples.typed("pair", {_("Sentence A"): None, _("Sentence B"): None}, examples.pairs)
     singles = list(dict.fromkeys(pair[:1] for pair in examples.pairs))
     return examples.typed("single", {_("A sentence"): None}, singles)

@@ -71,7 +71,7 @@ def _show_probe(
     curves: dict[Style, Scores] = {(name, subject.colour, SOLID): scores}
     with st.container(border=True, gap="xsmall"):
         chart(size_chart(sizes, curves, known), height=310)
-        how = _(
+        config = _(
             "Logistic regression reads the mean of the model's top layer. No weight of the model changes."
         )
-        notice(f"{verdict(heldout, sorted(scores), curves, known)} {how}")
+        notice(f"{verdict(heldout, sorted(scores), curves, known)} {config}")

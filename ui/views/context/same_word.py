@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.contextual import diagnostics
 from engine.contextual.dataset import Dataset
-from engine.contextual.records import Compared
+from engine.contextual.records import WordComparison
 from engine.contextual.uses import uses
 from engine.embeddings.maps import Packed, draw_map
 from engine.embeddings.space import normalised
@@ -35,7 +35,9 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
     fields = {_("A word"): 110, _("A sentence with it"): None, _("Another sentence with it"): None}
     word, first, second = examples.typed("meaning", fields, examples.meanings)
     with refusals():
-        found: list[Compared] = [one.ask(diagnostics.compared, word, first, second) for one in subjects]
+        found: list[WordComparison] = [
+            one.ask(diagnostics.compare_word, word, first, second) for one in subjects
+        ]
         with top:
             headlines(
                 [(_("Static vectors"), f"{found[0].static:z.3f}", _("One vector a word"))]
@@ -50,12 +52,12 @@ def same_word(subjects: Sequence[Subject], examples: Examples) -> str:
             )
         note(
             static=found[0].static,
-            **{one.kind: its.cosines[-1] for one, its in zip(subjects, found, strict=True)},
+            **{one.entry.name: its.cosines[-1] for one, its in zip(subjects, found, strict=True)},
         )
         left, right = st.columns(2)
         with left, st.card(_("What each model reads")):
             sights = [
-                Sight(one.title, one.kind, one.colour, its) for one, its in zip(subjects, found, strict=True)
+                Sight(one.title, one.entry, one.colour, its) for one, its in zip(subjects, found, strict=True)
             ]
             picture("sight", _("What each model reads"), sight_lines(sights))
             notice(_explained(subjects, found))
@@ -102,7 +104,7 @@ def every_use(subjects: Sequence[Subject], dataset: Dataset, word: str) -> None:
     )
 
 
-def _layer_chart(subjects: Sequence[Subject], found: list[Compared]) -> Any:
+def _layer_chart(subjects: Sequence[Subject], found: list[WordComparison]) -> Any:
     x = Axis(_("Layer (0 is the input)"), (0, max(len(one.cosines) for one in found) - 1), number=",d")
     curves: dict[Style, Any] = {
         (one.title, one.colour, SOLID): (range(len(its.cosines)), its.cosines)
@@ -116,7 +118,7 @@ def _layer_chart(subjects: Sequence[Subject], found: list[Compared]) -> Any:
     return curves_chart(x, y, lines, dots=curves)
 
 
-def _gap(found: list[Compared]) -> str:
+def _gap(found: list[WordComparison]) -> str:
     lowest, layer = min((cosine, n) for one in found for n, cosine in enumerate(one.cosines))
     told = _("They are furthest apart in layer {layer}, at **{cosine:z.3f}**.", layer=layer, cosine=lowest)
     if any(one.cosines[0] < one.static - 0.001 for one in found):
@@ -124,10 +126,10 @@ def _gap(found: list[Compared]) -> str:
     return told
 
 
-def _explained(subjects: Sequence[Subject], found: list[Compared]) -> str:
-    subject, one = max(zip(subjects, found, strict=True), key=lambda pair: pair[0].kind == "gpt")
+def _explained(subjects: Sequence[Subject], found: list[WordComparison]) -> str:
+    subject, one = max(zip(subjects, found, strict=True), key=lambda pair: pair[0].entry.is_causal)
     name, cosine = plainly(subject.title), one.cosines[-1]
-    if subject.kind != "gpt":
+    if not subject.entry.is_causal:
         line = _("{model} reads both sides, and gives **{cosine:z.3f}**.", model=name, cosine=cosine)
     elif one.has_same_left:
         line = _(

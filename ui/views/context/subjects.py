@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from engine.contextual import uses
-from engine.contextual.dataset import Dataset, Preparing, prepare
+from engine.contextual.dataset import DataConfig, Dataset, prepare
+from engine.contextual.entries import PretrainEntry
 from engine.contextual.published import jobs
 from engine.contextual.published.shelf import Published
 from engine.contextual.records import Input
-from engine.contextual.spec import MODELS
 from engine.runs.source import Source
 from ui.charts.curves import MODEL_COLOURS
 from ui.figures import unread
@@ -86,8 +86,7 @@ class Examples:
 @dataclass(frozen=True)
 class Subject:
     title: str
-    kind: str
-    colour: str
+    entry: PretrainEntry
     ask: Callable[..., Any]  # takes one of the diagnostics and its arguments after the reader
     identity: Hashable  # of its weights
     is_published: bool = False
@@ -95,18 +94,20 @@ class Subject:
     @classmethod
     def trained(cls, frame: Frame, dataset: Dataset) -> Subject:
         reader = Trained.of(frame.run, frame.position, dataset)
-        return cls(
-            _(MODELS[reader.kind]), reader.kind, MODEL_COLOURS[reader.kind], partial(_ask, reader), reader
-        )
+        return cls(_(reader.entry.label), reader.entry, partial(_ask, reader), reader)
 
     @classmethod
     def published(cls, model: Published) -> Subject:
         ask = partial(answered, model, jobs.ask)
-        return cls(title(model), model.kind, MODEL_COLOURS[model.kind], ask, model, is_published=True)
+        return cls(title(model), model.entry, ask, model, is_published=True)
+
+    @property
+    def colour(self) -> str:
+        return MODEL_COLOURS[self.entry.name]
 
 
-def open_text(source: Source, how: Preparing) -> Dataset:
-    return prepared(_("Reading the text…"), prepare, source, how)
+def open_text(source: Source, config: DataConfig) -> Dataset:
+    return prepared(_("Reading the text…"), prepare, source, config)
 
 
 def remarks(*inputs: Input) -> str:

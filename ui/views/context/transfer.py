@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine.contextual.spec import MODELS
+from engine.contextual.entries import MODELS
 from engine.contextual.transfer.baselines import baselines
+from engine.contextual.transfer.entries import METHODS
 from engine.contextual.transfer.examples import Example, Examples, noise
-from engine.contextual.transfer.spec import METHODS, FineTuneSpec, foundation, has_tatoeba
+from engine.contextual.transfer.spec import FineTuneSpec, foundation, has_tatoeba
 from engine.data.labelled import LabelReading
 from engine.messages import N_
 from engine.runs.source import Source
@@ -27,7 +28,8 @@ from ui.scene import note
 from ui.views.context.labelled import show_examples
 from ui.widgets import pills
 
-LOOKS = {
+ADDED = base.VIOLET, DOTTED  # how a method looks that someone has added
+LOOKS: dict[str, tuple[str, tuple[int, int]]] = {
     "bert": (MODEL_COLOURS["bert"], SOLID),
     "gpt": (MODEL_COLOURS["gpt"], SOLID),
     "scratch": (MODEL_COLOURS["bert"], DOTTED),
@@ -54,7 +56,9 @@ class Contest:
     @staticmethod
     def rivals(own: str) -> list[str]:
         """Widgets for the methods to set beside the chosen one."""
-        offered = {name: _(METHODS[name].label) for name in METHODS if name != "cove" or has_tatoeba()}
+        offered = {
+            name: _(one.label) for name, one in METHODS.items() if not one.reads_translator or has_tatoeba()
+        }
         chosen = pills(_("Compare"), "context.rivals", offered, ["bert", "scratch", "elmo"])
         if not has_tatoeba():
             st.caption(_("CoVe needs Tatoeba's French pairs. Choose them once in the translation lab."))
@@ -72,7 +76,7 @@ class Contest:
         for method in self.methods:
             start = (
                 stage.meanwhile(foundation, self.but(model=method), self.source)
-                if METHODS[method].model
+                if METHODS[method].is_pretrained
                 else ()
             )
             if start is None or (start and not stage.finished(*start)):
@@ -81,7 +85,7 @@ class Contest:
                 runs = {
                     size: stage.follow(self.but(model=method, examples=size), holds=False) for size in sizes
                 }
-                scores = curves[_(METHODS[method].label), *LOOKS[method]] = {
+                scores = curves[_(METHODS[method].label), *LOOKS.get(method, ADDED)] = {
                     size: run.metrics["heldout_accuracy"]
                     for size, run in runs.items()
                     if run and (run.position == frame.position or run.run.failure)
@@ -103,7 +107,7 @@ class Contest:
         }
         mix = (
             {("mix-of-layers", N_("The mix of layers")): lambda: self._mix(frame)}
-            if self.spec.model == "elmo"
+            if self.spec.entry.mixes_layers
             else {}
         )
         stage.tabs("context.transfer.tab", mix | tabs)
@@ -130,7 +134,7 @@ class Contest:
         )
 
     def _learning(self, frame: Frame, known: Mapping[str, Metrics]) -> None:
-        x, colour = step_axis(self.spec.steps), LOOKS[self.spec.model][0]
+        x, colour = step_axis(self.spec.steps), LOOKS.get(self.spec.model, ADDED)[0]
         lines: dict[Style, Any] = {
             (_("Held out"), colour, SOLID): frame.curve("heldout_accuracy"),
             (_("Training part"), colour, DOTTED): frame.curve("train_accuracy"),
@@ -213,7 +217,7 @@ def verdict(
         if one and other:
             told += " " + _(
                 "Pretraining changes {model}'s accuracy by **{change:+.1f}** points.",
-                model=_(MODELS[with_it]),
+                model=_(MODELS[with_it].label),
                 change=100 * (one[size] - other[size]),
             )
             if few < size:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.contextual.batches import MASKED, Pairs, draw_pairs, draw_passages
 from engine.contextual.dataset import FIRST_WORD, Dataset, Ids
+from engine.contextual.entries import PretrainEntry
 from engine.runs.task import Metrics
 
 PAIRS, PASSAGES = 1200, 160
@@ -29,20 +30,18 @@ def passages(dataset: Dataset, max_tokens: int, *, heldout: bool = True) -> Ids:
     )
 
 
-def baselines(dataset: Dataset, model: str, max_tokens: int) -> dict[str, Metrics]:
+def baselines(dataset: Dataset, entry: PretrainEntry, max_tokens: int) -> dict[str, Metrics]:
     """The unigram model gives a word its share of the training words, and always guesses the commonest."""
-    if model == "bert":
+    if entry.is_masked:
         asked = pairs(dataset, max_tokens)
-        answers = asked.answers[asked.fates == MASKED]
+        answers = asked.answers[asked.mask_actions == MASKED]
     else:
         answers = (ids := passages(dataset, max_tokens))[ids >= FIRST_WORD]
     counts = dataset.vocabulary.counts
     unigram = {
         "heldout_perplexity": float(np.exp(-np.log(counts[answers] / counts[FIRST_WORD:].sum()).mean())),
-        accuracy_name(model): float(np.mean(answers == FIRST_WORD)),
+        entry.accuracy: float(np.mean(answers == FIRST_WORD)),
     }
-    return {"unigram": unigram} | ({"coin": {"next_sentence_accuracy": 0.5}} if model == "bert" else {})
-
-
-def accuracy_name(model: str) -> str:
-    return "masked_accuracy" if model == "bert" else "next_word_accuracy"
+    if entry.is_masked:
+        return {"unigram": unigram, "coin": {"next_sentence_accuracy": 0.5}}
+    return {"unigram": unigram}

@@ -1,0 +1,34 @@
+"""The forecasters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.entries import Entry, Table
+from engine.forecasting.problem import Problem
+from engine.messages import N_
+lazy from engine.forecasting.models import Autoregression, Latent, linear, mlp
+
+if TYPE_CHECKING:
+    from engine.forecasting.spec import ForecastSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForecastEntry(Entry):
+    build: Callable[[ForecastSpec, Problem], Autoregression]
+
+
+MODELS = Table(
+    "engine.forecasting",
+    ForecastEntry(
+        name="linear", label=N_("Linear"), build=lambda spec, problem: linear(spec.window, spec.outputs)
+    ),
+    ForecastEntry(
+        name="mlp", label=N_("MLP"), build=lambda spec, problem: mlp(spec.window, spec.hidden, spec.outputs)
+    ),
+    ForecastEntry(
+        name="gru",
+        label=N_("GRU"),
+        build=lambda spec, problem: Latent(spec.window, spec.hidden, spec.outputs),
+    ),
+)

@@ -8,9 +8,9 @@ if sys.version_info < (3, 15):  # noqa: UP036  (the rest would fail with a synta
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui import course
-from ui.serving.gate import Gate
-from ui.serving.server import lifespan
+from seqlab.ui import course
+from seqlab.ui.serving.gate import Gate
+from seqlab.ui.serving.server import lifespan
 
 
 def main() -> None:

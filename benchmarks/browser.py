@@ -10,8 +10,8 @@ from time import perf_counter
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import Rows, peak_memory, spread
+from seqlab.ui.labs import LABS
 from tools.browser import Server, button, chromium, drawn_lines, new_page, serve
-from ui.labs import LABS
 
 REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.

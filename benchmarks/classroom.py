@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.timing import Rows, peak_memory
+from seqlab.ui.labs import BY_PATH
+from seqlab.ui.sharing.links import View, address
 from tools.browser import Server, classroom
 from tools.crowd import join, open_tab
-from ui.labs import BY_PATH
-from ui.sharing.links import View, address
 
 ROUND_SECONDS, ARRIVAL_SECONDS, THINKING_SECONDS, DEADLINE = 100, 10, 10, 240
 SENTENCES = [

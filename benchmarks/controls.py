@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import Rows
+from seqlab.ui.labs import LABS
 from tools.browser import chromium, new_page, serve
 from tools.walk import Move, Walk
-from ui.labs import LABS
 
 TARGET = 0.3
 

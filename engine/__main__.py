@@ -1,6 +1,6 @@
 import sys
 
-from engine.cli import main
+from seqlab.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.messages import InputError
 
 HOME = Path(__file__).parents[1]
-IS_CHECKOUT = (HOME / "launcher.py").exists() and (HOME / "pyproject.toml").exists()
+IS_CHECKOUT = not (HOME / "seqlab" / "app.py").exists()
 APP = HOME if IS_CHECKOUT else HOME / "seqlab"  # the folder of app.py
 
 

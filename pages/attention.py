@@ -9,20 +9,20 @@ from engine.attention.pooling import END, KERNELS, Points, grid
 from engine.attention.spec import KernelSpec
 from engine.messages import N_
 from engine.runs.source import Source
-from ui.charts import base
-from ui.charts.base import DASHED, DOTTED, SOLID
-from ui.charts.curves import Axis, curves_chart, level, step_axis
-from ui.charts.heatmaps import matrix
-from ui.charts.pooling import ROWS, fit_chart, weights_diagram
-from ui.components import chart, picture
-from ui.controls import Choices
-from ui.fields import REAL_STOPS
-from ui.figures import figure, headlines, notice
-from ui.language import _
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.widgets import Tabs, radio, slider, stops, switch, text_box
+from seqlab.ui.charts import base
+from seqlab.ui.charts.base import DASHED, DOTTED, SOLID
+from seqlab.ui.charts.curves import Axis, curves_chart, level, step_axis
+from seqlab.ui.charts.heatmaps import matrix
+from seqlab.ui.charts.pooling import ROWS, fit_chart, weights_diagram
+from seqlab.ui.components import chart, picture
+from seqlab.ui.controls import Choices
+from seqlab.ui.fields import REAL_STOPS
+from seqlab.ui.figures import figure, headlines, notice
+from seqlab.ui.language import _
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.widgets import Tabs, radio, slider, stops, switch, text_box
 lazy from engine.attention.scoring import DIMENSIONS, learn_to_match, masked, saturation
 
 POOLINGS = {

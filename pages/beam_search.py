@@ -11,18 +11,27 @@ from engine.messages import N_
 from engine.text.search import Search, Searching
 from engine.translation.table import BOOK_TABLE, SYMBOLS, table_decoder
 from engine.translation.widths import find_disagreement, try_widths
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import notice
-from ui.language import _, verbatim
-from ui.memory import edition, recall, remember
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.serving.waiting import computed
-from ui.views.searching import Searches, by_width
-from ui.views.translating import Bench, open_bench, remarks
-from ui.views.writing import open_text, typed
-from ui.widgets import are_weights, as_typed, lazy_tabs, lockable, radio, slider, text_box, weight_column
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import notice
+from seqlab.ui.language import _, verbatim
+from seqlab.ui.memory import edition, recall, remember
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.serving.waiting import computed
+from seqlab.ui.views.searching import Searches, by_width
+from seqlab.ui.views.translating import Bench, open_bench, remarks
+from seqlab.ui.views.writing import open_text, typed
+from seqlab.ui.widgets import (
+    are_weights,
+    as_typed,
+    lazy_tabs,
+    lockable,
+    radio,
+    slider,
+    text_box,
+    weight_column,
+)
 
 MODELS = {
     "table": N_("The book's table"),
@@ -228,8 +237,8 @@ def on_language_model(config: Searching) -> None:
 
 def on_gpt(config: Searching) -> None:
     from engine.contextual.published.jobs import PART, searched  # the other models do without these
-    from ui.views.context.subjects import remarks
-    from ui.views.shelf import answered, is_ready, pick_model
+    from seqlab.ui.views.context.subjects import remarks
+    from seqlab.ui.views.shelf import answered, is_ready, pick_model
 
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.published.steps", 1, 15, 4)

@@ -7,16 +7,16 @@ import streamlit as st
 
 from engine.messages import N_
 from engine.translation.bleu import Scoring, Working, score_lines, score_sentence
-from ui.charts.base import BLUE, GREEN, SOLID
-from ui.charts.curves import Axis, curves_chart
-from ui.charts.spans import gram_spans
-from ui.components import chart, picture
-from ui.figures import headlines, notice, table
-from ui.language import _
-from ui.memory import remember
-from ui.refusing import refusals
-from ui.scene import note
-from ui.widgets import MAX_TYPED, Tabs, lazy_tabs, slider, switch, text_box
+from seqlab.ui.charts.base import BLUE, GREEN, SOLID
+from seqlab.ui.charts.curves import Axis, curves_chart
+from seqlab.ui.charts.spans import gram_spans
+from seqlab.ui.components import chart, picture
+from seqlab.ui.figures import headlines, notice, table
+from seqlab.ui.language import _
+from seqlab.ui.memory import remember
+from seqlab.ui.refusing import refusals
+from seqlab.ui.scene import note
+from seqlab.ui.widgets import MAX_TYPED, Tabs, lazy_tabs, slider, switch, text_box
 
 EXAMPLES: dict[str, tuple[Any, ...]] = {
     N_("A fair attempt"): (

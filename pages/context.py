@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from engine.contextual.evaluation import baselines
 from engine.contextual.dataset import DataConfig, Dataset
 from engine.contextual.entries import MODELS
+from engine.contextual.evaluation import baselines
 from engine.contextual.spec import PretrainSpec
 from engine.contextual.transfer.entries import METHODS
 from engine.contextual.transfer.spec import FineTuneSpec, foundation
@@ -14,24 +14,24 @@ from engine.data.labelled import LabelReading
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from ui.charts.base import DASHED, GREY, SOLID, TEAL, pin_style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
-from ui.components import chart
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import figure, headlines, notice, panel
-from ui.language import _
-from ui.reading import describe_data
-from ui.refusing import refusals
-from ui.running.pins import Pins
-from ui.running.player import play
-from ui.running.stage import Frame, Stage, train_first
-from ui.serving.loading import load_engine
-from ui.serving.waiting import computed
-from ui.views.context.labelled import open_examples
-from ui.views.context.subjects import Examples, Subject, open_text
-from ui.views.shelf import is_ready, pick_model
-from ui.widgets import lazy_tabs, radio, switch, toggle
+from seqlab.ui.charts.base import DASHED, GREY, SOLID, TEAL, pin_style
+from seqlab.ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
+from seqlab.ui.components import chart
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import figure, headlines, notice, panel
+from seqlab.ui.language import _
+from seqlab.ui.reading import describe_data
+from seqlab.ui.refusing import refusals
+from seqlab.ui.running.pins import Pins
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage, train_first
+from seqlab.ui.serving.loading import load_engine
+from seqlab.ui.serving.waiting import computed
+from seqlab.ui.views.context.labelled import open_examples
+from seqlab.ui.views.context.subjects import Examples, Subject, open_text
+from seqlab.ui.views.shelf import is_ready, pick_model
+from seqlab.ui.widgets import lazy_tabs, radio, switch, toggle
 
 MODES = {"word": N_("One word, two sentences"), "pretraining": N_("Pretraining"), "transfer": N_("Transfer")}
 ORIGINS = {"here": N_("Trained here"), "published": N_("Published")}
@@ -94,7 +94,7 @@ def trained_here(mode: str) -> None:
 def one_word(
     source: Source, dataset: Dataset, rivals: list[PretrainSpec], frame: Frame, stage: Stage
 ) -> None:
-    from ui.views.context.same_word import every_use, same_word  # the controls need not wait for torch
+    from seqlab.ui.views.context.same_word import every_use, same_word  # the controls need not wait for torch
 
     frames = [*filter(None, map(stage.follow, rivals)), frame]
     subjects = [Subject.trained(one, dataset) for one in frames]
@@ -110,10 +110,10 @@ def one_word(
 
 
 def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
-    from ui.views.context.pretraining import fill_blank, tabs
+    from seqlab.ui.views.context.pretraining import fill_blank, tabs
 
     subject, examples = Subject.trained(frame, dataset), Examples.from_text(source, dataset)
-    unigram = baselines(dataset, spec.model, spec.max_tokens)["unigram"]
+    unigram = baselines(dataset, spec.entry, spec.max_tokens)["unigram"]
     scores(spec, frame.metrics, unigram)
     left, right = st.columns(2)
     with left, panel():
@@ -168,7 +168,7 @@ def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -
 
 def transfer() -> None:
     load_engine()
-    from ui.views.context.transfer import Contest
+    from seqlab.ui.views.context.transfer import Contest
 
     choices = Choices("context.transfer", FineTuneSpec)
     labelled, examples = open_examples(choices)
@@ -209,7 +209,7 @@ def published(mode: str) -> None:
     if not is_ready(model):
         return
     load_engine()
-    from ui.views.context import pretraining, probing, same_word
+    from seqlab.ui.views.context import pretraining, probing, same_word
 
     subject, examples = Subject.published(model), Examples.for_model(model)
     if mode == "word":

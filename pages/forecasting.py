@@ -11,20 +11,20 @@ from engine.forecasting.diagnostics import Forecasts, baseline_rmse, pictured_ho
 from engine.forecasting.problem import MAX_ORIGINS, Problem
 from engine.forecasting.spec import ForecastSpec
 from engine.messages import N_
-from ui.charts.errors import horizon_chart, learning_chart, strategy_chart
-from ui.charts.series import drift_chart, series_chart
-from ui.components import chart
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import against, figure, headlines, notice
-from ui.language import _
-from ui.memory import edition, recall, remember
-from ui.reading import open_series
-from ui.running.pins import Pins
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.widgets import switch
+from seqlab.ui.charts.errors import horizon_chart, learning_chart, strategy_chart
+from seqlab.ui.charts.series import drift_chart, series_chart
+from seqlab.ui.components import chart
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import against, figure, headlines, notice
+from seqlab.ui.language import _
+from seqlab.ui.memory import edition, recall, remember
+from seqlab.ui.reading import open_series
+from seqlab.ui.running.pins import Pins
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.widgets import switch
 
 VIEWS = {"all": N_("All"), "heldout": N_("Held out"), "close": N_("Close-up")}
 ADVANCED = ["preset", "learning_rate", "decay_rate", "steps", "hidden", "batch", "weight_decay", "clip"]

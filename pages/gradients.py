@@ -11,18 +11,18 @@ from engine.gradients.spec import RecallSpec
 from engine.messages import N_
 from engine.nn.cells import CELLS
 from engine.runs.source import Source
-from ui.charts import base
-from ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, log_top, step_axis
-from ui.components import chart
-from ui.controls import Choices
-from ui.figures import figure, headlines, notice
-from ui.language import _
-from ui.running.pins import Pins
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.widgets import slider
+from seqlab.ui.charts import base
+from seqlab.ui.charts.base import DASHED, DOTTED, GREY, SOLID, Spec, Style, pin_style
+from seqlab.ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, log_top, step_axis
+from seqlab.ui.components import chart
+from seqlab.ui.controls import Choices
+from seqlab.ui.figures import figure, headlines, notice
+from seqlab.ui.language import _
+from seqlab.ui.running.pins import Pins
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.widgets import slider
 
 SOURCE = Source("recall")
 ADVANCED = [

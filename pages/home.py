@@ -4,10 +4,10 @@ from base64 import b64encode
 
 import streamlit as st
 
-from ui.figures import panel
-from ui.labs import LABS
-from ui.language import ASSETS, _
-from ui.memory import remember, visitor
+from seqlab.ui.figures import panel
+from seqlab.ui.labs import LABS
+from seqlab.ui.language import ASSETS, _
+from seqlab.ui.memory import remember, visitor
 
 st.header(_("Train a sequence model live, and look inside."), anchor=False)
 promises = {

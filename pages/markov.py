@@ -12,19 +12,29 @@ from engine.markov.hidden import TOSSES, two_coins
 from engine.messages import N_
 from engine.text.tokens import Tokenising
 from engine.text.weights import read_weight
-from ui.charts import base
-from ui.charts.base import DASHED, SOLID
-from ui.charts.curves import Axis, curves_chart
-from ui.charts.diagrams import STATE_COLOURS, chain_graph
-from ui.components import chart, picture
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import chips, figure, headlines, notice, visible
-from ui.language import _, language
-from ui.memory import draws, edition, recall, remember
-from ui.scene import note
-from ui.serving.waiting import computed
-from ui.widgets import are_weights, as_typed, lazy_tabs, lockable, pick, slider, stops, switch, weight_column
+from seqlab.ui.charts import base
+from seqlab.ui.charts.base import DASHED, SOLID
+from seqlab.ui.charts.curves import Axis, curves_chart
+from seqlab.ui.charts.diagrams import STATE_COLOURS, chain_graph
+from seqlab.ui.components import chart, picture
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import chips, figure, headlines, notice, visible
+from seqlab.ui.language import _, language
+from seqlab.ui.memory import draws, edition, recall, remember
+from seqlab.ui.scene import note
+from seqlab.ui.serving.waiting import computed
+from seqlab.ui.widgets import (
+    are_weights,
+    as_typed,
+    lazy_tabs,
+    lockable,
+    pick,
+    slider,
+    stops,
+    switch,
+    weight_column,
+)
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
 FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]

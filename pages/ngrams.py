@@ -11,19 +11,19 @@ from engine.language.dataset import DataConfig, Dataset
 from engine.language.ngram import MAX_ORDER, SMOOTHINGS
 from engine.messages import N_
 from engine.runs.source import Source
-from ui.charts import base
-from ui.charts.base import DOTTED, SOLID
-from ui.charts.curves import Axis, bar_chart, curves_chart
-from ui.components import chart
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import figure, headlines, notice, visible
-from ui.language import _, verbatim
-from ui.scene import note
-from ui.serving.waiting import computed
-from ui.views.tokens import show_sample
-from ui.views.writing import describe_sample, open_text, sampling_controls, typed
-from ui.widgets import lazy_tabs
+from seqlab.ui.charts import base
+from seqlab.ui.charts.base import DOTTED, SOLID
+from seqlab.ui.charts.curves import Axis, bar_chart, curves_chart
+from seqlab.ui.components import chart
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import figure, headlines, notice, visible
+from seqlab.ui.language import _, verbatim
+from seqlab.ui.scene import note
+from seqlab.ui.serving.waiting import computed
+from seqlab.ui.views.tokens import show_sample
+from seqlab.ui.views.writing import describe_sample, open_text, sampling_controls, typed
+from seqlab.ui.widgets import lazy_tabs
 
 COLOURS = {"none": base.RED, "laplace": base.BROWN, "kneser-ney": base.TEAL}
 HEIGHT = 350

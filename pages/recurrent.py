@@ -13,21 +13,21 @@ from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
 from engine.messages import N_
 from engine.runs.source import Source
-from ui.charts.curves import bar_chart
-from ui.charts.perplexity import perplexity_chart
-from ui.components import chart
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import against, figure, headlines, notice, visible
-from ui.language import _
-from ui.running.pins import Pins
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.views import inside
-from ui.views.tokens import show_sample
-from ui.views.writing import describe_sample, open_text, sampling_controls, typed
-from ui.widgets import switch, toggle
+from seqlab.ui.charts.curves import bar_chart
+from seqlab.ui.charts.perplexity import perplexity_chart
+from seqlab.ui.components import chart
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import against, figure, headlines, notice, visible
+from seqlab.ui.language import _
+from seqlab.ui.running.pins import Pins
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.views import inside
+from seqlab.ui.views.tokens import show_sample
+from seqlab.ui.views.writing import describe_sample, open_text, sampling_controls, typed
+from seqlab.ui.widgets import switch, toggle
 lazy from engine.language.diagnostics import Inspector  # the controls need not wait for torch
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]

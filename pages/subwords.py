@@ -9,23 +9,23 @@ from engine.text.bpe import Pair
 from engine.text.merging import Learned, Merging, learn_text
 from engine.text.subwords import character_ngrams, fnv1a
 from engine.text.tokens import clean
-from ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
-from ui.charts.chips import token_rows
-from ui.charts.curves import Axis, curves_chart, level
-from ui.charts.merges import merge_trees
-from ui.charts.vectors import ranking_bars
-from ui.components import chart, offer, picture
-from ui.controls import Choices
-from ui.data_picker import pick_data
-from ui.figures import chips, headlines, notice, passage, visible
-from ui.language import _
-from ui.memory import recall, remember
-from ui.scene import note
-from ui.serving.waiting import computed
-from ui.views.tokens import show_tokens
-from ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
+from seqlab.ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
+from seqlab.ui.charts.chips import token_rows
+from seqlab.ui.charts.curves import Axis, curves_chart, level
+from seqlab.ui.charts.merges import merge_trees
+from seqlab.ui.charts.vectors import ranking_bars
+from seqlab.ui.components import chart, offer, picture
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import pick_data
+from seqlab.ui.figures import chips, headlines, notice, passage, visible
+from seqlab.ui.language import _
+from seqlab.ui.memory import recall, remember
+from seqlab.ui.scene import note
+from seqlab.ui.serving.waiting import computed
+from seqlab.ui.views.tokens import show_tokens
+from seqlab.ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
 lazy from engine.contextual.published.jobs import tokenised  # the other tabs do without these
-lazy from ui.views.shelf import answered, is_ready, pick_model
+lazy from seqlab.ui.views.shelf import answered, is_ready, pick_model
 
 BUCKETS = 2_000_000
 TREE_CHARACTERS = 34

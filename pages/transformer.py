@@ -8,22 +8,22 @@ from engine.messages import N_
 from engine.nn.heads import HeadName
 from engine.translation.dataset import SAMPLE
 from engine.translation.spec import CONTROLS
-from ui.charts.base import GREY, SOLID
-from ui.charts.curves import MODEL_COLOURS
-from ui.charts.heatmaps import KINDS
-from ui.charts.learning import learning_chart
-from ui.components import chart
-from ui.figures import figure, headlines, notice, passage, table
-from ui.language import _
-from ui.memory import recall, remember
-from ui.refusing import refusals
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.views.heads import Heads
-from ui.views.translating import Bench, open_bench, remarks, scores
-from ui.widgets import Tabs, bind, switch
-lazy from ui.views import transformer_parts  # the controls need not wait for torch
+from seqlab.ui.charts.base import GREY, SOLID
+from seqlab.ui.charts.curves import MODEL_COLOURS
+from seqlab.ui.charts.heatmaps import KINDS
+from seqlab.ui.charts.learning import learning_chart
+from seqlab.ui.components import chart
+from seqlab.ui.figures import figure, headlines, notice, passage, table
+from seqlab.ui.language import _
+from seqlab.ui.memory import recall, remember
+from seqlab.ui.refusing import refusals
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.views.heads import Heads
+from seqlab.ui.views.translating import Bench, open_bench, remarks, scores
+from seqlab.ui.widgets import Tabs, bind, switch
+lazy from seqlab.ui.views import transformer_parts  # the controls need not wait for torch
 
 COMPARED = 30  # sentences
 LESSONS = {

@@ -10,20 +10,20 @@ from engine.runs.task import Metrics
 from engine.translation.dataset import BOS, PAD, RESERVED, UNK
 from engine.translation.entries import MODELS
 from engine.translation.scores import length_groups, length_metric
-from ui.charts.base import BLUE, ORANGE, SOLID, pin_style
-from ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
-from ui.charts.heatmaps import matrix
-from ui.charts.learning import SCORES, learning_chart
-from ui.components import chart, picture
-from ui.figures import chips, figure, headlines, notice, panel, passage, table
-from ui.language import _
-from ui.memory import draws, remember
-from ui.refusing import refusals
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.scene import note
-from ui.views.translating import Bench, open_bench, remarks, scores
-from ui.widgets import slider, switch
+from seqlab.ui.charts.base import BLUE, ORANGE, SOLID, pin_style
+from seqlab.ui.charts.curves import MODEL_COLOURS, Axis, curves_chart
+from seqlab.ui.charts.heatmaps import matrix
+from seqlab.ui.charts.learning import SCORES, learning_chart
+from seqlab.ui.components import chart, picture
+from seqlab.ui.figures import chips, figure, headlines, notice, panel, passage, table
+from seqlab.ui.language import _
+from seqlab.ui.memory import draws, remember
+from seqlab.ui.refusing import refusals
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.scene import note
+from seqlab.ui.views.translating import Bench, open_bench, remarks, scores
+from seqlab.ui.widgets import slider, switch
 
 SAMPLES = 6
 

@@ -16,23 +16,23 @@ from engine.embeddings.vectors import space_of
 from engine.messages import N_
 from engine.runs.source import Source
 from engine.runs.task import Metrics
-from ui.charts.base import BLUE, DASHED, GREY, SOLID, pin_style
-from ui.charts.curves import Axis, curves_chart, level, step_axis
-from ui.charts.vectors import ranking_bars
-from ui.components import chart, picture
-from ui.controls import Choices
-from ui.data_picker import NothingYet, pick_data
-from ui.figures import headlines, notice
-from ui.language import _, say, verbatim
-from ui.running.pins import Pins
-from ui.running.player import play
-from ui.running.stage import Frame, Stage
-from ui.serving.waiting import computed, prepared
-from ui.views.vector_workings import workings
-from ui.views.word_views import SCORES, Explorer, score_headlines
-from ui.widgets import Tabs, lazy_tabs, radio, switch
+from seqlab.ui.charts.base import BLUE, DASHED, GREY, SOLID, pin_style
+from seqlab.ui.charts.curves import Axis, curves_chart, level, step_axis
+from seqlab.ui.charts.vectors import ranking_bars
+from seqlab.ui.components import chart, picture
+from seqlab.ui.controls import Choices
+from seqlab.ui.data_picker import NothingYet, pick_data
+from seqlab.ui.figures import headlines, notice
+from seqlab.ui.language import _, say, verbatim
+from seqlab.ui.running.pins import Pins
+from seqlab.ui.running.player import play
+from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.serving.waiting import computed, prepared
+from seqlab.ui.views.vector_workings import workings
+from seqlab.ui.views.word_views import SCORES, Explorer, score_headlines
+from seqlab.ui.widgets import Tabs, lazy_tabs, radio, switch
 lazy from engine.contextual.published.jobs import word_table  # the other modes do without these
-lazy from ui.views.shelf import answered, is_ready, pick_model
+lazy from seqlab.ui.views.shelf import answered, is_ready, pick_model
 
 MODES = {
     "train": N_("Train on a text"),

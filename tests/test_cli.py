@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from engine.cli import main
+from seqlab.cli import main
 
 
 def test_read_prints_one_json_object(inputs):

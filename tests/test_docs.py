@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.cli import build_parser, main
+from seqlab.cli import build_parser, main
 from tools import settings
 
 ROOT = Path(__file__).parents[1]
@@ -14,7 +14,7 @@ PAGES = {path: path.read_text("utf-8") for path in sorted([*ROOT.glob("README*")
 ALL = "\n".join(PAGES.values())
 SOURCE = "".join(
     path.read_text("utf-8")
-    for folder in ("engine", "ui", "tools", "benchmarks", "tests")
+    for folder in ("engine", "seqlab", "tools", "benchmarks", "tests")
     for path in (ROOT / folder).rglob("*.py")
 )
 

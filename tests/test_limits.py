@@ -25,7 +25,7 @@ from engine.data.series import Reading
 from engine.runs.imports import ONE_THREAD
 from engine.runs.topics import TASKS, find_topic
 from engine.runs.trainer import advance
-from ui.sharing import links
+from seqlab.ui.sharing import links
 
 ROOT = Path(engine.__file__).parents[1]
 READERS = ["series", "text", "pairs", "labelled", "vectors"]
@@ -169,7 +169,7 @@ def test_any_link_is_refused_that_is_no_view(version, packed):
 def capped(megabytes, *arguments):
     """The exit status and the standard error of a command that may allocate only so much."""
     code = (
-        "import resource, sys; from engine.cli import main\n"
+        "import resource, sys; from seqlab.cli import main\n"
         f"resource.setrlimit(resource.RLIMIT_DATA, ({megabytes} * 10**6,) * 2)\n"
         "sys.exit(main(sys.argv[1:]))"
     )

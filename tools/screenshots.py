@@ -8,8 +8,8 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
+from seqlab.ui.labs import LABS
 from tools.browser import ROOT, chromium, new_page, serve
-from ui.labs import LABS
 
 FOLDER = ROOT / "screenshots"
 PICTURE = '.mark-line path, [data-testid="stHtml"] img, .picture svg'

@@ -7,7 +7,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from engine.messages import C_
-from ui.language import template_of
+from seqlab.ui.language import template_of
 
 ROOT = Path(__file__).parents[1]
 CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
@@ -17,7 +17,9 @@ CONTEXT = C_("", "")  # what stands between a context and its template
 
 def templates() -> list[str]:
     """Every English template in the source, file by file. Babel's extractor would miss those in f-strings."""
-    files = [file for folder in ("engine", "ui", "pages") for file in sorted((ROOT / folder).rglob("*.py"))]
+    files = [
+        file for folder in ("engine", "seqlab", "pages") for file in sorted((ROOT / folder).rglob("*.py"))
+    ]
     calls = (
         node
         for file in files

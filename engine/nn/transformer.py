@@ -80,14 +80,14 @@ class Block(nn.Module):
         super().__init__()
         d = config.width
         self.self_attention = MultiHeadAttention(d, config.heads, scaled=config.scaled)
-        self.norms = nn.ModuleDict({"self_attention": nn.LayerNorm(d)})
+        sublayers = ["self_attention"]
         if config.cross:
             self.cross_attention = MultiHeadAttention(d, config.heads, scaled=config.scaled)
-            self.norms["cross_attention"] = nn.LayerNorm(d)
+            sublayers.append("cross_attention")
         self.feed_forward = nn.Sequential(
             nn.Linear(d, config.inner * d), nn.ReLU(), nn.Linear(config.inner * d, d)
         )
-        self.norms["feed_forward"] = nn.LayerNorm(d)
+        self.norms = nn.ModuleDict({name: nn.LayerNorm(d) for name in [*sublayers, "feed_forward"]})
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(

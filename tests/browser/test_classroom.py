@@ -8,12 +8,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from seqlab.ui.serving.gate import TABS_EACH
+from seqlab.ui.sharing.links import View, address
 from tests.browser.actions import figures, open_tool, trained
 from tests.browser.test_server import UPGRADE
 from tools.browser import button, classroom, upload
 from tools.crowd import join, open_tab
-from ui.serving.gate import TABS_EACH
-from ui.sharing.links import View, address
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import psutil
 from playwright.sync_api import expect
 
 import engine
+from seqlab.ui.sharing.links import View, address
 from tests.browser.actions import figures, trained
 from tools.browser import button, new_page, serve
-from ui.sharing.links import View, address
 
 SETTINGS = {"model": "gru", "window": 4, "steps": 1500}
 

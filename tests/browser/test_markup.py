@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from seqlab.ui.labs import BY_PATH
+from seqlab.ui.sharing.links import View, address
 from tests.browser.actions import MARKUP
 from tools.browser import upload
-from ui.labs import BY_PATH
-from ui.sharing.links import View, address
 
 QUICK = {"preset": "quick", "steps": 12}
 WORD = "![x](/probe.png)<img/src=/probe><s>"

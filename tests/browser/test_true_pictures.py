@@ -6,10 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from seqlab.ui.sharing import links
+from seqlab.ui.sharing.links import View
 from tests.browser.actions import figures, picture, trained, type_in
 from tools.browser import charts, upload
-from ui.sharing import links
-from ui.sharing.links import View
 
 SLUR = codecs.decode("pbbyvrf", "rot13")
 END = 10**9

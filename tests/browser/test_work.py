@@ -4,10 +4,10 @@ import shutil
 
 from playwright.sync_api import expect
 
+from seqlab.ui.sharing import links
+from seqlab.ui.sharing.links import View
 from tests.browser.actions import download, open_tool, type_in
 from tools.browser import serve
-from ui.sharing import links
-from ui.sharing.links import View
 
 
 def notes(page):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.cli import main
+from seqlab.cli import main
 
 FAULTS = Path(__file__).parents[1] / "inputs" / "faults"
 EXPECTED = json.loads((FAULTS / "expected.json").read_text("utf-8"))

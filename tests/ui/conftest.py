@@ -1,6 +1,6 @@
 import pytest
 
-from ui.serving import server
+from seqlab.ui.serving import server
 
 
 @pytest.fixture(scope="session")

@@ -13,17 +13,17 @@ import jsonschema
 import pytest
 
 from engine import InputError
-from engine.cli import main
 from engine.runs.eviction import evict
 from engine.runs.housekeeping import move_earlier_work
-from ui import code
-from ui.labs import BY_PATH, LABS
-from ui.language import ASSETS, LANGUAGES
-from ui.lessons.answers import lesson_sections
-from ui.lessons.files import lessons
-from ui.lessons.rehearsal import rehearse, settled
-from ui.memory import visitor
-from ui.sharing.files import Still, as_csv, as_svg
+from seqlab.cli import main
+from seqlab.ui import code
+from seqlab.ui.labs import BY_PATH, LABS
+from seqlab.ui.language import ASSETS, LANGUAGES
+from seqlab.ui.lessons.answers import lesson_sections
+from seqlab.ui.lessons.files import lessons
+from seqlab.ui.lessons.rehearsal import rehearse, settled
+from seqlab.ui.memory import visitor
+from seqlab.ui.sharing.files import Still, as_csv, as_svg
 
 ROOT = ASSETS.parent
 STEPS = [(lesson, number) for lesson in lessons()[0] for number in range(len(lesson.steps))]
@@ -175,7 +175,7 @@ def test_all_the_code_that_is_offered_exists_and_every_tab_has_some():
     for name in {name for rules in code.index().values() for names in rules.values() for name in names}:
         assert re.match(rf"(def|class) {re.split('[.:]', name)[-1]}\b", code.source(name)[1])
     pages = "".join(
-        path.read_text("utf-8") for folder in ("pages", "ui") for path in (ROOT / folder).rglob("*.py")
+        path.read_text("utf-8") for folder in ("pages", "seqlab") for path in (ROOT / folder).rglob("*.py")
     )
     offered = {word for rules in code.index().values() for key in rules for word in key.split()}
     assert set(re.findall(r'\("([a-z0-9-]+)", N_\(', pages)) - offered == set()

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 from engine.forecasting.spec import ForecastSpec
 from engine.runs.playback import Playback
-from ui.running.player import IDLE_FRAMES, Pace
+from seqlab.ui.running.player import IDLE_FRAMES, Pace
 
 
 def frames(pace, positions, *, trained=None, seed=0):

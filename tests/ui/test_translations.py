@@ -1,9 +1,9 @@
 from string import Formatter
 
 from engine.messages import C_
+from seqlab.ui.labs import LABS
+from seqlab.ui.language import ASSETS, LANGUAGES, translated
 from tools.translations import templates, translations
-from ui.labs import LABS
-from ui.language import ASSETS, LANGUAGES, translated
 
 
 def placeholders(template):

@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 def page_whose_first_save_is_cut_short():
     import streamlit as st
 
-    from ui.widgets import bind
+    from seqlab.ui.widgets import bind
 
     def save(text):
         if not st.session_state.get("was_cut"):

@@ -1,0 +1,127 @@
+"""What a lab draws from: its own run and any others, each at the visitor's place in it."""
+
+import time
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from engine.runs.playback import FRAME_SECONDS, Playback
+from engine.runs.source import Source
+from engine.runs.spec import Spec
+from engine.runs.store import Point, Run
+from engine.runs.task import Metrics
+from seqlab.ui.language import _
+from seqlab.ui.refusing import refusals
+from seqlab.ui.running.recordings import recorded
+from seqlab.ui.serving.drawing import giving_way
+from seqlab.ui.serving.pace import viewer
+from seqlab.ui.serving.server import scheduler
+from seqlab.ui.serving.waiting import job, queue
+from seqlab.ui.widgets import Tab, lazy_tabs
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A run, at one of its positions."""
+
+    run: Run
+    position: int
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.run.points[: self.position + 1]
+
+    @property
+    def step(self) -> int:
+        return self.points[-1].step
+
+    @property
+    def metrics(self) -> Metrics:
+        return self.points[-1].metrics
+
+    def curve(self, metric: str, clock: str = "step") -> tuple[list[float], list[float]]:
+        """A metric so far, against a field of its points."""
+        times = [getattr(point, clock) for point in self.points]
+        return times, [point.metrics[metric] for point in self.points]
+
+
+@dataclass
+class Stage:
+    """All its runs are equally far through their training."""
+
+    source: Source
+    playback: Playback
+    intervals: int  # between the positions of the lab's own run
+    opening: bool  # this is the page's first frame
+    behind: bool = False  # some run has yet to reach the position asked for
+    waiting: bool = False  # something else is on its way
+    pinned: dict[str, Frame] = field(default_factory=dict)  # by label
+
+    def follow(self, spec: Spec, *, holds: bool = True) -> Frame | None:
+        """`spec`'s run at this stage, or as near as it has got. None until it has a first point.
+
+        If it `holds`, the playback waits for it.
+        """
+        positions, position = positions_of(spec), self._position(spec)
+        run = ask(spec, self.source, positions[-1] if self.playback.playing else positions[position])
+        finished, reached = run.finished, len(run.points) - 1
+        self.waiting |= (is_late := reached < position and not finished)
+        self.behind |= is_late and holds
+        return Frame(run, min(position, reached)) if reached >= 0 else None
+
+    def finished(self, spec: Spec, source: Source) -> bool:
+        """Whether a run that another one starts from is complete. It is trained until it is."""
+        self.waiting |= not (finished := ask(spec, source, spec.steps).finished)
+        return finished
+
+    def alongside(self, *specs: Spec, doing: str = "") -> list[Frame] | None:
+        """Runs to compare, once all have caught up. Until then, it says what it is `doing`.
+
+        While playing, a position or two behind will do.
+        """
+        frames = [self.follow(spec) for spec in specs]
+        slack = 2 * self.playback.playing
+        ready = [frame for frame in frames if frame and self._lag(frame) <= slack]
+        if len(ready) == len(specs):
+            return ready
+        st.info(doing or _("Training the runs to compare…"), icon="spinner")
+        return None
+
+    def _lag(self, frame: Frame) -> int:
+        return 0 if frame.run.finished else self._position(frame.run.spec) - frame.position
+
+    def _position(self, spec: Spec) -> int:
+        return round(self.playback.position * (len(positions_of(spec)) - 1) / max(self.intervals, 1))
+
+    def tabs(self, name: str, tabs: Mapping[Tab, Callable[[], None]]) -> None:
+        """The further diagnostics. They wait for the second frame, so the main picture comes first."""
+        if self.opening:
+            self.waiting = True
+        else:
+            with refusals():
+                lazy_tabs(name, tabs)
+
+    def meanwhile[T](self, function: Callable[..., T], *args: Hashable) -> T | None:
+        """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
+        asked = job(function, *args)
+        self.waiting |= not (done := asked.done())
+        return asked.result() if done else None
+
+
+def train_first(spec: Spec, source: Source, doing: str) -> None:
+    """Wait, with a progress bar, for a run that the lab's own starts from."""
+    bar = st.empty()
+    while not (run := ask(spec, source, spec.steps)).finished:
+        bar.progress(max(run.step, 0) / spec.steps, f"{doing} {queue()}")
+        with giving_way():
+            time.sleep(FRAME_SECONDS)
+    bar.empty()
+
+
+def ask(spec: Spec, source: Source, until: int) -> Run:
+    return recorded(spec) or scheduler().train(spec, source, viewer=viewer(), until=until)
+
+
+def positions_of(spec: Spec) -> tuple[int, ...]:
+    return run.positions if (run := recorded(spec)) else spec.positions()

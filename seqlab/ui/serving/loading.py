@@ -1,0 +1,43 @@
+"""Big libraries are imported late, so that the first page need not wait for them."""
+
+import threading
+from functools import cache
+
+from engine.runs.imports import preload
+from seqlab.ui.scene import scene
+from seqlab.ui.serving.drawing import giving_way
+from seqlab.ui.serving.server import scheduler
+
+LIBRARIES = ("pandas", "pyarrow", "altair")
+
+_loaded: set[str] = set()
+_importing = threading.Lock()
+
+
+def load(*modules: str) -> None:
+    """Import big libraries. They look into each other, so no thread may see one half loaded."""
+    if not _loaded.issuperset(modules):
+        with giving_way(), _importing:
+            preload(*modules)
+            _loaded.update(modules)
+
+
+def load_engine() -> None:
+    """What this lab's diagnostics need: for most labs, torch."""
+    if lab := scene().lab:
+        load(lab.module)
+
+
+@cache
+def warm_up(delay: float, *modules: str) -> None:
+    """Import `modules` here and in the workers, once the visitor's first page has had the cores."""
+
+    def start() -> None:
+        scheduler().warm(*modules, workers=1)
+        load(*LIBRARIES)
+        load(*modules, "seqlab.ui.running.player", "seqlab.ui.data_picker", "seqlab.ui.charts.series")
+        scheduler().warm(*modules)
+
+    timer = threading.Timer(delay, start)
+    timer.daemon = True
+    timer.start()

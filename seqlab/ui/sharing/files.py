@@ -1,0 +1,130 @@
+"""A figure as a file: SVG, PNG, or its numbers as CSV. A worker runs the slow parts."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+lazy import vl_convert  # large, and needed only here
+
+from seqlab.ui.charts.base import Spec, axis_titles
+from seqlab.ui.charts.svg import Drawing, Rows, label, tag
+
+INK, FAINT, GROUND = "#1B2533", "#566173", "#F2F5F9"
+FONT = "'Source Sans 3','Noto Sans','Liberation Sans',Arial,"
+FONT += "'Noto Sans CJK SC','PingFang SC','Microsoft YaHei',sans-serif"
+PAPER = (
+    f"text{{font-family:{FONT};fill:{INK};dominant-baseline:central;white-space:pre}}"
+    f".faint,.pruned text{{fill:{FAINT}}}text.white{{fill:#fff}}"
+    f".bold{{font-weight:700}}.slur:not(:active){{filter:blur(5px)}}.ground{{fill:{GROUND}}}"
+)
+MARGIN = 14
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+SCAFFOLDING = {"frame", "targets", "exponents", "marks", "areas"}  # data sets that only place things
+MAIN_DATA = {"lines", "dots", "points", "bars", "truth"}
+UNSHOWN = {
+    "y",
+    "y2",
+    "row",
+    "opacity",
+    "slur",
+}  # columns that have been clipped to the chart, or only style it
+
+
+@dataclass(frozen=True)
+class Still:
+    """A figure that no longer depends on the page: an SVG, or a Vega-Lite chart as JSON."""
+
+    content: str
+
+    @classmethod
+    def of(cls, figure: Spec | Drawing, title: str = "") -> Still:
+        """A drawing has no axes to say what it is, so it gets the `title`."""
+        if isinstance(figure, Drawing):
+            width, height = round(figure.width) + 2 * MARGIN, round(figure.height) + 4 * MARGIN
+            parts = [
+                tag("style", PAPER),
+                tag("rect", width=width, height=height, fill="white"),
+                label(title, width / 2, 1.5 * MARGIN, room=figure.width, class_="bold"),
+                tag("g", *figure.parts, transform=f"translate({MARGIN} {3 * MARGIN})"),
+            ]
+            return cls(
+                tag(
+                    "svg",
+                    *parts,
+                    xmlns="http://www.w3.org/2000/svg",
+                    width=width,
+                    height=height,
+                    font_size=14,
+                )
+            )
+        datasets = {
+            name: [_finite(row) for row in table.to_pylist()] for name, table in figure["datasets"].items()
+        }
+        axis = figure["config"]["axis"] | {"gridColor": "#E6EAF0", "labelColor": FAINT, "titleColor": FAINT}
+        config = figure["config"] | {"axis": axis, "font": FONT, "view": {"stroke": None}}
+        return cls(
+            json.dumps(
+                figure | {"datasets": datasets, "config": config, "width": 640, "height": 320, "padding": 14}
+            )
+        )
+
+
+def as_svg(still: Still) -> str:
+    is_chart = still.content.startswith("{")
+    return vl_convert.vegalite_to_svg(still.content, allowed_base_urls=[]) if is_chart else still.content
+
+
+def as_png(still: Still) -> bytes:
+    return vl_convert.svg_to_png(as_svg(still), scale=2)
+
+
+def as_csv(figure: Spec | Drawing) -> bytes:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [
+            f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+            for cell in row
+        ]
+        for row in (figure.numbers() if isinstance(figure, Drawing) else _chart_numbers(figure))
+    )
+    return text.getvalue().encode("utf-8-sig", "replace")  # without its mark, Excel would misread Chinese
+
+
+def _chart_numbers(spec: Spec) -> Rows:
+    """A dot that only marks a point of a line is left out."""
+    rows: list[dict[str, Any]] = []
+    for name in (name for name in spec["datasets"] if name not in SCAFFOLDING):
+        earlier = {tuple(row.items()) for row in rows}
+        rows += [row for row in _chart_rows(spec, name) if tuple(row.items()) not in earlier]
+    (x, y), columns = axis_titles(spec), list(dict.fromkeys(column for row in rows for column in row))
+    titles = {"x": x, "share": x, "value": y}
+    return [[titles.get(column) or column for column in columns], *([*map(row.get, columns)] for row in rows)]
+
+
+def _chart_rows(spec: Spec, name: str) -> Iterator[dict[str, Any]]:
+    has_dates = any(
+        part.get("encoding", {}).get("x", {}).get("type") == "temporal" for part in spec.get("layer", [spec])
+    )
+    for row in spec["datasets"][name].to_pylist():
+        if "y" in row and "y2" not in row:
+            row.setdefault("value", row["y"])
+        if has_dates:
+            row["x"] = str(np.datetime64(round(row["x"] / 1000), "s"))
+        if name not in MAIN_DATA:
+            row["name"] = f"{row.get('name', '')} ({name})".strip()
+        yield {"name": name} | {
+            column: None if cell != cell else cell for column, cell in row.items() if column not in UNSHOWN
+        }
+
+
+def _finite(row: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: None if isinstance(cell, float) and not math.isfinite(cell) else cell
+        for name, cell in row.items()
+    }

@@ -1,0 +1,28 @@
+"""The scene, frozen for a hand-in."""
+
+from seqlab.ui.fields import spelled
+from seqlab.ui.language import _
+from seqlab.ui.scene import scene
+from seqlab.ui.sharing.files import Still
+from seqlab.ui.sharing.hand_in import Picture, Snapshot
+
+
+def snapshot() -> Snapshot:
+    shown = scene()
+    settings = {label: reading for label, reading in shown.controls.values() if reading}
+    if shown.frame:
+        spec = shown.frame.run.spec
+        fields = (field for field, value in spec if field not in ("data", "text") and value != "")
+        settings |= {
+            _(spec.about(field).label): spelled(spec, field, getattr(spec, field)) for field in fields
+        }
+        settings[_("Training step")] = f"{shown.frame.step:,}"
+    return Snapshot(
+        settings=list(settings.items()),
+        headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],
+        verdict=shown.verdict,
+        pictures=[
+            Picture(name=f.name, caption=f.caption, still=Still.of(f.content(), f.name))
+            for f in shown.figures
+        ],
+    )

@@ -1,13 +1,17 @@
 PYTHON ?= $(shell command -v python3.15 || echo python3)
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=2
 
-.PHONY: run test lint bench translations
+.PHONY: run test test-all lint bench translations
 
 run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(PYTEST) --cache-clear -m "not extra"
+
+test-all: test
+	$(PYTEST) -m extra
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

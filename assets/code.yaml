@@ -1,9 +1,10 @@
 # What *Show the code* displays in each lab. An entry applies when each word of its key is the value of a choice on
 # screen (a model, a mode, a tab) or the run's task. It names parts of the engine as folder/file:Class.method.
+# Those in plain/ stand in for faster code, and are labelled so.
 forecasting:
   linear: [forecasting/models:Windowed]
   mlp: [forecasting/models:Windowed]
-  gru: [forecasting/models:Latent]
+  gru: [forecasting/models:Latent, plain/recurrent:GRU]
   always: [forecasting/models:Autoregression, forecasting/task:ForecastTask.loss, forecasting/task:predict]
   learning-curve: [forecasting/task:ForecastTask.evaluate, nn/task:TorchTask.step]
   where-error-comes-from: [forecasting/diagnostics:break_down]
@@ -31,9 +32,9 @@ subwords:
   fasttext-n-grams: [text/subwords:character_ngrams, text/subwords:fnv1a]
   bert-and-gpt-2: [contextual/published/reader:cut]
 recurrent:
-  rnn: [nn/recurrent:rnn_cell]
-  gru: [nn/recurrent:gru_cell]
-  lstm: [nn/recurrent:lstm_cell]
+  rnn: [plain/recurrent:RNN]
+  gru: [plain/recurrent:GRU]
+  lstm: [plain/recurrent:LSTM]
   transformer: [language/transformer:TransformerModel]
   always: [language/task:LanguageTask.loss, language/task:perplexity, language/sampling:apply_temperature_top_k]
   surprise: [language/diagnostics:Inspector.trace]
@@ -43,6 +44,9 @@ recurrent:
   find-unit: [language/diagnostics:Inspector.find_unit]
   bidirectional-trap: [language/model:RecurrentModel]
 gradients:
+  rnn: [plain/recurrent:RNN]
+  gru: [plain/recurrent:GRU]
+  lstm: [plain/recurrent:LSTM]
   always: [gradients/model:Recaller, gradients/diagnostics:Backward.norms]
   truncation: [gradients/task:truncation, nn/recurrent:unroll]
   clipping: [nn/optimiser:clip]
@@ -85,13 +89,15 @@ transformer:
   layer-and-batch-norm: [attention/parts:normalise]
   costs: [attention/parts:costs]
 word-vectors:
-  word-vectors skipgram: [embeddings/kernels:word2vec]
-  word-vectors cbow: [embeddings/kernels:word2vec]
-  word-vectors fasttext: [embeddings/kernels:word2vec, embeddings/vectors:word_vectors]
-  word-vectors glove: [embeddings/kernels:glove]
-  negative: [embeddings/kernels:with_noise]
-  hierarchical: [embeddings/kernels:along_paths]
-  softmax: [embeddings/kernels:against_all]
+  word-vectors skipgram: [plain/word_vectors:skip_gram]
+  word-vectors cbow: [plain/word_vectors:cbow]
+  word-vectors fasttext: [plain/word_vectors:fast_text, text/subwords:character_ngrams]
+  word-vectors glove: [plain/word_vectors:glove]
+  skipgram negative: &negative [plain/word_vectors:negative_sampling]
+  cbow negative: *negative
+  fasttext negative: *negative
+  hierarchical: [plain/word_vectors:hierarchical_softmax]
+  softmax: [plain/word_vectors:full_softmax]
   published: [contextual/published/jobs:word_table]
   tsne: [embeddings/tsne:tsne]
   pca: [embeddings/maps:draw_map]

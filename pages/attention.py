@@ -1,28 +1,29 @@
 """Attention from first principles: queries, keys and values, in a regression and in three experiments."""
 
-import math
 from functools import partial
+from typing import cast
 
 import streamlit as st
 
-from engine.attention.pooling import END, KERNELS, Points, grid
+from engine.attention.pooling import END, KERNELS
 from engine.attention.spec import KernelSpec
 from engine.messages import N_
 from engine.runs.source import Source
-from seqlab.ui.charts import base
-from seqlab.ui.charts.base import DASHED, DOTTED, SOLID
-from seqlab.ui.charts.curves import Axis, curves_chart, level, step_axis
-from seqlab.ui.charts.heatmaps import matrix
-from seqlab.ui.charts.pooling import ROWS, fit_chart, weights_diagram
-from seqlab.ui.components import chart, picture
+from seqlab.language import _
+from seqlab.ui.components import chart, picture, show
 from seqlab.ui.controls import Choices
 from seqlab.ui.fields import REAL_STOPS
-from seqlab.ui.figures import figure, headlines, notice
-from seqlab.ui.language import _
+from seqlab.ui.figures import notice
 from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.running.stage import Stage
 from seqlab.ui.scene import note
 from seqlab.ui.widgets import Tabs, radio, slider, stops, switch, text_box
+from seqlab.views import attention as views
+from seqlab.views.charts import base
+from seqlab.views.charts.base import SOLID
+from seqlab.views.charts.curves import Axis, curves_chart
+from seqlab.views.charts.heatmaps import matrix
+from seqlab.views.frame import Frame
 lazy from engine.attention.scoring import DIMENSIONS, learn_to_match, masked, saturation
 
 POOLINGS = {
@@ -39,7 +40,7 @@ def main() -> None:
     spec = KernelSpec.resolve(source, choices.values)
     with st.sidebar:
         pooling = radio(_("Pooling"), "attention.pooling", POOLINGS)
-        kernel, width = "gaussian", math.inf if pooling == "average" else None
+        kernel, width = "gaussian", cast(views.Width, pooling)
         if pooling == "fixed":
             kernel = radio(
                 _("Kernel"), "attention.kernel", {name: label for name, (label, _k) in KERNELS.items()}
@@ -50,72 +51,18 @@ def main() -> None:
         choices.controls(spec, "points", "noise")
         st.caption(_("The points are generated: 2 sin x + x^0.8, plus noise."))
     choices.finish(spec, "preset", "steps", "learning_rate", "decay_rate", "optimiser", "seed")
-    play(choices, spec, source, None, partial(draw, spec, source, kernel, width, query))
+    play(choices, spec, source, None, partial(draw, kernel, width, query))
 
 
-def draw(
-    spec: KernelSpec,
-    source: Source,
-    kernel: str,
-    chosen: float | None,
-    query: float,
-    frame: Frame,
-    stage: Stage,
-) -> None:
-    points, metrics = spec.sample(), frame.metrics
-    width = chosen or metrics["width"]
-    errors = {name: scores["heldout_mse"] for name, scores in spec.baselines(source).items()}
-    weights = points.weights(query, kernel, width)[0]
-    note(error=points.error(kernel, width), keys=1 / (weights**2).sum())
-    beside = (
-        _("Learned: {width}", width=figure(metrics["width"]))
-        if chosen
-        else _("At first: {width}", width=figure(frame.points[0].metrics["width"]))
-    )
-    headlines(
-        [
-            (
-                _("Held-out error (MSE)"),
-                figure(points.error(kernel, width)),
-                _("Plain average: {error}", error=figure(errors["average"])),
-            ),
-            (_("Error of the true curve"), figure(errors["true-curve"]), _("The noise alone")),
-            (_("Width h"), figure(width), beside),
-            (
-                _("Keys that count, 1/Σα²"),
-                f"{1 / (weights**2).sum():.1f}",
-                _("Out of {count:,}", count=spec.points),
-            ),
-        ]
-    )
+def draw(kernel: str, width: views.Width, query: float, frame: Frame, stage: Stage) -> None:
+    show(views.scores(frame, kernel=kernel, width=width, query=query))
     left, right = st.columns([3, 2])
     with left, st.card(_("Keys, values and the fit")):
-        chart(fit_chart(points, kernel, width, query), height=305)
-        notice(
-            _(
-                "Each point is a key x with a value y, and grows with its weight. The query {query:g} gets "
-                "their weighted mean, **{answer:.2f}**.",
-                query=query,
-                answer=weights @ points.y,
-            )
-        )
-        if points.out_of_reach(kernel, width):
-            notice(
-                _(
-                    ":orange[**Where no key is within the kernel's reach, the fit jumps to the plain "
-                    "average.**]"
-                )
-            )
+        show(views.fit(frame, kernel=kernel, width=width, query=query))
     with right, st.card(_("Attention weights")):
-        picture("weights", _("Attention weights"), weights_diagram(points, kernel, width))
-        notice(
-            _(
-                "Each row is a query's weights, which sum to 1. The largest here is **{weight:.2f}**.",
-                weight=points.weights(grid(ROWS), kernel, width).max(),
-            )
-        )
+        show(views.attention(frame, kernel=kernel, width=width), key="weights")
     tabs: Tabs = {
-        ("choosing-width", N_("Choosing the width")): partial(widths, points, kernel, frame),
+        ("choosing-width", N_("Choosing the width")): partial(widths, kernel, frame),
         ("masked-softmax", N_("Masked softmax")): masks,
         ("additive-and-dot-product", N_("Additive and dot product")): partial(two_scores, stage),
         ("why-divide-by-root-d", N_("Why divide by √d")): scaling,
@@ -123,53 +70,12 @@ def draw(
     stage.tabs("attention.tab", tabs)
 
 
-def widths(points: Points, kernel: str, frame: Frame) -> None:
-    (left, right), (tried, errors), last = st.columns(2), points.errors(kernel), frame.metrics
-    y = Axis(
-        _("Mean squared error"),
-        (0, math.ceil(2.4 * max(errors.max(), last["train_mse"], last["heldout_mse"])) / 2),
-    )
+def widths(kernel: str, frame: Frame) -> None:
+    left, right = st.columns(2)
     with left:
-        x = step_axis(frame.run.spec.steps)
-        curves = {
-            (_("Held out"), base.BLUE, SOLID): frame.curve("heldout_mse"),
-            (_("Each point left out"), base.BLUE, DOTTED): frame.curve("train_mse"),
-            (_("True curve"), base.GREY, DASHED): level(x, points.noise_floor),
-        }
-        chart(curves_chart(x, y, curves), height=280)
-        notice(
-            _(
-                "Training predicts each point from the others, and has moved the width from {first} to "
-                "**{last}**.",
-                first=figure(frame.points[0].metrics["width"]),
-                last=figure(last["width"]),
-            )
-        )
+        show(views.learning_curve(frame, kernel=kernel), height=280)
     with right:
-        learned = last["width"] if kernel == "gaussian" else tried[0]
-        low, high = base.decades(learned, learned)
-        x = Axis(
-            _("Width h"),
-            (tried[0] if learned >= tried[0] else low, tried[-1] if learned <= tried[-1] else high),
-            log=True,
-        )
-        dot = {(_("Learned"), base.ORANGE, SOLID): ([last["width"]], [last["heldout_mse"]])}
-        chart(
-            curves_chart(
-                x,
-                y,
-                {(_(KERNELS[kernel][0]), base.BLUE, SOLID): (tried, errors)},
-                dots=dot if kernel == "gaussian" else None,
-            ),
-            height=280,
-        )
-        notice(
-            _(
-                "Too narrow follows the noise, and too wide misses the curve. Held out, this kernel does "
-                "best near **{width}**.",
-                width=figure(tried[errors.argmin()]),
-            )
-        )
+        show(views.error_by_width(frame, kernel=kernel), height=280)
 
 
 def masks() -> None:

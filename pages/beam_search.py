@@ -11,17 +11,18 @@ from engine.messages import N_
 from engine.text.search import Search, Searching
 from engine.translation.table import BOOK_TABLE, SYMBOLS, table_decoder
 from engine.translation.widths import find_disagreement, try_widths
+from seqlab.language import _
+from seqlab.ui.components import show, show_row
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
 from seqlab.ui.figures import notice
-from seqlab.ui.language import _, verbatim
 from seqlab.ui.memory import edition, recall, remember
+from seqlab.ui.parts.searching import search_tabs, show_tree
+from seqlab.ui.parts.translating import Bench, open_bench
+from seqlab.ui.parts.writing import open_text, typed
 from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.running.stage import Stage
 from seqlab.ui.serving.waiting import computed
-from seqlab.ui.views.searching import Searches, by_width
-from seqlab.ui.views.translating import Bench, open_bench, remarks
-from seqlab.ui.views.writing import open_text, typed
 from seqlab.ui.widgets import (
     are_weights,
     as_typed,
@@ -32,6 +33,12 @@ from seqlab.ui.widgets import (
     text_box,
     weight_column,
 )
+from seqlab.views import language, search, translation
+from seqlab.views.frame import Frame
+from seqlab.views.search import Searches
+lazy from engine.contextual.published.jobs import PART, searched  # the other models do without these
+lazy from seqlab.ui.parts.context.subjects import remarks
+lazy from seqlab.ui.parts.shelf import answered, is_ready, pick_model
 
 MODELS = {
     "table": N_("The book's table"),
@@ -74,10 +81,10 @@ def on_table(config: Searching) -> None:
         card.header_extras.button(_("Reset"), icon=":material/undo:", on_click=reset_table)
     searches = Searches.of(table_decoder(rows, steps, prefix), config, " ".join)
     with top:
-        searches.headlines()
+        show(searches.scores())
     with left:
-        searches.tree(width=585)
-    lazy_tabs("beam.tab", searches.tabs())
+        show_tree(searches, width=585)
+    lazy_tabs("beam.tab", search_tabs(searches))
 
 
 def edit_table() -> list[list[object]]:
@@ -123,11 +130,11 @@ def reset_table() -> None:
 
 def on_translator(config: Searching) -> None:
     bench = open_bench("beam.translator", {"preset": "quick"}, ["model", "preset"])
-    play(bench.choices, bench.spec, bench.source, None, partial(translate, bench, config))
+    play(bench.choices, bench.spec, bench.source, None, partial(translate, bench, config), data=bench.dataset)
 
 
 def translate(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> None:
-    top, inspector = st.container(), bench.inspect(frame)
+    top = st.container()
     with st.container(horizontal=True, gap="xsmall"):
         text = bench.sentence()
         prefix = typed(
@@ -160,48 +167,24 @@ def translate(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> No
                 "certain model."
             )
         )
-    searches = Searches.of(inspector.decoder(text, prefix), config, bench.dataset.text)
+    searches = translation.searches(frame, text, prefix, config)
     with top:
-        searches.headlines()
-    example = bench.dataset.examples.get(text)
-    reference = (
-        _("The reference is {text}", text=verbatim(bench.dataset.text(example.target))) if example else ""
-    )
-    searches.tree(width=970, remark=remarks(inspector.translate(text)) or reference)
+        show(searches.scores())
+    show_tree(searches, remark=translation.search_remark(frame, text))
     stage.tabs(
         "beam.tab",
-        searches.tabs()
-        | {("against-width", N_("Against width")): partial(held_out_widths, bench, config, frame, stage)},
+        search_tabs(searches)
+        | {("against-width", N_("Against width")): partial(held_out_widths, config, frame, stage)},
     )
 
 
-def held_out_widths(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> None:
+def held_out_widths(config: Searching, frame: Frame, stage: Stage) -> None:
     if stage.playback.playing or not (
         trials := stage.meanwhile(try_widths, frame.run.handle, frame.position, config.alpha)
     ):
         st.info(_("Searching held-out sentences, once the training stands still…"))
         return
-    widths = [trial.width for trial in trials]
-    by_width(
-        widths,
-        {
-            _("Held-out BLEU"): [trial.bleu for trial in trials],
-            _("Score"): [trial.score for trial in trials],
-            _("Milliseconds, measured"): [1000 * trial.seconds for trial in trials],
-        },
-    )
-    greedy, widest = trials[0], trials[-1]
-    notice(
-        _(
-            "On {count} held-out sentences, width {width} changes BLEU by **{change:+.1f}** and takes "
-            "**{times:.1f} times** as long as greedy. A search raises the model's own score, which is not "
-            "always a better translation.",
-            count=widest.sentences,
-            width=widest.width,
-            change=widest.bleu - greedy.bleu,
-            times=widest.seconds / greedy.seconds,
-        )
-    )
+    show_row(search.held_out_widths(trials), height=260)
 
 
 def on_language_model(config: Searching) -> None:
@@ -214,32 +197,22 @@ def on_language_model(config: Searching) -> None:
     dataset = open_text(choices, source, LanguageSpec.data_config(source, wanted))
 
     def draw(frame: Frame, stage: Stage) -> None:
-        from engine.language.diagnostics import Inspector  # the controls need not wait for torch
-
         top = st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_("Forced prefix"), width="content")
             prefix = typed(
                 _("Forced prefix"), "beam.opening", source, dataset.opening(), label_visibility="collapsed"
             )
-        searches = Searches.of(
-            Inspector.of(frame.run, frame.position, dataset).decoder(prefix, steps),
-            config,
-            dataset.joint.join,
-        )
+        searches = language.searches(frame, prefix, steps, config)
         with top:
-            searches.headlines()
-        searches.tree(width=970)
-        stage.tabs("beam.tab", searches.tabs())
+            show(searches.scores())
+        show_tree(searches)
+        stage.tabs("beam.tab", search_tabs(searches))
 
-    play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw)
+    play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw, data=dataset)
 
 
 def on_gpt(config: Searching) -> None:
-    from engine.contextual.published.jobs import PART, searched  # the other models do without these
-    from seqlab.ui.views.context.subjects import remarks
-    from seqlab.ui.views.shelf import answered, is_ready, pick_model
-
     with st.sidebar:
         steps = slider(_("Most steps T"), "beam.published.steps", 1, 15, 4)
         model = pick_model(_("Model"), "beam.published", kinds=["gpt"])
@@ -266,14 +239,14 @@ def on_gpt(config: Searching) -> None:
         beam.greedy,
     )
     with top:
-        searches.headlines()
+        show(searches.scores())
     parts = (
         _("{mark} is a token that holds only part of a character.", mark=PART)
         if PART in beam.spellings.values()
         else ""
     )
-    searches.tree(width=970, remark=f"{remarks(beam.input)} {parts}")
-    lazy_tabs("beam.tab", searches.tabs())
+    show_tree(searches, remark=f"{remarks(beam.input)} {parts}")
+    lazy_tabs("beam.tab", search_tabs(searches))
 
 
 main()

@@ -7,16 +7,16 @@ import streamlit as st
 
 from engine.messages import N_
 from engine.translation.bleu import Scoring, Working, score_lines, score_sentence
-from seqlab.ui.charts.base import BLUE, GREEN, SOLID
-from seqlab.ui.charts.curves import Axis, curves_chart
-from seqlab.ui.charts.spans import gram_spans
+from seqlab.language import _
 from seqlab.ui.components import chart, picture
 from seqlab.ui.figures import headlines, notice, table
-from seqlab.ui.language import _
 from seqlab.ui.memory import remember
 from seqlab.ui.refusing import refusals
 from seqlab.ui.scene import note
 from seqlab.ui.widgets import MAX_TYPED, Tabs, lazy_tabs, slider, switch, text_box
+from seqlab.views.charts.base import BLUE, GREEN, SOLID
+from seqlab.views.charts.curves import Axis, curves_chart
+from seqlab.views.charts.spans import gram_spans
 
 EXAMPLES: dict[str, tuple[Any, ...]] = {
     N_("A fair attempt"): (

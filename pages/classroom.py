@@ -9,12 +9,12 @@ from engine.data.catalogue import CATALOGUE
 from engine.runs.housekeeping import delete_work, of_unknown_role, students
 from engine.runs.scheduler import Activity
 from engine.runs.topics import find_topic
+from seqlab.language import _
 from seqlab.ui.classroom.privacy import allowed_in_the_clear
 from seqlab.ui.classroom.room import room
 from seqlab.ui.fields import spelled
 from seqlab.ui.figures import passage, show_headlines
 from seqlab.ui.labs import BY_PATH
-from seqlab.ui.language import _
 from seqlab.ui.serving.pace import mark_polling
 from seqlab.ui.serving.presence import tabs
 from seqlab.ui.serving.server import scheduler

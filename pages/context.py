@@ -5,33 +5,30 @@ from functools import partial
 import streamlit as st
 
 from engine.contextual.dataset import DataConfig, Dataset
-from engine.contextual.entries import MODELS
-from engine.contextual.evaluation import baselines
 from engine.contextual.spec import PretrainSpec
 from engine.contextual.transfer.entries import METHODS
 from engine.contextual.transfer.spec import FineTuneSpec, foundation
 from engine.data.labelled import LabelReading
 from engine.messages import N_
 from engine.runs.source import Source
-from engine.runs.task import Metrics
-from seqlab.ui.charts.base import DASHED, GREY, SOLID, TEAL, pin_style
-from seqlab.ui.charts.curves import MODEL_COLOURS, Axis, curves_chart, level, step_axis
-from seqlab.ui.components import chart
+from seqlab.language import _
+from seqlab.ui.components import show
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import figure, headlines, notice, panel
-from seqlab.ui.language import _
+from seqlab.ui.figures import panel
+from seqlab.ui.parts.context.labelled import open_examples
+from seqlab.ui.parts.context.subjects import Examples, Subject, open_text
+from seqlab.ui.parts.shelf import is_ready, pick_model
 from seqlab.ui.reading import describe_data
 from seqlab.ui.refusing import refusals
 from seqlab.ui.running.pins import Pins
 from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Frame, Stage, train_first
+from seqlab.ui.running.stage import Stage, train_first
 from seqlab.ui.serving.loading import load_engine
 from seqlab.ui.serving.waiting import computed
-from seqlab.ui.views.context.labelled import open_examples
-from seqlab.ui.views.context.subjects import Examples, Subject, open_text
-from seqlab.ui.views.shelf import is_ready, pick_model
 from seqlab.ui.widgets import lazy_tabs, radio, switch, toggle
+from seqlab.views import contextual as views
+from seqlab.views.frame import Frame
 
 MODES = {"word": N_("One word, two sentences"), "pretraining": N_("Pretraining"), "transfer": N_("Transfer")}
 ORIGINS = {"here": N_("Trained here"), "published": N_("Published")}
@@ -88,13 +85,13 @@ def trained_here(mode: str) -> None:
         play(choices, spec, source, None, partial(one_word, source, dataset, rivals))
     else:
         pins = Pins(choices.name, spec, same=[*DataConfig.model_fields, "max_tokens", "model"])
-        play(choices, spec, source, pins, partial(pretraining, source, dataset, spec))
+        play(choices, spec, source, pins, partial(pretraining, source, dataset, spec), data=dataset)
 
 
 def one_word(
     source: Source, dataset: Dataset, rivals: list[PretrainSpec], frame: Frame, stage: Stage
 ) -> None:
-    from seqlab.ui.views.context.same_word import every_use, same_word  # the controls need not wait for torch
+    from seqlab.ui.parts.context.same_word import every_use, same_word  # the controls need not wait for torch
 
     frames = [*filter(None, map(stage.follow, rivals)), frame]
     subjects = [Subject.trained(one, dataset) for one in frames]
@@ -110,65 +107,21 @@ def one_word(
 
 
 def pretraining(source: Source, dataset: Dataset, spec: PretrainSpec, frame: Frame, stage: Stage) -> None:
-    from seqlab.ui.views.context.pretraining import fill_blank, tabs
+    from seqlab.ui.parts.context.pretraining import fill_blank, tabs
 
     subject, examples = Subject.trained(frame, dataset), Examples.from_text(source, dataset)
-    unigram = baselines(dataset, spec.entry, spec.max_tokens)["unigram"]
-    scores(spec, frame.metrics, unigram)
+    show(views.scores(frame))
     left, right = st.columns(2)
     with left, panel():
-        learning(spec, frame, stage, unigram)
+        show(views.learning_curve(frame, pinned=stage.pinned), height=270)
     with right, panel(), refusals():
         fill_blank(subject, examples)
     stage.tabs(f"context.{spec.model}.tab", tabs(subject, examples))
 
 
-def scores(spec: PretrainSpec, metrics: Metrics, unigram: Metrics) -> None:
-    name = spec.entry.accuracy
-    figures = [
-        (
-            _("Masked words guessed") if spec.entry.is_masked else _("Next words guessed"),
-            f"{metrics[name]:.1%}",
-            _("The commonest word: {share:.1%}", share=unigram[name]),
-        ),
-        (
-            _("Held-out perplexity"),
-            figure(metrics["heldout_perplexity"]),
-            _("Unigram: {perplexity}", perplexity=figure(unigram["heldout_perplexity"])),
-        ),
-    ]
-    if spec.entry.is_masked:
-        figures.append((_("Next sentence"), f"{metrics['next_sentence_accuracy']:.1%}", _("A coin: 50%")))
-    headlines(figures)
-
-
-def learning(spec: PretrainSpec, frame: Frame, stage: Stage, unigram: Metrics) -> None:
-    name = spec.entry.accuracy
-    x = step_axis(*(one.run.spec.steps for one in (frame, *stage.pinned.values())))
-    lines = {(_(MODELS[spec.model].label), MODEL_COLOURS[spec.model], SOLID): frame.curve(name)}
-    lines |= {pin_style(label): pin.curve(name) for label, pin in stage.pinned.items()}
-    levels = {(_("Commonest word"), GREY, DASHED): level(x, unigram[name])}
-    if spec.entry.is_masked:
-        lines[_("Next sentence"), TEAL, SOLID] = frame.curve("next_sentence_accuracy")
-        levels[_("A coin"), TEAL, DASHED] = level(x, 0.5)
-    highest = max(max(values) for _steps, values in lines.values())
-    y = Axis(
-        _("Held-out accuracy"), (0, next(top for top in (0.3, 0.7, 1.01) if highest < top)), number=".0%"
-    )
-    chart(curves_chart(x, y, {**lines, **levels}), height=270)
-    times = frame.metrics[name] / unigram[name] if unigram[name] else 0
-    told = _(
-        "With no labels but the text itself, it is right **{times:.1f} times** as often as the baseline.",
-        times=times,
-    )
-    is_guessing = frame.metrics.get("next_sentence_accuracy", 1) < 0.55 and spec.preset != "long"
-    slower = _("The next sentence gives one bit a pair to learn from, and needs the long recipe.")
-    notice(f"{told} {slower}" if is_guessing else told)
-
-
 def transfer() -> None:
     load_engine()
-    from seqlab.ui.views.context.transfer import Contest
+    from seqlab.ui.parts.context.transfer import Contest
 
     choices = Choices("context.transfer", FineTuneSpec)
     labelled, examples = open_examples(choices)
@@ -209,7 +162,7 @@ def published(mode: str) -> None:
     if not is_ready(model):
         return
     load_engine()
-    from seqlab.ui.views.context import pretraining, probing, same_word
+    from seqlab.ui.parts.context import pretraining, probing, same_word
 
     subject, examples = Subject.published(model), Examples.for_model(model)
     if mode == "word":

@@ -4,9 +4,9 @@ from base64 import b64encode
 
 import streamlit as st
 
+from seqlab.language import ASSETS, _
 from seqlab.ui.figures import panel
 from seqlab.ui.labs import LABS
-from seqlab.ui.language import ASSETS, _
 from seqlab.ui.memory import remember, visitor
 
 st.header(_("Train a sequence model live, and look inside."), anchor=False)

@@ -12,15 +12,11 @@ from engine.markov.hidden import TOSSES, two_coins
 from engine.messages import N_
 from engine.text.tokens import Tokenising
 from engine.text.weights import read_weight
-from seqlab.ui.charts import base
-from seqlab.ui.charts.base import DASHED, SOLID
-from seqlab.ui.charts.curves import Axis, curves_chart
-from seqlab.ui.charts.diagrams import STATE_COLOURS, chain_graph
+from seqlab.language import _, language
 from seqlab.ui.components import chart, picture
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import chips, figure, headlines, notice, visible
-from seqlab.ui.language import _, language
+from seqlab.ui.figures import chips, headlines, notice
 from seqlab.ui.memory import draws, edition, recall, remember
 from seqlab.ui.scene import note
 from seqlab.ui.serving.waiting import computed
@@ -35,6 +31,11 @@ from seqlab.ui.widgets import (
     switch,
     weight_column,
 )
+from seqlab.views.charts import base
+from seqlab.views.charts.base import DASHED, SOLID
+from seqlab.views.charts.curves import Axis, curves_chart
+from seqlab.views.charts.diagrams import STATE_COLOURS, chain_graph
+from seqlab.views.text import rounded, visible
 
 WEATHER = [N_("Sun"), N_("Fog"), N_("Rain"), N_("Snow"), N_("Wind"), N_("Hail")]
 FIRST_WEIGHTS = [[0.8, 0.15, 0.05], [0.3, 0.4, 0.3], [0.2, 0.2, 0.6]]
@@ -159,7 +160,7 @@ def matrix(chain: Chain, names: list[str]) -> None:
                 "After {k} steps the rows are up to **{gap}** from the stationary distribution π. With more "
                 "steps the gap closes, and the chain forgets its start.",
                 k=k,
-                gap=figure(gap),
+                gap=rounded(gap),
             )
         )
     else:
@@ -190,8 +191,8 @@ def backwards(chain: Chain, names: list[str]) -> None:
             _(
                 "Each direction has its own factors, and the products agree: **{forwards}** and "
                 "**{backwards}**. Either order gives the path's probability.",
-                forwards=figure(products[0]),
-                backwards=figure(products[1]),
+                forwards=rounded(products[0]),
+                backwards=rounded(products[1]),
             )
         )
         st.button(

@@ -11,19 +11,20 @@ from engine.language.dataset import DataConfig, Dataset
 from engine.language.ngram import MAX_ORDER, SMOOTHINGS
 from engine.messages import N_
 from engine.runs.source import Source
-from seqlab.ui.charts import base
-from seqlab.ui.charts.base import DOTTED, SOLID
-from seqlab.ui.charts.curves import Axis, bar_chart, curves_chart
-from seqlab.ui.components import chart
+from seqlab.language import _, verbatim
+from seqlab.ui.components import chart, show
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import figure, headlines, notice, visible
-from seqlab.ui.language import _, verbatim
+from seqlab.ui.figures import headlines, notice
+from seqlab.ui.parts.writing import open_text, sampling_controls, typed
 from seqlab.ui.scene import note
 from seqlab.ui.serving.waiting import computed
-from seqlab.ui.views.tokens import show_sample
-from seqlab.ui.views.writing import describe_sample, open_text, sampling_controls, typed
 from seqlab.ui.widgets import lazy_tabs
+from seqlab.views.charts import base
+from seqlab.views.charts.base import DOTTED, SOLID
+from seqlab.views.charts.curves import Axis, bar_chart, curves_chart
+from seqlab.views.language import sample_figure
+from seqlab.views.text import rounded, visible
 
 COLOURS = {"none": base.RED, "laplace": base.BROWN, "kneser-ney": base.TEAL}
 HEIGHT = 350
@@ -47,12 +48,12 @@ def main() -> None:
         [
             (
                 _("Held-out perplexity"),
-                figure(chosen.heldout[config.smoothing]),
-                _("unigram: {value}", value=figure(scores[0].heldout["laplace"])),
+                rounded(chosen.heldout[config.smoothing]),
+                _("unigram: {value}", value=rounded(scores[0].heldout["laplace"])),
             ),
             (
                 _("Training perplexity"),
-                figure(chosen.train[config.smoothing]),
+                rounded(chosen.train[config.smoothing]),
                 _("uniform: {value}", value=len(dataset.vocabulary)),
             ),
             (
@@ -63,7 +64,7 @@ def main() -> None:
             (
                 _("Best order"),
                 str(best.order),
-                _("perplexity {value}", value=figure(best.heldout[config.smoothing])),
+                _("perplexity {value}", value=rounded(best.heldout[config.smoothing])),
             ),
         ]
     )
@@ -129,8 +130,8 @@ def by_order(dataset: Dataset, scores: list[OrderScores], config: Counting) -> N
     sentence = _(
         "Solid lines are held out. At order {n}, Kneser-Ney scores **{good}** and Laplace {plain}.",
         n=MAX_ORDER,
-        good=figure(scores[-1].heldout["kneser-ney"]),
-        plain=figure(scores[-1].heldout["laplace"]),
+        good=rounded(scores[-1].heldout["kneser-ney"]),
+        plain=rounded(scores[-1].heldout["laplace"]),
     )
     infinite = (
         _("With no smoothing the perplexity is infinite from order {n}.", n=fails.order) if fails else ""
@@ -155,11 +156,11 @@ def arithmetic(source: Source, dataset: Dataset, config: Counting, context: str)
         numerator = (
             f"{step.count:,.0f}"
             + (f" − {step.discount:.2f}" if step.discount else "")
-            + (f" + {figure(step.freed)} × {figure(step.lower)}" if step.freed else "")
+            + (f" + {rounded(step.freed)} × {rounded(step.lower)}" if step.freed else "")
         )
         working = f"({numerator}) / {step.total:,.10g}" if step.total else _("context never seen")
         name = verbatim(f"P({visible(found.explained)}{given})")
-        st.markdown(f"{name} = {working} = **{figure(step.probability)}**")
+        st.markdown(f"{name} = {working} = **{rounded(step.probability)}**")
     if config.smoothing == "kneser-ney" and len(found.steps) > 1:
         notice(
             _(
@@ -189,8 +190,7 @@ def write(source: Source, dataset: Dataset, config: Counting, context: str) -> N
     with st.container(horizontal=True):
         sampling = sampling_controls("ngrams")
     sample = computed(_("Writing…"), counting.sample, source, config, context, sampling)
-    show_sample(sample, dataset.joint)
-    describe_sample(sample)
+    show(sample_figure(sample, dataset.joint))
 
 
 main()

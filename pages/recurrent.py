@@ -1,54 +1,32 @@
 """Recurrent language models: watch one learn to write, and look at the gates that do it."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from engine.doctor.criteria import overfitted_since
 from engine.language import counting
-from engine.language.dataset import DataConfig, Dataset
+from engine.language.dataset import DataConfig
 from engine.language.entries import MODELS
-from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
 from engine.messages import N_
-from engine.runs.source import Source
-from seqlab.ui.charts.curves import bar_chart
-from seqlab.ui.charts.perplexity import perplexity_chart
-from seqlab.ui.components import chart
+from engine.runs.task import Metrics
+from seqlab.language import _
+from seqlab.ui.components import show
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import against, figure, headlines, notice, visible
-from seqlab.ui.language import _
+from seqlab.ui.parts import inside
+from seqlab.ui.parts.writing import open_text, sampling_controls, typed
 from seqlab.ui.running.pins import Pins
 from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Frame, Stage
-from seqlab.ui.scene import note
-from seqlab.ui.views import inside
-from seqlab.ui.views.tokens import show_sample
-from seqlab.ui.views.writing import describe_sample, open_text, sampling_controls, typed
-from seqlab.ui.widgets import switch, toggle
-lazy from engine.language.diagnostics import Inspector  # the controls need not wait for torch
+from seqlab.ui.running.stage import Stage
+from seqlab.ui.widgets import Tabs, switch, toggle
+from seqlab.views import language as views
+from seqlab.views.frame import Frame
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
 ADVANCED += ["span", "batch", "tied", "vocabulary", "first_tokens", "seed"]
 CLOCKS = {"step": N_("By step"), "seconds": N_("By time")}
-HEIGHT = 305
-
-
-@dataclass(frozen=True)
-class Lab:
-    source: Source
-    dataset: Dataset
-    choices: Choices
-    spec: LanguageSpec
-    race: bool
-
-    def rival(self, model: str) -> LanguageSpec:
-        return LanguageSpec.suited_to(self.dataset, self.source, self.choices.values | {"model": model})
-
-    def inspect(self, frame: Frame) -> Inspector:
-        return Inspector.of(frame.run, frame.position, self.dataset)
 
 
 def main() -> None:
@@ -61,164 +39,93 @@ def main() -> None:
     dataset = open_text(choices, source, LanguageSpec.data_config(source, choices.values))
     fields = [*ADVANCED, "heads" if draft.entry.has_attention else "embedding"]
     with choices.mending(draft, *fields):
-        lab = Lab(source, dataset, choices, LanguageSpec.suited_to(dataset, source, choices.values), race)
-    choices.finish(lab.spec, *fields)
-    pins = Pins(choices.name, lab.spec, same=DataConfig.model_fields)
-    play(choices, lab.spec, source, pins, partial(draw, lab))
+        spec = LanguageSpec.suited_to(dataset, source, choices.values)
+    choices.finish(spec, *fields)
+    pins = Pins(choices.name, spec, same=DataConfig.model_fields)
+    play(choices, spec, source, pins, partial(draw, choices, race), data=dataset)
 
 
-def draw(lab: Lab, frame: Frame, stage: Stage) -> None:
-    scores = stage.meanwhile(counting.baselines, lab.source, lab.dataset.config) or {}
-    baselines = {name: metrics["heldout_perplexity"] for name, metrics in scores.items()}
-    heldout, train = (frame.metrics[f"{part}_perplexity"] for part in ("heldout", "train"))
-
-    def beside(name: str, label: str) -> str:
-        return f"{label}: {figure(baselines[name])}" if name in baselines else "…"
-
-    headlines(
-        [
-            (_("Held-out perplexity"), figure(heldout), beside("kneser-ney", _("Kneser-Ney 5-gram"))),
-            (_("Training perplexity"), figure(train), beside("uniform", _("Uniform"))),
-            (
-                _("Against the bigram"),
-                against(heldout, baselines.get("bigram", 0)) or "…",
-                beside("bigram", _("Bigram")),
-            ),
-            (
-                _("Passes over the text"),
-                figure(lab.spec.passes(lab.dataset, frame.step)),
-                _("{count:,} weights", count=lab.inspect(frame).weights),
-            ),
-        ]
-    )
+def draw(choices: Choices, race: bool, frame: Frame[LanguageSpec], stage: Stage) -> None:
+    baselines = stage.meanwhile(counting.baselines, stage.source, frame.data.config) or {}
+    show(views.scores(frame, baselines=baselines))
     left, right = st.columns(2)
     with left:
-        learning(lab, frame, stage, baselines)
+        learning(frame, stage, baselines, rivals(choices, frame, stage) if race else None)
     with right:
-        writing(lab, frame)
-    tabs = {("surprise", N_("Surprise")): partial(inside.surprise, lab.source, lab.inspect(frame))}
-    if lab.spec.entry.has_attention:
-        tabs[("attention", N_("Attention"))] = partial(inside.attention, lab.source, lab.inspect(frame))
-    if lab.spec.entry.cell:
+        writing(frame)
+    tabs: Tabs = {("surprise", N_("Surprise")): partial(inside.surprise, frame)}
+    if frame.spec.entry.has_attention:
+        tabs[("attention", N_("Attention"))] = partial(inside.attention, frame)
+    if frame.spec.entry.cell:
         tabs |= {
-            ("gates-and-states", N_("Gates and states")): partial(
-                inside.gates, lab.source, lab.inspect(frame)
-            ),
-            ("one-cell", N_("One cell")): partial(inside.one_cell, lab.source, lab.inspect(frame)),
-            ("find-unit", N_("Find a unit")): partial(inside.find_unit, lab.source, lab.inspect(frame)),
-            ("bidirectional-trap", N_("The bidirectional trap")): partial(trap, lab, frame, stage),
+            ("gates-and-states", N_("Gates and states")): partial(inside.gates, frame),
+            ("one-cell", N_("One cell")): partial(inside.one_cell, frame),
+            ("find-unit", N_("Find a unit")): partial(inside.find_unit, frame),
+            ("bidirectional-trap", N_("The bidirectional trap")): partial(trap, frame, stage),
         }
     stage.tabs("recurrent.tab", tabs)
 
 
-def learning(lab: Lab, frame: Frame, stage: Stage, baselines: dict[str, float]) -> None:
-    card, own = st.card(_("Perplexity")), lab.spec.model
-    with card.header_extras:
-        clock = switch(_("Perplexity"), "recurrent.clock", CLOCKS, label_visibility="collapsed")
-    rivals = {model: stage.follow(lab.rival(model)) for model in MODELS if lab.race and model != own}
-    runs = {own: frame} | {model: rival for model, rival in rivals.items() if rival}
-    heldout = frame.metrics["heldout_perplexity"]
-    with card:
-        chart(
-            perplexity_chart(runs, stage.pinned, baselines, len(lab.dataset.vocabulary), clock), height=HEIGHT
+def rivals(choices: Choices, frame: Frame[LanguageSpec], stage: Stage) -> dict[str, Frame]:
+    """The other models, as far as they have started."""
+    runs = {
+        model: stage.follow(
+            LanguageSpec.suited_to(frame.data, stage.source, choices.values | {"model": model})
         )
-        if best := overfitted_since("language-model", frame.points):
-            notice(
-                _(
-                    "**It is overfitting:** the held-out perplexity was lowest at step {step:,}, at {best}. "
-                    "Since then it has been memorising the training text.",
-                    step=best.step,
-                    best=figure(best.metrics["heldout_perplexity"]),
-                )
-            )
-        elif lab.race and stage.behind and not stage.playback.playing:
-            notice(_("Training the runs to compare…"))
-        elif lab.race:
-            standing = sorted(
-                (run.metrics["heldout_perplexity"], _(MODELS[model].label)) for model, run in runs.items()
-            )
-            terms = (
-                _("Each takes the same number of steps.")
-                if len({run.run.spec.steps for run in runs.values()}) == 1
-                else _("Each gets about the same computing time.")
-            )
-            scores = ", ".join(f"{name} **{figure(score)}**" for score, name in standing)
-            notice(f"{terms} {_('Held out, they stand at {standing}.', standing=scores)}")
-        elif "kneser-ney" not in baselines:
-            notice(_("Counting the baselines…"))
-        elif heldout > baselines["kneser-ney"]:
-            notice(
-                _(
-                    "Counting still wins, **{counted} against {learned}**. A good n-gram model is hard to "
-                    "beat with little text or little time.",
-                    counted=figure(baselines["kneser-ney"]),
-                    learned=figure(heldout),
-                )
-            )
-        else:
-            notice(
-                _(
-                    "The network beats the 5-gram, **{learned} against {counted}**. A higher order may "
-                    "still do better.",
-                    counted=figure(baselines["kneser-ney"]),
-                    learned=figure(heldout),
-                )
-            )
+        for model in MODELS
+        if model != frame.spec.model
+    }
+    return {model: run for model, run in runs.items() if run}
 
 
-def writing(lab: Lab, frame: Frame) -> None:
+def learning(
+    frame: Frame, stage: Stage, baselines: dict[str, Metrics], racing: dict[str, Frame] | None
+) -> None:
+    card = st.card(_("Perplexity"))
+    with card.header_extras:
+        clock: Any = switch(_("Perplexity"), "recurrent.clock", CLOCKS, label_visibility="collapsed")
+    is_late = stage.behind and not stage.playback.playing
+    with card:
+        show(
+            views.learning_curve(
+                frame,
+                clock=clock,
+                rivals=racing,
+                pinned=stage.pinned,
+                baselines=baselines,
+                is_catching_up=is_late,
+            )
+        )
+
+
+def writing(frame: Frame[LanguageSpec]) -> None:
     card = st.card(_("What it writes"))
     with card.header_extras:
         sampling = sampling_controls("recurrent")
     with card:
         prefix = typed(
-            _("Prefix"), "recurrent.prefix", lab.source, lab.dataset.opening(), label_visibility="collapsed"
+            _("Prefix"),
+            "recurrent.prefix",
+            frame.run.source,
+            frame.data.opening(),
+            label_visibility="collapsed",
         )
-        sample = lab.inspect(frame).generate(prefix, sampling)
-        show_sample(sample, lab.dataset.joint, height=HEIGHT - 56)
-        describe_sample(sample)
+        show(views.sample(frame, text=prefix, sampling=sampling), height=249)
 
 
-def trap(lab: Lab, frame: Frame, stage: Stage) -> None:
+def trap(frame: Frame[LanguageSpec], stage: Stage) -> None:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
-    specs = (lab.spec.two_way(lab.dataset, lab.source, way) for way in ("both", "blank"))
+    specs = views.two_way(frame, "both"), views.two_way(frame, "blank")
     if not (frames := stage.alongside(*specs, doing=_("Training two bidirectional models…"))):
         return
-    cheat, filler = frames
-    note(cheat=cheat.metrics["heldout_perplexity"], filler=filler.metrics["heldout_perplexity"])
     left, right = st.columns(2)
     with left, st.card(_("Predicting the next token, both ways")):
-        show_sample(
-            lab.inspect(cheat).generate(lab.dataset.opening(), Sampling(temperature=0)),
-            lab.dataset.joint,
-            height=270,
-        )
-        score = cheat.metrics["heldout_perplexity"]
-        notice(
-            _(
-                "Its held-out perplexity is **{score}**, because the backward pass has already read the "
-                "answer. When it writes, there is no answer to read.",
-                score=figure(score),
-            )
-            if score < 0.8 * frame.metrics["heldout_perplexity"]
-            else _(
-                "Its held-out perplexity is **{score}**. It has yet to learn to cheat.", score=figure(score)
-            )
-        )
+        show(views.bidirectional_trap(frame, cheat=frames[0]), height=270)
     with right, st.card(_("Filling a blank, both ways")):
         text = typed(
-            _("Mark the blank with _"), "recurrent.blank", lab.source, lab.dataset.example_with_blank()
+            _("Mark the blank with _"), "recurrent.blank", stage.source, frame.data.example_with_blank()
         )
-        guesses = lab.inspect(filler).fill(text)
-        chart(bar_chart([(visible(token), p) for token, p in guesses], _("Probability")), height=200)
-        notice(
-            _(
-                "With the token itself hidden, both sides are fair evidence: a held-out perplexity of "
-                "**{score}**, against {forward} from the left alone.",
-                score=figure(filler.metrics["heldout_perplexity"]),
-                forward=figure(frame.metrics["heldout_perplexity"]),
-            )
-        )
+        show(views.fill_in_blank(frame, text=text, filler=frames[1]), height=200)
 
 
 main()

@@ -9,23 +9,24 @@ from engine.text.bpe import Pair
 from engine.text.merging import Learned, Merging, learn_text
 from engine.text.subwords import character_ngrams, fnv1a
 from engine.text.tokens import clean
-from seqlab.ui.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
-from seqlab.ui.charts.chips import token_rows
-from seqlab.ui.charts.curves import Axis, curves_chart, level
-from seqlab.ui.charts.merges import merge_trees
-from seqlab.ui.charts.vectors import ranking_bars
+from seqlab.language import _
 from seqlab.ui.components import chart, offer, picture
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import chips, headlines, notice, passage, visible
-from seqlab.ui.language import _
+from seqlab.ui.figures import chips, headlines, notice, passage
 from seqlab.ui.memory import recall, remember
 from seqlab.ui.scene import note
 from seqlab.ui.serving.waiting import computed
-from seqlab.ui.views.tokens import show_tokens
 from seqlab.ui.widgets import Tabs, lazy_tabs, slider, stops, text_box, toggle
+from seqlab.views.charts.base import BLUE, DASHED, GREY, ORANGE, SOLID
+from seqlab.views.charts.chips import token_rows
+from seqlab.views.charts.curves import Axis, curves_chart, level
+from seqlab.views.charts.merges import merge_trees
+from seqlab.views.charts.tokens import pieces
+from seqlab.views.charts.vectors import ranking_bars
+from seqlab.views.text import visible
 lazy from engine.contextual.published.jobs import tokenised  # the other tabs do without these
-lazy from seqlab.ui.views.shelf import answered, is_ready, pick_model
+lazy from seqlab.ui.parts.shelf import answered, is_ready, pick_model
 
 BUCKETS = 2_000_000
 TREE_CHARACTERS = 34
@@ -141,7 +142,7 @@ def spans(learned: Learned, merges: int, name: str) -> str:
     notice(_("The first words grow from their characters. Each join bears the number of its merge."))
     note(tokens=len(tokens), pieces=" | ".join(token.strip() for token in tokens))
     unknown = learned.tokeniser.unknown(tokens)
-    show_tokens(tokens, unknown)
+    st.html(pieces(tokens, unknown).html)
     offer(_("A text to cut"), partial(token_rows, tokens, unknown))
     told = _(
         "**{tokens}** tokens for {characters} characters. A token includes any space after it, "

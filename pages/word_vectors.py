@@ -1,38 +1,36 @@
 """Word vectors: train them in seconds or import them, explore the space, and see how the methods work."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from engine.data.decoding import Decoding
 from engine.embeddings.baselines import baselines
-from engine.embeddings.dataset import DataConfig, Dataset, prepare
+from engine.embeddings.dataset import DataConfig, prepare
 from engine.embeddings.entries import MODELS
 from engine.embeddings.files import open_vectors
-from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Space
 from engine.embeddings.spec import VectorSpec
-from engine.embeddings.vectors import space_of
 from engine.messages import N_
-from engine.runs.source import Source
 from engine.runs.task import Metrics
-from seqlab.ui.charts.base import BLUE, DASHED, GREY, SOLID, pin_style
-from seqlab.ui.charts.curves import Axis, curves_chart, level, step_axis
-from seqlab.ui.charts.vectors import ranking_bars
-from seqlab.ui.components import chart, picture
+from seqlab.language import _, say, verbatim
+from seqlab.ui.components import picture, show, show_row
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import NothingYet, pick_data
-from seqlab.ui.figures import headlines, notice
-from seqlab.ui.language import _, say, verbatim
+from seqlab.ui.figures import notice
+from seqlab.ui.parts.vector_workings import workings
+from seqlab.ui.parts.word_views import Explorer
 from seqlab.ui.running.pins import Pins
 from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Frame, Stage
+from seqlab.ui.running.stage import Stage
 from seqlab.ui.serving.waiting import computed, prepared
-from seqlab.ui.views.vector_workings import workings
-from seqlab.ui.views.word_views import SCORES, Explorer, score_headlines
 from seqlab.ui.widgets import Tabs, lazy_tabs, radio, switch
+from seqlab.views import embeddings as views
+from seqlab.views.charts.vectors import ranking_bars
+from seqlab.views.frame import Frame
 lazy from engine.contextual.published.jobs import word_table  # the other modes do without these
-lazy from seqlab.ui.views.shelf import answered, is_ready, pick_model
+lazy from seqlab.ui.parts.shelf import answered, is_ready, pick_model
 
 MODES = {
     "train": N_("Train on a text"),
@@ -72,44 +70,38 @@ def train() -> None:
     st.sidebar.caption(f"{facts} {warning} {threads}")
     choices.finish(spec, *more)
     pins = Pins(choices.name, spec, same=DataConfig.model_fields)
-    play(choices, spec, source, pins, partial(draw, choices, source, dataset, spec))
+    play(choices, spec, source, pins, partial(draw, choices), data=dataset)
 
 
-def draw(
-    choices: Choices, source: Source, dataset: Dataset, spec: VectorSpec, frame: Frame, stage: Stage
-) -> None:
-    explorer = Explorer(
-        space_of(frame.run, frame.position, dataset), f"vectors.word.{source.id}", famous=bool(source.path)
-    )
-    counted = (stage.meanwhile(baselines, source, dataset.config) or {}).get("counts")
-    size = (_("Vocabulary"), f"{len(dataset.words):,}", _("{size} dimensions", size=spec.dimensions))
-    headlines([*score_headlines(frame.metrics, counted, Evaluator.on(dataset).coverage), size])
-    explorer.main_picture((spec.key(), frame.position), stage.meanwhile)
+def draw(choices: Choices, frame: Frame[VectorSpec], stage: Stage) -> None:
+    source = stage.source
+    explorer = Explorer(views.space_at(frame), f"vectors.word.{source.id}", famous=bool(source.path))
+    counted = stage.meanwhile(baselines, source, frame.data.config) or {}
+    show(views.scores(frame, baselines=counted))
+    explorer.main_picture((frame.spec.key(), frame.position), stage.meanwhile)
     tabs: Tabs = explorer.tabs() | {
-        ("two-runs", N_("Two runs")): partial(compare, explorer, choices, source, dataset, spec, stage),
+        ("two-runs", N_("Two runs")): partial(compare, explorer, choices, frame, stage),
         ("learning", N_("Learning")): partial(learning, frame, stage, counted),
         ("export", N_("Export")): explorer.export,
     }
     stage.tabs("vectors.tab", tabs)
 
 
-def compare(
-    explorer: Explorer, choices: Choices, source: Source, dataset: Dataset, spec: VectorSpec, stage: Stage
-) -> None:
+def compare(explorer: Explorer, choices: Choices, frame: Frame[VectorSpec], stage: Stage) -> None:
     """Beside the pinned runs or, with none, beside another seed or model."""
-    others = stage.pinned
+    spec, others = frame.spec, stage.pinned
     if not others:
         rivals = {"seed": N_("Another seed")} | {
             model: name for model, name in MODELS.labels.items() if model != spec.model
         }
         rival = switch(_("The other run"), f"vectors.rival.{spec.model}", rivals)
         change = {"seed": spec.next_seed} if rival == "seed" else {"model": rival}
-        if not (frames := stage.alongside(VectorSpec.suited_to(dataset, source, choices.values | change))):
+        if not (
+            frames := stage.alongside(VectorSpec.suited_to(frame.data, stage.source, choices.values | change))
+        ):
             return
         others = {_(rivals[rival]): frames[0]}
-    spaces = {_("This run"): explorer.space} | {
-        name: space_of(run.run, run.position, dataset) for name, run in others.items()
-    }
+    spaces = {_("This run"): explorer.space} | {name: views.space_at(run) for name, run in others.items()}
     rankings = {name: space.neighbours(explorer.word) for name, space in spaces.items()}
     for n, (column, (name, ranking)) in enumerate(
         zip(st.columns(len(spaces)), rankings.items(), strict=True)
@@ -127,27 +119,10 @@ def compare(
     )
 
 
-def learning(frame: Frame, stage: Stage, counted: Metrics | None) -> None:
-    names = [name for name in SCORES if name in frame.points[0].metrics]
-    x = step_axis(frame.run.spec.steps)
-    for column, name in zip(st.columns(len(names)), names, strict=True):
-        curves = {(_("This run"), BLUE, SOLID): frame.curve(name)}
-        curves |= {pin_style(label): pin.curve(name) for label, pin in stage.pinned.items()}
-        lines = {**curves, **({(_("By counting"), GREY, DASHED): level(x, counted[name])} if counted else {})}
-        with column:
-            chart(
-                curves_chart(
-                    x, Axis(_(SCORES[name]), (0.4, 1) if name == "heldout_context" else (0, 0.7)), lines
-                ),
-                height=300,
-            )
-    told = _(
-        "On held-out text, two words that stand close together are more alike than two random ones "
-        "**{share:.0%}** of the time; chance is 50%.",
-        share=frame.metrics["heldout_context"],
-    )
-    wordsim = _("WordSim is the rank correlation with people's judgements of English pairs.")
-    notice(f"{wordsim} {told}" if "wordsim" in names else told)
+def learning(frame: Frame, stage: Stage, counted: dict[str, Metrics]) -> None:
+    names: list[Any] = [name for name in views.SCORES if name in frame.metrics]
+    curve = partial(views.learning_curve, frame, pinned=stage.pinned, baselines=counted)
+    show_row([curve(score=name) for name in names], height=300)
 
 
 def imported() -> None:
@@ -187,8 +162,7 @@ def published() -> None:
 
 
 def explore(space: Space, name: str, scores: Metrics, coverage: Metrics) -> None:
-    size = (_("Vocabulary"), f"{len(space.words):,}", _("{size} dimensions", size=space.vectors.shape[1]))
-    headlines([*score_headlines(scores, None, coverage), size])
+    show(views.space_scores(space, scores, coverage, None))
     explorer = Explorer(space, f"vectors.word.{name}", famous=True)
     explorer.main_picture(name, partial(computed, _("Drawing the map…")))
     lazy_tabs("vectors.tab", explorer.tabs() | {("export", N_("Export")): explorer.export})

@@ -11,16 +11,17 @@ from engine.messages import N_
 from engine.runs.source import Source
 from engine.text.tokens import Tokenising, clean, split, tokenise
 from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Curve, Survey, survey, zipf_share
-from seqlab.ui.charts import zipf as charts
+from seqlab.language import _, verbatim
 from seqlab.ui.components import chart
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data, pick_second, title
-from seqlab.ui.figures import blurred, chips, headlines, notice, table, visible
-from seqlab.ui.language import _, verbatim
+from seqlab.ui.figures import chips, headlines, notice, table
 from seqlab.ui.refusing import refusals
 from seqlab.ui.scene import note
 from seqlab.ui.serving.waiting import computed
 from seqlab.ui.widgets import lazy_tabs, number, stops, text_box, toggle
+from seqlab.views.charts import zipf as charts
+from seqlab.views.text import blurred, visible
 
 RANK_STOPS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, MAX_FIT_RANK]
 MAX_FOUND = 8

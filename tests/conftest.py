@@ -23,6 +23,19 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
+@pytest.fixture(scope="session")
+def store_for_all(pytestconfig):
+    """One cache folder for all processes, so that each run is trained once. `make test` empties it first."""
+    return pytestconfig.cache.mkdir("store")
+
+
+@pytest.fixture
+def shared_store(cache, store_for_all, monkeypatch):
+    """For a test that only reads its runs."""
+    monkeypatch.setenv("SEQLAB_CACHE_DIR", str(store_for_all))
+    return store_for_all
+
+
 @pytest.fixture(autouse=True)
 def work(tmp_path, monkeypatch):
     monkeypatch.setenv("SEQLAB_WORK_DIR", str(tmp_path / "work"))

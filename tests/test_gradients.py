@@ -10,6 +10,7 @@ from engine import train
 from engine.gradients.diagnostics import Backward, gradient_norms, recursion
 from engine.gradients.spec import RecallSpec
 from engine.gradients.task import truncation
+from tests.seeds import SEEDS
 
 MODELS = ["rnn", "gru", "lstm"]
 
@@ -67,7 +68,7 @@ def test_the_random_factors_have_mean_1():
     assert np.mean(xi) == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_rnns_gradient_vanishes_and_gates_save_the_task(seed):
     rnn, *gated = (train("recall", model=model, seed=seed) for model in MODELS)
     assert Backward.of(rnn, 0).norms[-1] < 1e-9
@@ -77,7 +78,7 @@ def test_the_rnns_gradient_vanishes_and_gates_save_the_task(seed):
         assert accuracy(run) > 0.9
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_clipping_saves_the_run(seed):
     plain, clipped = map(trained, RecallSpec(seed=seed).clipping_trial())
     assert accuracy(plain) < 0.5
@@ -87,7 +88,7 @@ def test_clipping_saves_the_run(seed):
     assert before.max() > 4 * clipped.spec.clip
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_only_regular_truncation_cannot_learn_beyond_its_reach(seed):
     full, regular, random = (
         accuracy(trained(spec)) for spec in RecallSpec(seed=seed, steps=240).truncation_trial()

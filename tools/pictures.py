@@ -35,13 +35,13 @@ from engine.translation.bleu import work_out
 from engine.translation.diagnostics import Inspector, Translation
 from engine.translation.spec import TranslationSpec
 from engine.translation.table import BOOK_TABLE, table_decoder
-from seqlab.ui.charts.base import BLUE, BROWN, GREEN, GREY, ORANGE, PINK, TEAL
-from seqlab.ui.charts.curves import MODEL_COLOURS
-from seqlab.ui.charts.errors import HORIZON_COLOURS
-from seqlab.ui.charts.tree import FATES, rows_of
-from seqlab.ui.charts.zipf import ORDERS
 from seqlab.ui.labs import LABS
-from seqlab.ui.views.projector import PALETTES
+from seqlab.views.charts.base import BLUE, BROWN, GREEN, GREY, ORANGE, PINK, TEAL
+from seqlab.views.charts.curves import MODEL_COLOURS
+from seqlab.views.charts.errors import HORIZON_COLOURS
+from seqlab.views.charts.tree import FATES, rows_of
+from seqlab.views.charts.zipf import ORDERS
+from seqlab.views.embeddings import PALETTES
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 WIDTH, HEIGHT, MARGIN = 560, 230, 8

@@ -7,11 +7,11 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from engine.messages import C_
-from seqlab.ui.language import template_of
+from seqlab.language import template_of
 
 ROOT = Path(__file__).parents[1]
 CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
-KEYWORDS = {"_", "N_", "Message", "Doubt", "InputError", "TransientError"}
+KEYWORDS = {"_", "N_", "Message", "Caption", "Doubt", "InputError", "TransientError"}
 CONTEXT = C_("", "")  # what stands between a context and its template
 
 

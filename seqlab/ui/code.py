@@ -1,4 +1,4 @@
-"""Show the code: the engine's real source for what is on screen, as assets/code.yaml maps it."""
+"""Show the code: the engine's source for what is on screen, as assets/code.yaml maps it."""
 
 import ast
 import textwrap
@@ -9,7 +9,7 @@ import streamlit as st
 import yaml
 
 import engine
-from seqlab.ui.language import ASSETS, _
+from seqlab.language import ASSETS, _
 from seqlab.ui.scene import scene
 
 ENGINE = Path(engine.__file__).parent
@@ -24,15 +24,19 @@ def show_code() -> None:
     rules = index()[shown.lab.path]
     names = [name for needed, names in rules.items() if {*needed.split()} <= words for name in names]
     st.caption(
-        _(
-            "This is the source that computed what is on screen. Change the model or the tab to see other "
-            "parts."
-        )
+        _("This is the code behind what is on screen. Change the model or the tab to see other parts.")
     )
     for name in dict.fromkeys(names):
         line, code = source(name)
         file, _colon, part = name.partition(":")
         st.markdown(f"**{part}** :gray[· engine/{file}.py, {_('line {line}', line=line)}]")
+        if file.startswith("plain/"):
+            st.caption(
+                _(
+                    "This is a plain version, for reading. SeqLab trains with a faster one, and its "
+                    "tests check that the two agree."
+                )
+            )
         st.code(code, language="python")
 
 

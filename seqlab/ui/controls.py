@@ -9,8 +9,8 @@ import streamlit as st
 
 from engine.messages import InputError
 from engine.settings import Settings
+from seqlab.language import _
 from seqlab.ui.fields import field_widget
-from seqlab.ui.language import _
 from seqlab.ui.memory import is_locked, is_student, opened, recall, remember, reopen, store
 from seqlab.ui.scene import scene
 from seqlab.ui.widgets import MAX_TYPED

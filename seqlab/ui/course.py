@@ -7,9 +7,9 @@ from itertools import groupby
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlab.language import ASSETS, _, choose_language_by, language, verbatim
 from seqlab.ui.labs import BY_PATH, LABS, Lab
-from seqlab.ui.language import ASSETS, _, language, verbatim
-from seqlab.ui.memory import catch_up, is_teacher, recall, unsaved
+from seqlab.ui.memory import catch_up, is_teacher, recall, unsaved, visitors_language
 from seqlab.ui.presenter import fill, new_slide
 from seqlab.ui.refusing import refusals
 from seqlab.ui.scene import new_scene, scene
@@ -24,6 +24,7 @@ STYLE = ASSETS / "components" / "page.css"
 
 
 def open_page() -> None:
+    choose_language_by(visitors_language)
     with refusals():
         catch_up()
     home = st.Page("pages/home.py", title=_("Home"), default=True)

@@ -14,8 +14,8 @@ from engine.files import allowed
 from engine.messages import N_, InputError, one_line
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
+from seqlab.language import _, say, verbatim
 from seqlab.ui.controls import Choices
-from seqlab.ui.language import _, say, verbatim
 from seqlab.ui.memory import is_locked, opened, recall, remember, reopen, store, visitor, writer
 from seqlab.ui.reading import describe_text
 from seqlab.ui.scene import scene

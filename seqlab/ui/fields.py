@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.settings import Settings
-from seqlab.ui.language import _
+from seqlab.language import _
 from seqlab.ui.widgets import bind, in_words, select, shortened
 
 WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]

@@ -8,8 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.runs.visitors import Visitor
+from seqlab.language import LANGUAGES
 from seqlab.ui.classroom.room import TEACHER, room
 from seqlab.ui.scene import scene
 from seqlab.ui.serving.presence import COOKIE, PASS
@@ -91,6 +93,14 @@ def choices() -> dict[str, Any]:
         st.session_state.choices = {}  # for saying so, if they cannot be read
         st.session_state.choices = visitor().choices.read()
     return st.session_state.choices
+
+
+def visitors_language() -> str:
+    """Their choice, or else their browser's."""
+    if not get_script_run_ctx(suppress_warning=True):  # as for a download, which has no page
+        return "en"
+    chosen = str(choices().get("language"))
+    return chosen if chosen in LANGUAGES else "zh" if (st.context.locale or "").startswith("zh") else "en"
 
 
 def catch_up() -> None:

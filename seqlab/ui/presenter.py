@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlab.language import _
 from seqlab.ui.figures import show_headlines
-from seqlab.ui.language import _
 from seqlab.ui.memory import recall, store
 from seqlab.ui.scene import is_presenting, scene
 

@@ -13,13 +13,13 @@ from engine.data.series import Reading, Series
 from engine.data.texts import TextReading
 from engine.messages import InputError, one_line
 from engine.runs.source import Source
+from seqlab.language import _, say
 from seqlab.ui.controls import Choices
-from seqlab.ui.figures import blurred
-from seqlab.ui.language import _, say
 from seqlab.ui.memory import is_locked
 from seqlab.ui.scene import is_presenting, scene
 from seqlab.ui.serving.waiting import computed
 from seqlab.ui.widgets import bind, select
+from seqlab.views.text import blurred
 
 SHOWN_COLUMNS = 8  # besides those that have a role
 COLUMN_WIDTH, TABLE_WIDTH = 150, 900  # pixels

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from engine.messages import InputError, TransientError
-from seqlab.ui.language import _, say
+from seqlab.language import _, say
 from seqlab.ui.scene import scene
 from seqlab.ui.serving.server import retry, scheduler
 lazy from engine.runs.scheduler import Stopped

@@ -7,15 +7,17 @@ from typing import Any
 import streamlit as st
 
 from seqlab.ui.labs import Lab
-lazy from seqlab.ui.charts.base import Spec
-lazy from seqlab.ui.charts.svg import Drawing
-lazy from seqlab.ui.running.stage import Frame
+lazy from seqlab.views.charts.base import Spec
+lazy from seqlab.views.charts.svg import Drawing
+lazy from seqlab.views.frame import Frame
 
 Fact = float | str
 
 
 @dataclass
-class Figure:
+class Exhibit:
+    """A picture on the page, which can be exported or put on a slide."""
+
     name: str
     content: Callable[[], Spec | Drawing]
     enlarge: Callable[[], object]  # draws it for the back of a room
@@ -32,7 +34,7 @@ class Scene:
     rejected: set[str] = field(default_factory=set)  # the keys whose values were not allowed
     tabs: dict[str, str] = field(default_factory=dict)  # the key of a row of tabs → the open one's label
     headlines: list[tuple[str, str, str]] = field(default_factory=list)
-    figures: list[Figure] = field(default_factory=list)
+    figures: list[Exhibit] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)
     frame: Frame | None = None  # of the lab's own run
     run_store: str = ""  # the key of that run's choices

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from seqlab.language import _, language
 from seqlab.ui.classroom.privacy import WITHHELD, must_withhold
-from seqlab.ui.language import _, language
 from seqlab.ui.memory import is_locked, recall, remember, store
 from seqlab.ui.scene import scene
 from seqlab.ui.serving.drawing import hurry

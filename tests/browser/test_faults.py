@@ -43,19 +43,19 @@ def test_a_killed_server_goes_on_from_its_last_checkpoint(visit, tmp_path):
     )  # their times too, so not trained again
 
 
-def test_a_reload_a_dropped_connection_and_killed_workers_lose_nothing(browser, server):
+def test_a_reload_a_dropped_connection_and_killed_workers_lose_nothing(browser, watched):
     page, sockets = new_page(browser), []
     page.route_web_socket(
         "**/_stcore/stream", lambda route: sockets.append((route, route.connect_to_server()))
     )
-    page.goto(f"{server.url}/{link(1)}")
+    page.goto(f"{watched.url}/{link(1)}")
     in_mid_run(page)
     page.reload()
     in_mid_run(page)
     opened = len(sockets)
     for end in sockets[-1]:
         end.close()
-    for child in psutil.Process(server.process.pid).children():
+    for child in psutil.Process(watched.process.pid).children():
         if "LokyProcess" in " ".join(child.cmdline()):
             child.kill()
     ends_as_it_would_alone(page, 1)

@@ -29,6 +29,7 @@ def to_the_end(page):
     expect(button(page, "play")).to_contain_text("Replay")
 
 
+@pytest.mark.quick
 def test_a_deep_link_to_a_cold_server_trains_with_no_click(visit, tmp_path):
     with serve(tmp_path) as cold:
         page = visit(cold, "forecasting")
@@ -44,8 +45,8 @@ def test_a_deep_link_to_a_cold_server_trains_with_no_click(visit, tmp_path):
         expect(errors(latecomer)).to_have_text(errors(page).all_inner_texts())
 
 
-def test_play_pause_step_and_rewind(visit, server):
-    page = visit(server, "forecasting")
+def test_play_pause_step_and_rewind(visit, watched):
+    page = visit(watched, "forecasting")
     to_the_end(page)
     final, picture = errors(page).all_inner_texts(), drawn_lines(page).nth(1).get_attribute("d")
 
@@ -71,8 +72,8 @@ def test_play_pause_step_and_rewind(visit, server):
     expect(errors(page)).to_have_text(final)
 
 
-def test_one_visitors_pause_leaves_another_playing(visit, server):
-    pages = [visit(server, "forecasting") for _ in range(2)]
+def test_one_visitors_pause_leaves_another_playing(visit, watched):
+    pages = [visit(watched, "forecasting") for _ in range(2)]
     for page in pages:
         choose(page, "Data", "El Niño")
         expect(page.get_by_text("Months ahead, k")).to_be_visible()
@@ -82,6 +83,7 @@ def test_one_visitors_pause_leaves_another_playing(visit, server):
     expect(step(pages[0])).to_have_text("Step 3 of 100")
 
 
+@pytest.mark.quick
 def test_pin_new_seed_rollout_and_tabs(visit, server):
     page = visit(server, "forecasting")
     button(page, "pin").click()
@@ -99,8 +101,8 @@ def test_pin_new_seed_rollout_and_tabs(visit, server):
     expect(page.get_by_text("A: Seed 0")).to_have_count(0)
 
 
-def test_each_data_set_gets_its_own_defaults_even_in_mid_play(visit, server):
-    page = visit(server, "forecasting")
+def test_each_data_set_gets_its_own_defaults_even_in_mid_play(visit, watched):
+    page = visit(watched, "forecasting")
     page.get_by_role("radio", name="Linear").click()
     for name, window in [
         ("Chaos", "2"),
@@ -115,8 +117,8 @@ def test_each_data_set_gets_its_own_defaults_even_in_mid_play(visit, server):
     expect(page.get_by_role("radio", name="Linear")).to_be_checked()
 
 
-def test_divergence_is_explained(visit, server):
-    page = visit(server, "forecasting")
+def test_divergence_is_explained(visit, watched):
+    page = visit(watched, "forecasting")
     page.get_by_role("radio", name="SGD").click()
     expect(status(page)).to_contain_text("left")
     page.get_by_text("Advanced").click()
@@ -174,9 +176,9 @@ def test_the_language_switch_keeps_the_run_and_is_remembered(visit, server, widt
         page.reload()
 
 
-def test_a_click_that_a_poll_delivers_twice_counts_once(visit, server):
+def test_a_click_that_a_poll_delivers_twice_counts_once(visit, watched):
     """Streamlit sends a click after a timeout of 0 ms. On a busy machine a poll takes a copy first."""
-    page = visit(server, "forecasting")
+    page = visit(watched, "forecasting")
     to_the_end(page)
     button(page, "play").click()
     expect(status(page)).to_contain_text("left")

@@ -26,6 +26,11 @@ https://lab.localhost:{port} {{
 """
 
 
+@pytest.fixture(autouse=True)
+def without_slow_motion(monkeypatch):
+    monkeypatch.setenv("SEQLAB_SLOW_MOTION", "0")
+
+
 @pytest.fixture
 def caddy(need, tmp_path):
     need(shutil.which("caddy"), "Caddy is not on the PATH")

@@ -65,7 +65,7 @@ def test_recurrent(visit, server):
     open_tab(page, "One cell", "of its old state")
     open_tab(page, "Find a unit", "The best match is unit")
     open_tab(page, "The bidirectional trap", "already read the answer")
-    page.get_by_text("Race all four models").click()
+    page.get_by_text("Race all the models").click()
     page.get_by_role("radio", name="By time").click()
     expect(charts(page).filter(has_text="Seconds of training")).to_contain_text("GRU")
 

@@ -29,6 +29,7 @@ def get(server, path, headers):
     return response
 
 
+@pytest.mark.quick
 def test_the_server_listens_on_loopback_only(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
@@ -44,10 +45,12 @@ def test_the_server_listens_on_loopback_only(server):
         ("/_stcore/stream", UPGRADE | {"Origin": "http://localhost:1"}, 403),
     ],
 )
+@pytest.mark.quick
 def test_other_sites_are_turned_away(server, path, headers, status):
     assert get(server, path, headers).status == status
 
 
+@pytest.mark.quick
 def test_a_made_up_cookie_is_replaced(server):
     cookie = get(server, "/", {"Accept": "text/html", "Cookie": "seqlab_visitor=../x"}).getheader(
         "set-cookie"

@@ -70,6 +70,7 @@ def measure(remedy, run):
     return last[criteria.score] if criteria.margin else -last[criteria.score]
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize(("remedy", "task"), TRIALS)
 def test_it_helps_whenever_it_is_offered(remedy, task, data_set):
     for trial in TRIALS[remedy, task]:

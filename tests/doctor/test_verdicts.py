@@ -9,6 +9,7 @@ from engine.doctor.standing import BASELINES
 from engine.doctor.verdicts import VERDICTS
 from engine.forecasting.diagnostics import errors_by_horizon
 from engine.runs.topics import TASKS, find_topic
+from tests.seeds import SEEDS
 
 QUICK = {"preset": "quick"}
 # The verdict, a run that earns it, and whether its remedy must leave no fault. None if it has no remedy.
@@ -64,25 +65,25 @@ DEFAULTS = [(task, {}) for task in TASKS] + [
 DEFAULTS += [("translation", {"model": "transformer", "layers": 2})]
 
 
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("task", "choices"), DEFAULTS, ids=str)
-def test_a_default_run_gets_no_false_alarm_and_is_healthy_only_if_it_leads(task, choices):
-    for seed in range(3):
-        verdict = engine.examine(run := engine.train(task, seed=seed, **choices))
-        if task == "forecast":
-            errors = {name: np.mean(rmse) for name, rmse in errors_by_horizon(run).items()}
-        else:
-            score, every = (
-                find_topic(task).criteria.score,
-                run.spec.baselines(run.source) | {"model": run.points[-1].metrics},
-            )
-            sign = 1 if score in ("heldout_mse", "heldout_perplexity") else -1
-            errors = {name: sign * metrics[score] for name, metrics in every.items() if score in metrics}
-        first, second, *_ = sorted(errors.keys() - ORACLES, key=errors.get)
-        assert verdict.name == ("healthy" if first == "model" else "behind"), str(verdict)
-        assert f"the strongest baseline, {BASELINES[second if first == 'model' else first]}:" in str(verdict)
+def test_a_default_run_gets_no_false_alarm_and_is_healthy_only_if_it_leads(task, choices, seed, shared_store):
+    verdict = engine.examine(run := engine.train(task, seed=seed, **choices))
+    if task == "forecast":
+        errors = {name: np.mean(rmse) for name, rmse in errors_by_horizon(run).items()}
+    else:
+        score, every = (
+            find_topic(task).criteria.score,
+            run.spec.baselines(run.source) | {"model": run.points[-1].metrics},
+        )
+        sign = 1 if score in ("heldout_mse", "heldout_perplexity") else -1
+        errors = {name: sign * metrics[score] for name, metrics in every.items() if score in metrics}
+    first, second, *_ = sorted(errors.keys() - ORACLES, key=errors.get)
+    assert verdict.name == ("healthy" if first == "model" else "behind"), str(verdict)
+    assert f"the strongest baseline, {BASELINES[second if first == 'model' else first]}:" in str(verdict)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_an_rnn_whose_gradient_explodes_is_told_to_clip_it(seed):
     choices = {"model": "rnn", "lag": 6, "optimiser": "sgd", "learning_rate": 1, "clip": 0, "seed": seed}
     verdict = engine.examine(engine.train("recall", **choices))

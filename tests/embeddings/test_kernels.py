@@ -1,4 +1,4 @@
-"""Each kernel's update against autograd's gradient of the loss that its docstring states."""
+"""The tables behind the kernels. tests/test_plain.py checks the kernels' updates against autograd."""
 
 from itertools import pairwise
 
@@ -10,10 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn.functional import logsigmoid
 
-from engine.embeddings import kernels, tables
+from engine.embeddings import tables
 from engine.embeddings.huffman import Huffman
 from engine.embeddings.space import Words
-from engine.embeddings.spec import OBJECTIVES
 from engine.embeddings.weighting import glove_weight, keep_chances, noise_chances
 from engine.text.subwords import character_ngrams, fnv1a
 
@@ -37,51 +36,6 @@ def log_probability(h, u, word):
         logsigmoid((2 * TREE.is_left[below] - 1) * u[node - len(COUNTS)] @ h)
         for node, below in pairwise(path)
     )
-
-
-def loss(objective, h, u, targets):
-    if objective == "softmax":
-        return -(u @ h).log_softmax(0)[targets].sum()
-    if objective == "hierarchical":
-        return -sum(log_probability(h, u, target) for target in targets)
-    sets = NOISE[: 2 * min(len(targets), kernels.NOISE_SETS)].reshape(-1, 2).tolist()
-    return -sum(
-        logsigmoid(u[o] @ h) + logsigmoid(-u[sets[n % len(sets)]] @ h).sum() for n, o in enumerate(targets)
-    )
-
-
-@pytest.mark.parametrize("objective", OBJECTIVES)
-@pytest.mark.parametrize(
-    ("model", "inputs", "targets"),
-    [("skipgram", [2], CONTEXT), ("cbow", CONTEXT, [2]), ("fasttext", [2, 8, 7, 8], CONTEXT)],
-)
-def test_word2vec(model, inputs, targets, objective):
-    v, u = random(9, D), random(7, D)
-    tv, tu = (torch.tensor(table, requires_grad=True) for table in (v, u))
-    loss(objective, tv[inputs].mean(0), tu, targets).backward()
-
-    lexicon = kernels.Lexicon(
-        *(SUBWORDS if model == "fasttext" else tables.whole_words(7)), TREE.parents, TREE.is_left
-    )
-    reach = np.array([0] * 5 + [4] + [0] * 5, np.uint32)
-    arguments = kernels.method_for(model == "cbow", objective, 2, RATE), SIZE
-    kernels.word2vec(v, u, TEXT, reach, NOISE, lexicon, kernels.room_for(7), *arguments)
-    np.testing.assert_allclose((tu.detach().numpy() - u) / RATE, tu.grad, atol=1e-2)
-    np.testing.assert_allclose((tv.detach().numpy() - v) / (RATE * len(inputs)), tv.grad, atol=1e-2)
-
-
-def test_glove():
-    arrays = [random(3, D), random(4, D), random(3), random(4)]
-    v, u, b, c = tensors = [torch.tensor(array, requires_grad=True) for array in arrays]
-    i, j, x = np.array([0, 2], np.uint32), np.array([3, 1], np.uint32), np.array([5, 200], np.float32)
-    terms = (
-        min(1, (n / 100) ** 0.75) * (u[q] @ v[p] + b[p] + c[q] - np.log(n)) ** 2
-        for p, q, n in zip(i.tolist(), j.tolist(), x.tolist(), strict=True)
-    )
-    sum(terms).backward()
-    kernels.glove(*arrays, i, j, np.log(x), glove_weight(x, 100), RATE, SIZE)
-    for array, tensor in zip(arrays, tensors, strict=True):
-        np.testing.assert_allclose((tensor.detach().numpy() - array) / RATE, tensor.grad, atol=1e-4)
 
 
 def test_hierarchical_softmax_sums_to_1():

@@ -16,6 +16,7 @@ from engine.embeddings.spec import VectorSpec
 from engine.embeddings.vectors import space_of
 from engine.runs.source import Source
 from engine.runs.trainer import advance
+from tests.seeds import SEEDS
 
 TOPICS = [
     ["大象", "狮子", "兔子", "老虎", "熊猫"],
@@ -102,7 +103,7 @@ def test_refusals(saved, text, choices, cause):
         train("word-vectors", saved(text), **choices)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_examples_work_on_the_default_run(seed):
     run = train("word-vectors", seed=seed)
     found = space(run)

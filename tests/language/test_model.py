@@ -11,6 +11,7 @@ from engine.language.spec import LanguageSpec
 from engine.runs.source import Source
 from engine.runs.trainer import advance
 from engine.text.search import search
+from tests.seeds import SEEDS
 
 BRACKETS = Source("brackets")
 
@@ -66,7 +67,7 @@ def test_which_later_tokens_a_prediction_can_see(direction, sees):
     assert [int(not torch.equal(model(ids)[0][0, 2], model(other)[0][0, 2])) for other in changed] == sees
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_bidirectional_trap(seed):
     source = Source("state-of-the-union")
     spec = LanguageSpec.resolve(source, {"seed": seed})
@@ -82,7 +83,7 @@ def test_the_bidirectional_trap(seed):
     assert inspected(filler).fill("the united st_tes of america")[0][0] == "a"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_unit_learns_to_track_quotes_and_brackets(seed):
     run = train("language-model", "brackets", seed=seed)
     for feature in ("quotes", "brackets"):

@@ -15,7 +15,6 @@ from engine import InputError
 from engine.data.catalogue import find
 from engine.forecasting.spec import ForecastSpec
 from engine.runs import work
-from engine.runs.playback import Playback
 from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
 from engine.runs.trainer import advance
@@ -185,17 +184,3 @@ def test_results_that_nobody_wants_are_forgotten_by_size(scheduler, monkeypatch)
     time.sleep(0.6)
     eventually(lambda: scheduler.job(abs, 1).done())
     assert [job(np.zeros, size) is jobs[size] for size in (10, 150_000, 200_000)] == [True, True, False]
-
-
-def test_playback_shows_every_position_and_belongs_to_its_viewer(scheduler, monkeypatch):
-    monkeypatch.setattr("engine.runs.playback.FRAME_SECONDS", -1)
-    run, playing, paused = finish(scheduler, sine()), Playback(), Playback()
-    paused.seek(3)
-    seen = []
-    while playing.playing:
-        playing.tick(run)
-        paused.tick(run)
-        seen.append(playing.position)
-    assert (seen, paused.position) == (list(range(1, len(run.points))), 3)
-    playing.play(run)
-    assert (playing.position, playing.playing) == (0, True)

@@ -4,9 +4,9 @@ from seqlab.ui.serving import server
 
 
 @pytest.fixture(scope="session")
-def shared_cache(tmp_path_factory):
+def shared_cache(store_for_all):
     """The pages' workers outlive a test, and keep the cache folder that they started with."""
-    yield tmp_path_factory.mktemp("cache")
+    yield store_for_all
     for scheduler in server.running():
         scheduler.close()
 
@@ -17,7 +17,12 @@ def cache(shared_cache, monkeypatch):
     return shared_cache
 
 
+@pytest.fixture(scope="session")
+def shared_work(tmp_path_factory):
+    return tmp_path_factory.mktemp("work")
+
+
 @pytest.fixture(autouse=True)
-def work(shared_cache, monkeypatch):
-    monkeypatch.setenv("SEQLAB_WORK_DIR", str(shared_cache / "work"))
-    return shared_cache / "work"
+def work(shared_work, monkeypatch):
+    monkeypatch.setenv("SEQLAB_WORK_DIR", str(shared_work))
+    return shared_work

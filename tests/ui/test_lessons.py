@@ -16,14 +16,14 @@ from engine import InputError
 from engine.runs.eviction import evict
 from engine.runs.housekeeping import move_earlier_work
 from seqlab.cli import main
+from seqlab.language import ASSETS, LANGUAGES
 from seqlab.ui import code
 from seqlab.ui.labs import BY_PATH, LABS
-from seqlab.ui.language import ASSETS, LANGUAGES
 from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.lessons.files import lessons
 from seqlab.ui.lessons.rehearsal import rehearse, settled
 from seqlab.ui.memory import visitor
-from seqlab.ui.sharing.files import Still, as_csv, as_svg
+from seqlab.views.files import Still, as_csv, as_svg, numbers
 
 ROOT = ASSETS.parent
 STEPS = [(lesson, number) for lesson in lessons()[0] for number in range(len(lesson.steps))]
@@ -75,7 +75,7 @@ def test_the_run_bears_out_the_step_and_its_figures_export(lesson, number):
     for figure in scene.figures:
         if (still := Still.of(figure.content()).content).startswith("{"):
             VEGA_LITE.validate(json.loads(still) | {"datasets": {}})
-        headings, *rows = csv.reader(io.StringIO(as_csv(figure.content()).decode("utf-8-sig")))
+        headings, *rows = csv.reader(io.StringIO(as_csv(numbers(figure.content())).decode("utf-8-sig")))
         assert {len(row) for row in rows} == {len(headings)}, figure.name
         assert len(list(ET.fromstring(as_svg(Still.of(figure.content()))).iter())) > 5, figure.name
 

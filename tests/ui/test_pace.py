@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from engine.forecasting.spec import ForecastSpec
-from engine.runs.playback import Playback
+from engine.runs.playback import Place, Playback
 from seqlab.ui.running.player import IDLE_FRAMES, Pace
 
 
@@ -10,7 +10,7 @@ def frames(pace, positions, *, trained=None, seed=0):
     found = []
     for position in positions:
         run = SimpleNamespace(spec=ForecastSpec(seed=seed), points=range(1 + (trained or position)))
-        pace.follow(run, Playback(position), polling=True)
+        pace.follow(run, Playback(Place(position)), polling=True)
         found.append(pace.idle == IDLE_FRAMES)
     return found
 

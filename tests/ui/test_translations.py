@@ -1,8 +1,8 @@
 from string import Formatter
 
 from engine.messages import C_
+from seqlab.language import ASSETS, LANGUAGES, translated
 from seqlab.ui.labs import LABS
-from seqlab.ui.language import ASSETS, LANGUAGES, translated
 from tools.translations import templates, translations
 
 

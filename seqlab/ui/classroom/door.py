@@ -10,9 +10,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from engine.messages import N_
+from seqlab.language import ASSETS, translated
 from seqlab.ui.classroom.privacy import is_exposed
 from seqlab.ui.classroom.room import TEACHER, Room
-from seqlab.ui.language import ASSETS, translated
 from seqlab.ui.serving.presence import PASS
 
 GUESSES, GUESS_SECONDS = 10, 60  # wrong ones, from one address

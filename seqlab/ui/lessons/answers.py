@@ -6,8 +6,8 @@ from contextlib import suppress
 from pydantic import BaseModel, ConfigDict
 
 from engine.messages import C_, InputError
+from seqlab.language import _, language
 from seqlab.ui.labs import BY_PATH, LABS
-from seqlab.ui.language import _, language
 from seqlab.ui.lessons.files import Lesson, lessons
 from seqlab.ui.memory import recall, visitor, writer
 from seqlab.ui.scene import Fact

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.messages import InputError
 from engine.runs.visitors import Visitor
-from seqlab.ui.language import _
+from seqlab.language import _
 from seqlab.ui.lessons.answers import Answer
 from seqlab.ui.lessons.notes import NOTES, joined
 from seqlab.ui.memory import WORK, visitor, writer

@@ -17,8 +17,8 @@ from simpleeval import EvalWithCompoundTypes, InvalidExpression
 from yaml.constructor import ConstructorError
 
 from engine.messages import InputError, Message
+from seqlab.language import ASSETS, LANGUAGES, verbatim
 from seqlab.ui.labs import BY_PATH
-from seqlab.ui.language import ASSETS, LANGUAGES, verbatim
 from seqlab.ui.scene import Fact
 
 FORMAT = 1

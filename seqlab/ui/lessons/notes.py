@@ -4,8 +4,8 @@ import re
 
 import streamlit as st
 
+from seqlab.language import _
 from seqlab.ui.components import component
-from seqlab.ui.language import _
 from seqlab.ui.memory import catch_up, choices, store
 from seqlab.ui.widgets import shortened
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlab.language import _, language, say
 from seqlab.ui.labs import LABS, Lab
-from seqlab.ui.language import _, language, say
 from seqlab.ui.lessons import experiments
 from seqlab.ui.lessons.answers import (
     Answer,

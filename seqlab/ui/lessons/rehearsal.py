@@ -87,7 +87,7 @@ def _page(lab: Lab, start: Callable[[], None], check: Callable[[], None]) -> Non
     import streamlit as st
 
     from engine.messages import InputError
-    from seqlab.ui.language import ASSETS
+    from seqlab.language import ASSETS
     from seqlab.ui.refusing import refusals
     from seqlab.ui.scene import new_scene, scene
 

@@ -11,22 +11,23 @@ from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run
+from seqlab.language import _
 from seqlab.ui.controls import Choices
-from seqlab.ui.language import _
 from seqlab.ui.memory import edition, opened, recall, reopen, store
 from seqlab.ui.presenter import fill, new_slide
 from seqlab.ui.refusing import refusals
 from seqlab.ui.running.pins import Pins
 from seqlab.ui.running.recordings import open_recording, recorded
 from seqlab.ui.running.run_bar import run_bar
-from seqlab.ui.running.stage import Frame, Stage, ask, positions_of
+from seqlab.ui.running.stage import Stage, ask, positions_of
 from seqlab.ui.running.verdicts import consult, warn
 from seqlab.ui.scene import note, scene
 from seqlab.ui.serving.drawing import turn
 from seqlab.ui.serving.loading import load_engine
-from seqlab.ui.serving.pace import interval, mark_polling
+from seqlab.ui.serving.pace import has_slow_motion, interval, mark_polling
 from seqlab.ui.serving.waiting import wait_for
 from seqlab.ui.toolbar import is_tool_open
+from seqlab.views.frame import Frame
 
 IDLE_FRAMES = 3
 
@@ -45,7 +46,9 @@ class Pace:
     def follow(self, run: Run, playback: Playback, *, polling: bool) -> None:
         """Once a page is idle it stays so, until another run starts or this one gets well ahead."""
         place, backlog = (run.spec.key(), playback.position), len(run.points) - 1 - playback.position
-        if not polling or place[0] != self.place[0] or (playback.playing and backlog > IDLE_FRAMES):
+        if not has_slow_motion():
+            self.idle = IDLE_FRAMES if polling and not run.finished else 0
+        elif not polling or place[0] != self.place[0] or (playback.playing and backlog > IDLE_FRAMES):
             self.idle = 0
         elif self.idle < IDLE_FRAMES:
             self.idle = self.idle + 1 if place == self.place else 0
@@ -53,11 +56,17 @@ class Pace:
 
     def seconds(self, *, polls: bool) -> float:
         """A frame that shows nothing new still costs the browser time, which the training could use."""
-        return max(interval(polls=polls), FRAME_SECONDS * IDLE_FRAMES * (self.idle == IDLE_FRAMES))
+        return max(interval(polls=polls), FRAME_SECONDS * IDLE_FRAMES if self.idle == IDLE_FRAMES else 0)
 
 
 def play(
-    choices: Choices, spec: Spec, source: Source, pins: Pins | None, draw: Callable[[Frame, Stage], None]
+    choices: Choices,
+    spec: Spec,
+    source: Source,
+    pins: Pins | None,
+    draw: Callable[[Frame, Stage], None],
+    *,
+    data: object = None,
 ) -> None:
     """Show the run bar and call `draw`, again and again for as long as anything moves."""
     choices.settle(spec)
@@ -81,11 +90,12 @@ def play(
     @turn()
     def live() -> None:
         opening, pace.lab = pace.lab != choices.name and not is_held and every == FRAME_SECONDS, choices.name
-        stage, moving, slide = Stage(source, playback, len(positions) - 1, opening), False, new_slide()
+        stage, moving, slide = Stage(source, playback, len(positions) - 1, opening, data), False, new_slide()
         scene().redraw()
         with refusals():
             run = ask(spec, source, playback.target(positions))
-            playback.tick(run, hold=pace.behind or is_held, most=round(every / FRAME_SECONDS))
+            stride = round(every / FRAME_SECONDS) if has_slow_motion() else len(positions)
+            playback.tick(run, most=0 if pace.behind or is_held else stride)
             pace.follow(run, playback, polling=polling)
             place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
             store({f"place.{choices.name}": place})

@@ -7,7 +7,7 @@ from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run
-from seqlab.ui.language import _, say
+from seqlab.language import _, say
 from seqlab.ui.memory import opened, reopen, visitor
 from seqlab.ui.serving.waiting import computed
 

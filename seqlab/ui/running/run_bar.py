@@ -14,9 +14,9 @@ from engine.messages import N_
 from engine.runs.playback import Playback
 from engine.runs.recording import Recording
 from engine.runs.store import Run
+from seqlab.language import _, say
 from seqlab.ui.components import component
 from seqlab.ui.controls import Choices
-from seqlab.ui.language import _, say
 from seqlab.ui.memory import is_locked
 from seqlab.ui.running.pins import Pins
 from seqlab.ui.scene import is_presenting

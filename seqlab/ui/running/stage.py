@@ -9,9 +9,8 @@ import streamlit as st
 from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.store import Point, Run
-from engine.runs.task import Metrics
-from seqlab.ui.language import _
+from engine.runs.store import Run
+from seqlab.language import _
 from seqlab.ui.refusing import refusals
 from seqlab.ui.running.recordings import recorded
 from seqlab.ui.serving.drawing import giving_way
@@ -19,31 +18,7 @@ from seqlab.ui.serving.pace import viewer
 from seqlab.ui.serving.server import scheduler
 from seqlab.ui.serving.waiting import job, queue
 from seqlab.ui.widgets import Tab, lazy_tabs
-
-
-@dataclass(frozen=True)
-class Frame:
-    """A run, at one of its positions."""
-
-    run: Run
-    position: int
-
-    @property
-    def points(self) -> tuple[Point, ...]:
-        return self.run.points[: self.position + 1]
-
-    @property
-    def step(self) -> int:
-        return self.points[-1].step
-
-    @property
-    def metrics(self) -> Metrics:
-        return self.points[-1].metrics
-
-    def curve(self, metric: str, clock: str = "step") -> tuple[list[float], list[float]]:
-        """A metric so far, against a field of its points."""
-        times = [getattr(point, clock) for point in self.points]
-        return times, [point.metrics[metric] for point in self.points]
+from seqlab.views.frame import Frame
 
 
 @dataclass
@@ -54,6 +29,7 @@ class Stage:
     playback: Playback
     intervals: int  # between the positions of the lab's own run
     opening: bool  # this is the page's first frame
+    data: object = None  # the prepared data that its runs share
     behind: bool = False  # some run has yet to reach the position asked for
     waiting: bool = False  # something else is on its way
     pinned: dict[str, Frame] = field(default_factory=dict)  # by label
@@ -68,7 +44,7 @@ class Stage:
         finished, reached = run.finished, len(run.points) - 1
         self.waiting |= (is_late := reached < position and not finished)
         self.behind |= is_late and holds
-        return Frame(run, min(position, reached)) if reached >= 0 else None
+        return Frame(run, min(position, reached), self.data) if reached >= 0 else None
 
     def finished(self, spec: Spec, source: Source) -> bool:
         """Whether a run that another one starts from is complete. It is trained until it is."""

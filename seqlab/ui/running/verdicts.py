@@ -7,9 +7,9 @@ from engine.doctor.verdicts import VERDICTS, Verdict, examine
 from engine.runs.spec import Spec
 from engine.runs.store import Run
 from engine.runs.topics import find_topic
+from seqlab.language import _, say
 from seqlab.ui.controls import Choices
 from seqlab.ui.fields import shown
-from seqlab.ui.language import _, say
 from seqlab.ui.scene import note, scene
 lazy from seqlab.ui.running.stage import Stage
 

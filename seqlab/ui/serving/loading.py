@@ -35,7 +35,7 @@ def warm_up(delay: float, *modules: str) -> None:
     def start() -> None:
         scheduler().warm(*modules, workers=1)
         load(*LIBRARIES)
-        load(*modules, "seqlab.ui.running.player", "seqlab.ui.data_picker", "seqlab.ui.charts.series")
+        load(*modules, "seqlab.ui.running.player", "seqlab.ui.data_picker", "seqlab.views.charts.series")
         scheduler().warm(*modules)
 
     timer = threading.Timer(delay, start)

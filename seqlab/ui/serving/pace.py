@@ -1,5 +1,6 @@
 """How often a page polls. The server has one core to share, so the more pages poll, the slower each does."""
 
+import os
 import secrets
 import time
 
@@ -14,6 +15,11 @@ QUICK_PAGES = 3  # that many can poll at the full rate
 SLOWEST = 4.0  # seconds
 
 _polling: dict[str, float] = {}  # a tab → until when it counts as polling
+
+
+def has_slow_motion() -> bool:
+    """Without it, a page shows a run's latest checkpoint, and polls seldom while the run trains."""
+    return os.environ.get("SEQLAB_SLOW_MOTION") != "0"
 
 
 def is_crowded() -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import streamlit as st
 
-from seqlab.ui.language import _
+from seqlab.language import _
 from seqlab.ui.serving.drawing import giving_way
 from seqlab.ui.serving.loading import load_engine
 from seqlab.ui.serving.pace import viewer

@@ -9,21 +9,21 @@ import yaml
 
 from engine.messages import C_
 from engine.runs.recording import packed
+from seqlab.language import _, language, plainly
 from seqlab.ui.classroom.privacy import must_withhold
 from seqlab.ui.classroom.room import room
-from seqlab.ui.language import _, language, plainly
 from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.lessons.notes import notes_box
 from seqlab.ui.memory import catch_up, is_teacher, recall
-from seqlab.ui.scene import Figure, scene
+from seqlab.ui.scene import Exhibit, scene
 from seqlab.ui.serving.waiting import awaited
 from seqlab.ui.sharing import hand_in, links
-from seqlab.ui.sharing.files import Still, as_csv, as_png, as_svg
 from seqlab.ui.sharing.notebook import script
 from seqlab.ui.sharing.qr import show_qr
 from seqlab.ui.sharing.snapshots import snapshot
 from seqlab.ui.sharing.views import current
 from seqlab.ui.widgets import is_withheld, text_box, toggle
+from seqlab.views.files import Still, as_csv, as_png, as_svg, numbers
 
 
 def share() -> None:
@@ -143,9 +143,9 @@ def write_hand_in() -> None:
     _download(_("Download the hand-in"), written, "seqlab-hand-in.html", "text/html")
 
 
-def _figure_file(figure: Figure, kind: str) -> str | bytes:
+def _figure_file(figure: Exhibit, kind: str) -> str | bytes:
     if kind == "csv":
-        return as_csv(figure.content())
+        return as_csv(numbers(figure.content()))
     still = Still.of(figure.content(), figure.name)
     return awaited(as_svg, still) if kind == "svg" else awaited(as_png, still)
 

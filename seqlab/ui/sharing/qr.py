@@ -3,7 +3,7 @@
 import segno
 import streamlit as st
 
-from seqlab.ui.language import _
+from seqlab.language import _
 
 LONGEST = 1500  # characters; beyond this, a phone cannot read it from a wall
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine.messages import InputError
+from seqlab.language import _
 from seqlab.ui.labs import BY_PATH
-from seqlab.ui.language import _
 from seqlab.ui.memory import visitor, writer
 from seqlab.ui.sharing.views import enter
 from seqlab.ui.widgets import is_withheld

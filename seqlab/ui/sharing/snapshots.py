@@ -1,10 +1,10 @@
 """The scene, frozen for a hand-in."""
 
+from seqlab.language import _
 from seqlab.ui.fields import spelled
-from seqlab.ui.language import _
 from seqlab.ui.scene import scene
-from seqlab.ui.sharing.files import Still
 from seqlab.ui.sharing.hand_in import Picture, Snapshot
+from seqlab.views.files import Still
 
 
 def snapshot() -> Snapshot:

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from engine.messages import InputError, one_line
+from seqlab.language import _, verbatim
 from seqlab.ui.labs import BY_PATH, Lab
-from seqlab.ui.language import _, verbatim
 from seqlab.ui.memory import choices, edition, opened, store
 from seqlab.ui.presenter import present
 from seqlab.ui.scene import scene

@@ -1,0 +1,121 @@
+"""A model that a view can question, and the sentences to try on it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import streamlit as st
+
+from engine.contextual import uses
+from engine.contextual.dataset import DataConfig, Dataset, prepare
+from engine.contextual.entries import PretrainEntry
+from engine.contextual.published import jobs
+from engine.contextual.published.shelf import Published
+from engine.contextual.records import Input
+from engine.runs.source import Source
+from seqlab.language import _
+from seqlab.ui.memory import remember
+from seqlab.ui.parts.shelf import answered, title
+from seqlab.ui.serving.waiting import prepared
+from seqlab.ui.widgets import text_box
+from seqlab.views.charts.curves import MODEL_COLOURS
+from seqlab.views.frame import Frame
+from seqlab.views.text import unread
+lazy from engine.contextual.reader import Trained  # the controls need not wait for torch
+
+MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
+
+
+@dataclass(frozen=True)
+class Examples:
+    store: str  # under which typed text is remembered
+    meanings: Sequence[tuple[str, ...]]
+    blanks: Sequence[str]
+    pairs: Sequence[tuple[str, ...]]
+
+    @classmethod
+    def from_text(cls, source: Source, dataset: Dataset) -> Examples:
+        return cls(f"context.{source.id}", uses.meanings(dataset), uses.blanks(dataset), uses.pairs(dataset))
+
+    @classmethod
+    def for_model(cls, model: Published) -> Examples:
+        if not model.knows_chinese:
+            return cls("context.published", uses.MEANINGS, uses.BLANKS, uses.PAIRS)
+        return cls(
+            "context.chinese",
+            uses.CHINESE_MEANINGS + uses.MEANINGS,
+            uses.CHINESE_BLANKS + uses.BLANKS,
+            uses.CHINESE_PAIRS + uses.PAIRS,
+        )
+
+    def typed(
+        self, name: str, fields: dict[str, int | None], examples: Sequence[tuple[str, ...]]
+    ) -> list[str]:
+        """A row of text boxes, each a label with its width, and a button that fills in the next example."""
+        names = [f"{self.store}.{name}.{n}" for n in range(len(fields))]
+
+        def choose(example: tuple[str, ...]) -> None:
+            for one, text in zip(names, example, strict=True):
+                remember(one, text)
+
+        with st.container(horizontal=True, gap="xsmall"):
+            texts = [
+                text_box(
+                    label,
+                    one,
+                    example,
+                    max_chars=MAX_TYPED,
+                    placeholder=label,
+                    label_visibility="collapsed",
+                    width=width or "stretch",
+                )
+                for (label, width), one, example in zip(fields.items(), names, examples[0], strict=True)
+            ]
+            place = examples.index(tuple(texts)) + 1 if tuple(texts) in examples else 0
+            st.button(
+                _("Another"),
+                key=f"another.{name}",
+                icon=":material/shuffle:",
+                on_click=choose,
+                args=(examples[place % len(examples)],),
+            )
+        return texts
+
+
+@dataclass(frozen=True)
+class Subject:
+    title: str
+    entry: PretrainEntry
+    ask: Callable[..., Any]  # takes one of the diagnostics and its arguments after the reader
+    identity: Hashable  # of its weights
+    is_published: bool = False
+
+    @classmethod
+    def trained(cls, frame: Frame, dataset: Dataset) -> Subject:
+        reader = Trained.of(frame.run, frame.position, dataset)
+        return cls(_(reader.entry.label), reader.entry, partial(_ask, reader), reader)
+
+    @classmethod
+    def published(cls, model: Published) -> Subject:
+        ask = partial(answered, model, jobs.ask)
+        return cls(title(model), model.entry, ask, model, is_published=True)
+
+    @property
+    def colour(self) -> str:
+        return MODEL_COLOURS[self.entry.name]
+
+
+def open_text(source: Source, config: DataConfig) -> Dataset:
+    return prepared(_("Reading the text…"), prepare, source, config)
+
+
+def remarks(*inputs: Input) -> str:
+    cut = max((sum(not piece.is_mark for piece in one.pieces) for one in inputs if one.was_cut), default=0)
+    return unread((token for one in inputs for token in one.unknown), cut)
+
+
+@lru_cache(maxsize=64)
+def _ask[T](reader: Hashable, question: Callable[..., T], *arguments: Hashable) -> T:
+    """A page asks again at every poll."""
+    return question(reader, *arguments)

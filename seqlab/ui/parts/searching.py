@@ -1,0 +1,48 @@
+"""A search on a page: its tree, with a slider that unfolds it, and its tabs."""
+
+import streamlit as st
+
+from engine.messages import N_
+from seqlab.language import _
+from seqlab.ui.components import show, show_row
+from seqlab.ui.figures import notice
+from seqlab.ui.memory import recall, remember
+from seqlab.ui.widgets import Tabs, bind, switch
+from seqlab.views.charts.tree import NUMBERS, is_roomy
+from seqlab.views.search import TREE_WIDTH, Searches
+
+
+def show_tree(searches: Searches, *, width: int = TREE_WIDTH, remark: str = "") -> None:
+    card, depth = st.card(_("The search")), searches.beam.depth
+    until = min(recall("beam.until", 0, lambda step: step > 0) or depth, depth)
+
+    def unfold(step: int) -> None:
+        remember("beam.until", step if step < depth else None)  # whole stays whole for the next input
+
+    with card.header_extras:
+        if depth > 1:
+            st.caption(_("Unfold to step"), width="content")
+            st.slider(
+                _("Unfold to step"),
+                1,
+                depth,
+                until,
+                width=170,
+                label_visibility="collapsed",
+                **bind("", f"beam.until.{depth}", until, unfold),
+            )
+        roomy = is_roomy(searches.beam, width)
+        number = "p" if roomy else switch(_("Number"), "beam.number", NUMBERS, label_visibility="collapsed")
+    figure = searches.tree(until=until, number=number, width=width, remark=remark)
+    with card, st.container(gap="xsmall"):
+        notice(figure.caption)
+        show(figure, key="tree", with_caption=False)
+        notice(searches.legend(width).text)
+
+
+def search_tabs(searches: Searches) -> Tabs:
+    return {
+        ("side-by-side", N_("Side by side")): lambda: show(searches.side_by_side()),
+        ("final-ranking", N_("The final ranking")): lambda: show(searches.ranking()),
+        ("against-width", N_("Against width")): lambda: show_row(searches.against_width(), height=260),
+    }

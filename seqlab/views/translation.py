@@ -1,0 +1,322 @@
+"""Views of a translator: what it writes, where it looks, and what each of its parts is for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.messages import N_
+from engine.nn.heads import HeadName, merged
+from engine.runs.task import Metrics
+from engine.text.search import Searching
+from engine.translation.dataset import SAMPLE, Dataset
+from engine.translation.scores import length_groups, length_metric
+from engine.translation.spec import TranslationSpec
+from seqlab.language import _, verbatim
+from seqlab.views.catalogue import view
+from seqlab.views.charts.base import BLUE, GREY, ORANGE, SOLID, Style, pin_style
+from seqlab.views.charts.curves import MODEL_COLOURS, Axis, curves_chart
+from seqlab.views.charts.heatmaps import matrix
+from seqlab.views.charts.learning import BASELINES, learning_chart
+from seqlab.views.charts.markup import chips, table
+from seqlab.views.figure import Caption, Figure
+from seqlab.views.frame import Frame
+from seqlab.views.heads import Heads
+from seqlab.views.search import Searches
+from seqlab.views.text import rounded, unread
+lazy from engine.translation.diagnostics import Inspector, Translation  # the controls need not wait for torch
+
+SAMPLES = 6
+COMPARED = 30  # sentences
+WITHOUT = {
+    "positions": N_(
+        "Without positions, the encoder sees a bag of words, and must guess their order. In short, regular "
+        "sentences it often can."
+    ),
+    "scaling": N_("The division by √d matters for wide heads. A narrow one has small scores anyway."),
+    "mask": N_(
+        "Without the mask, the decoder can read its answer in training. The loss then says nothing about "
+        "translating, when there is no answer to read."
+    ),
+}
+
+Baselines = Mapping[str, Metrics] | None  # None has them scored here; empty means that they are on their way
+Part = Literal["positions", "scaling", "mask"]
+
+
+def dataset_of(frame: Frame[TranslationSpec]) -> Dataset:
+    return frame.data or frame.spec.dataset(frame.run.source)
+
+
+def inspect(frame: Frame[TranslationSpec]) -> Inspector:
+    return Inspector.of(frame.run, frame.position, dataset_of(frame))
+
+
+def remarks(translation: Translation) -> str:
+    return unread(translation.unknown, len(translation.source) if translation.was_cut else 0)
+
+
+def _is_transformer(spec: TranslationSpec) -> bool:
+    return spec.entry.has_heads
+
+
+@view("scores")
+def scores(frame: Frame[TranslationSpec], *, baselines: Baselines = None) -> Figure:
+    """Each beside the better baseline."""
+    known, metrics, rows = _baselines(frame, baselines), frame.metrics, []
+    for metric, title in {"heldout_bleu": _("Held-out BLEU"), "heldout_chrf": _("Held-out chrF")}.items():
+        rivals = [(known[name][metric], style[0]) for name, style in BASELINES.items() if name in known]
+        best = max(rivals, default=None)
+        rows.append((title, f"{metrics[metric]:.1f}", f"{_(best[1])}: {best[0]:.1f}" if best else "…"))
+    training = _("Training part: {loss}", loss=rounded(metrics["train_loss"]))
+    rows.append((_("Held-out loss"), rounded(metrics["heldout_loss"]), training))
+    if "heldout_alignment" in metrics:
+        diagonal = (
+            _("The diagonal: {share:.0%}", share=known["diagonal"]["heldout_alignment"]) if known else "…"
+        )
+        rows.append((_("Looks at the right word"), f"{metrics['heldout_alignment']:.0%}", diagonal))
+    else:
+        pairs = dataset_of(frame).pairs
+        passes = rounded(frame.step * frame.spec.batch / pairs)
+        rows.append((_("Passes over the pairs"), passes, _("{pairs:,} pairs", pairs=pairs)))
+    return Figure.headlines(rows)
+
+
+@view("attention")
+def attention(frame: Frame[TranslationSpec], *, text: str | None = None) -> Figure:
+    """Where the decoder looks as it translates `text`. With no attention, how sure it is of each token."""
+    found = inspect(frame).translate(_text(frame, text))
+    named = {"translation": dataset_of(frame).text(found.words)}
+    if not found.attention:
+        caption = Caption(
+            "Under each token is its probability. This model has no attention to show: all that it knows of "
+            "the sentence is one state of {width} units.",
+            width=frame.spec.width,
+        )
+        figure = Figure(_("Translation"), chips(found.target, [f"{p:.0%}" for p in found.p]), caption, named)
+    else:
+        weights = merged(found.attention["cross"])
+        caption = Caption(
+            "Each row shows where the model looked as it wrote that token. Its heaviest cell holds "
+            "**{focus:.0%}** on average.",
+            focus=weights.max(1).mean(),
+        )
+        if found.links:
+            caption += Caption("The true alignment is outlined.")
+        drawing = matrix(weights, found.target, found.source, size=(560, 290), outlined=found.links)
+        figure = Figure(_("Attention weights"), drawing, caption, named)
+    if unusual := remarks(found):
+        return replace(figure, said=Caption() + unusual, named=named | {"source_tokens": len(found.source)})
+    return figure
+
+
+@view("learning-curve")
+def learning_curve(
+    frame: Frame[TranslationSpec],
+    *,
+    score: Literal["bleu", "chrf", "loss"] = "bleu",
+    pinned: Mapping[str, Frame] = {},
+    baselines: Baselines = None,
+) -> Figure:
+    known, unknown = _baselines(frame, baselines), dataset_of(frame).unknown_share
+    best = max((metrics.get("heldout_bleu", 0) for metrics in known.values()), default=0)
+    if not known:
+        caption = Caption("Counting the baselines…")
+    elif unknown > 0.3:
+        caption = Caption(
+            "**{share:.0%}** of the held-out tokens are unknown to the model. Give it more pairs "
+            "or, for a list of words, set *Tokens* to *Characters*.",
+            share=unknown,
+        )
+    elif ahead := next((point for point in frame.points if point.metrics["heldout_bleu"] > best), None):
+        caption = Caption(
+            "It was ahead of both baselines by step **{step:,}**, after {seconds:.1f} s of training.",
+            step=ahead.step,
+            seconds=ahead.seconds,
+        )
+    else:
+        caption = Caption(
+            "It has not passed the better baseline, which scores **{bleu:.1f}** BLEU.", bleu=best
+        )
+    runs = {_style(frame): frame} | {pin_style(label): pin for label, pin in pinned.items()}
+    return Figure.chart(learning_chart(runs, known, score), caption)
+
+
+@view("sample-translations")
+def sample_translations(frame: Frame[TranslationSpec], *, draw: Annotated[int, Field(ge=0)] = 0) -> Figure:
+    dataset, rows = dataset_of(frame), []
+    written = inspect(frame).translate_examples(SAMPLES, draw)
+    for example, tokens in zip(dataset.some_examples(SAMPLES, draw), written, strict=True):
+        mark = "✓" if tokens == example.target else ""
+        rows.append([*map(dataset.text, (example.source, tokens, example.target)), mark])
+    caption = Caption(
+        "**{right} of {count}** held-out sentences come out exactly as the reference. Another "
+        "wording may be right too.",
+        right=sum(bool(row[-1]) for row in rows),
+        count=len(rows),
+    )
+    headings = [_("Source"), _("Translation"), _("Reference"), ""]
+    return Figure(_("Sample translations"), table(headings, rows), caption)
+
+
+def length_control(spec: TranslationSpec) -> str:
+    """The model to set beside this one: one without attention, or else Luong's."""
+    return "seq2seq" if spec.entry.has_attention else "luong"
+
+
+@view("score-against-length")
+def score_against_length(frame: Frame[TranslationSpec], *, control: Frame | None = None) -> Figure:
+    spec, dataset = frame.spec, dataset_of(frame)
+    if not control:
+        choices = dataset.config.model_dump() | spec.model_dump(include={"preset", "seed"})
+        control = frame.beside(
+            spec.suited_to(dataset, frame.run.source, choices | {"model": length_control(spec)})
+        )
+    groups = length_groups(dataset)
+    own, other = ([run.metrics[length_metric(*group)] for group in groups] for run in (frame, control))
+    middles = [(low + high) / 2 for low, high in groups]
+    curves = {_style(frame): (middles, own), _style(control): (middles, other)}
+    attending, plain = (own, other) if spec.entry.has_attention else (other, own)
+    short, long = attending[0] - plain[0], attending[-1] - plain[-1]
+    caption = Caption(
+        "Attention is worth **{short:+z.0f}** BLEU on the shortest sentences and **{long:+z.0f}** on "
+        "the longest. Without it, a sentence of any length must fit in one state. The two have trained "
+        "for {first:.1f} and {second:.1f} s.",
+        short=short,
+        long=long,
+        first=frame.points[-1].seconds,
+        second=control.points[-1].seconds,
+    )
+    if spec.data != "reverse":
+        caption += Caption("The data set *Reversing* shows this most plainly.")
+    x = Axis(_("Tokens in the source"), (groups[0][0] - 1, groups[-1][1] + 1), number=",d")
+    chart = curves_chart(x, Axis(_("Held-out BLEU"), (0, 102)), curves, dots=curves)
+    return Figure.chart(chart, caption, short_gain=short, long_gain=long)
+
+
+def last_with_slips(frame: Frame[TranslationSpec]) -> Frame[TranslationSpec]:
+    """A model that makes no slips shows nothing about teacher forcing, so this goes back until it does."""
+    earlier = (replace(frame, position=position) for position in range(frame.position, 0, -1))
+    return next((then for then in earlier if inspect(then).forcing.has_gap), frame)
+
+
+@view("teacher-forcing")
+def teacher_forcing(frame: Frame[TranslationSpec]) -> Figure:
+    frame = last_with_slips(frame)
+    found = inspect(frame).forcing
+    (forced, free), places = found.overall, range(1, len(found.forced) + 1)
+    curves = {
+        (_("Teacher forcing"), BLUE, SOLID): (places, found.forced),
+        (_("Free running"), ORANGE, SOLID): (places, found.free),
+    }
+    caption = Caption(
+        "At step {step:,}, given the true tokens so far, as in training, it gets **{forced:.0%}** "
+        "right. Given its own, **{free:.0%}** land in the right place.",
+        step=frame.step,
+        forced=forced,
+        free=free,
+    )
+    if found.has_gap:
+        caption += Caption("One slip shifts or misleads the rest.")
+    x = Axis(_("Place in the target"), (1, max(2, len(places))), number=",d")
+    chart = curves_chart(x, Axis(_("Tokens right"), (0, 1.02), number=".0%"), curves)
+    return Figure.chart(chart, caption, forced=forced, free=free, forcing_step=frame.step)
+
+
+@view("beam-tree")
+def beam_tree(
+    frame: Frame[TranslationSpec],
+    *,
+    text: str | None = None,
+    prefix: str = "",
+    search: Searching | None = None,
+) -> Figure:
+    text = _text(frame, text)
+    return searches(frame, text, prefix, search).tree(remark=search_remark(frame, text))
+
+
+def searches(frame: Frame[TranslationSpec], text: str, prefix: str, search: Searching | None) -> Searches:
+    return Searches.of(inspect(frame).decoder(text, prefix), search or Searching(), dataset_of(frame).text)
+
+
+def search_remark(frame: Frame[TranslationSpec], text: str) -> str:
+    dataset = dataset_of(frame)
+    example = dataset.examples.get(text)
+    reference = _("The reference is {text}", text=verbatim(dataset.text(example.target))) if example else ""
+    return remarks(inspect(frame).translate(text)) or reference
+
+
+@view("heads", _is_transformer)
+def heads(frame: Frame[TranslationSpec], *, text: str | None = None) -> Figure:
+    return Heads(inspect(frame).translate(_text(frame, text)).attention).every_head()
+
+
+def scores_without(frame: Frame[TranslationSpec], off: frozenset[HeadName]) -> Figure:
+    """Of a Transformer with some heads switched off."""
+    spec, whole = frame.spec, inspect(frame)
+    ablated = whole.without_heads(off)
+    rows = [
+        (
+            _("BLEU with {count} of {heads} heads off", count=len(off), heads=3 * spec.layers * spec.heads),
+            f"{ablated.sample_bleu:.1f}",
+            _("On {count} held-out sentences", count=min(SAMPLE, len(whole.dataset.heldout))),
+        ),
+        (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("The doctor judges this model")),
+    ]
+    return Figure.headlines(rows, intact=whole.sample_bleu, silenced=ablated.sample_bleu, off=len(off))
+
+
+@view("control-curve", _is_transformer)
+def control_curve(
+    frame: Frame[TranslationSpec],
+    *,
+    without: Part = "positions",
+    score: Literal["bleu", "chrf", "loss"] = "bleu",
+    control: Frame | None = None,
+) -> Figure:
+    """Beside a `control`, which is trained `without` one part."""
+    control = control or frame.beside(frame.spec.but(without=without))
+    runs = {_style(frame): frame, (_("Control"), GREY, SOLID): control}
+    own, other = frame.metrics, control.metrics
+    caption = Caption(
+        "The control scores **{control:.1f}** BLEU against **{own:.1f}**, with a held-out loss of "
+        "{control_loss} against {own_loss}.",
+        control=other["heldout_bleu"],
+        own=own["heldout_bleu"],
+        control_loss=other["heldout_loss"],
+        own_loss=own["heldout_loss"],
+    )
+    if own["heldout_bleu"] < 30:
+        caption += Caption("The Transformer has not yet learned enough for this to mean much.")
+    else:
+        caption += _(WITHOUT[without])
+    chart = learning_chart(runs, {}, score)
+    return Figure.chart(
+        chart, caption, control_bleu=other["heldout_bleu"], control_loss=other["heldout_loss"]
+    )
+
+
+@view("control-translations", _is_transformer)
+def control_translations(
+    frame: Frame[TranslationSpec], *, without: Part = "positions", control: Frame | None = None
+) -> Figure:
+    """Three held-out sentences; first those on which the two differ."""
+    control, dataset = control or frame.beside(frame.spec.but(without=without)), dataset_of(frame)
+    examples = dataset.some_examples(COMPARED, 0)
+    written = [inspect(run).translate_examples(COMPARED, 0) for run in (frame, control)]
+    every = zip([one.source for one in examples], *written, [one.target for one in examples], strict=True)
+    rows = [map(dataset.text, row) for row in sorted(every, key=lambda row: row[1] == row[2])[:3]]
+    return Figure(_("Controls"), table([_("Source"), _("Transformer"), _("Control"), _("Reference")], rows))
+
+
+def _text(frame: Frame[TranslationSpec], text: str | None) -> str:
+    return next(iter(dataset_of(frame).examples), "") if text is None else text
+
+
+def _style(frame: Frame[TranslationSpec]) -> Style:
+    return _(frame.spec.entry.label), MODEL_COLOURS[frame.spec.model], SOLID
+
+
+def _baselines(frame: Frame[TranslationSpec], baselines: Baselines) -> Mapping[str, Metrics]:
+    return frame.spec.baselines(frame.run.source) if baselines is None else baselines

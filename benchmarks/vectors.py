@@ -47,7 +47,7 @@ def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[floa
     prepared = perf_counter()
     model.train(sentences, total_examples=len(sentences), epochs=5)
     done, missing = perf_counter(), np.zeros(100, np.float32)
-    vectors = np.array([model.wv[word] if word in model.wv else missing for word in ours.words])  # noqa: SIM401
+    vectors = np.array([model.wv[word] if word in model.wv else missing for word in ours.words])
     return done - prepared, done - began, Evaluator.on(ours)(vectors)
 
 

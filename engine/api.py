@@ -14,7 +14,6 @@ from engine.data.roles import Preview, TableReading
 from engine.data.series import Reading, Series
 from engine.data.texts import TextReading
 from engine.data.vectors_reader import Imported
-from engine.doctor.verdicts import examine as examine
 from engine.files import write_atomically
 from engine.messages import InputError
 from engine.runs import recording
@@ -22,6 +21,7 @@ from engine.runs.eviction import evict
 from engine.runs.source import Source
 from engine.runs.store import Run
 from engine.runs.topics import find_topic
+lazy from engine.doctor.verdicts import examine as examine
 
 
 def read_series(data: str | Path, **reading: Any) -> Series:

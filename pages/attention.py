@@ -10,21 +10,17 @@ from engine.attention.spec import KernelSpec
 from engine.messages import N_
 from engine.runs.source import Source
 from seqlab.language import _
-from seqlab.ui.components import chart, picture, show
+from seqlab.ui.components import show, show_cards
 from seqlab.ui.controls import Choices
 from seqlab.ui.fields import REAL_STOPS
-from seqlab.ui.figures import notice
+from seqlab.ui.figures import small
 from seqlab.ui.running.player import play
 from seqlab.ui.running.stage import Stage
-from seqlab.ui.scene import note
 from seqlab.ui.widgets import Tabs, radio, slider, stops, switch, text_box
 from seqlab.views import attention as views
-from seqlab.views.charts import base
-from seqlab.views.charts.base import SOLID
-from seqlab.views.charts.curves import Axis, curves_chart
-from seqlab.views.charts.heatmaps import matrix
+from seqlab.views import scoring
 from seqlab.views.frame import Frame
-lazy from engine.attention.scoring import DIMENSIONS, learn_to_match, masked, saturation
+lazy from engine.attention.scoring import DIMENSIONS, learn_to_match
 
 POOLINGS = {
     "learned": N_("A learned width"),
@@ -82,22 +78,7 @@ def masks() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = switch(_("Valid lengths"), "attention.mask", MASKS)
         lengths = text_box(_("Lengths"), f"attention.lengths.{kind}", LENGTHS[kind], max_chars=40, width=200)
-    weights = masked(lengths)
-    for n, (column, example) in enumerate(zip(st.columns(2), weights, strict=True), 1):
-        with column, st.card(_("Example {number}", number=n)):
-            picture(
-                f"mask-{n}",
-                _("Masked softmax"),
-                matrix(example, size=(440, 170), titles=(_("Query"), _("Key")), digits=2),
-            )
-    notice(
-        _(
-            "The scores are random. Keys beyond a valid length get no weight, here **{zeros} of {cells}** "
-            "cells, and the rest of a row sums to 1. A length of 0 leaves a row of zeros.",
-            zeros=(weights == 0).sum(),
-            cells=weights.size,
-        )
-    )
+    show_cards(scoring.masked_softmax(lengths), key="mask", name=_("Masked softmax"))
 
 
 def two_scores(stage: Stage) -> None:
@@ -105,67 +86,23 @@ def two_scores(stage: Stage) -> None:
     if not (additive and dot):
         st.info(_("Training both scores…"))
         return
-    note(additive=additive.accuracy, dot=dot.accuracy)
-    scores = {
-        _("Additive"): (additive, r"a(q, k) = w_v^\top \tanh(W_q q + W_k k)"),
-        _("Scaled dot product"): (dot, r"a(q, k) = (W_q q)^\top (W_k k) / \sqrt{d}"),
-    }
-    for n, (column, (title, (found, formula))) in enumerate(zip(st.columns(2), scores.items(), strict=True)):
-        with column, st.card(title):
+    figures = scoring.two_scores(additive, dot)
+    for n, (column, figure, formula) in enumerate(zip(st.columns(2), figures, scoring.FORMULAS, strict=True)):
+        with column, st.card(figure.title):
             st.latex(formula)
-            numbers = [f"{number:g}" for number in found.numbers]
-            picture(
-                f"score-{n}",
-                title,
-                matrix(found.weights, numbers, numbers, size=(420, 240), titles=(_("Query"), _("Key"))),
-            )
-    notice(
-        _(
-            "Both were trained to find the nearest of nine random numbers. On new ones, the additive score "
-            "succeeds **{additive:.0%}** of the time and the dot product **{dot:.0%}**: being linear in the "
-            "key, it always prefers the largest or the smallest. Given rich features it does as well, and "
-            "all its scores take one matrix product.",
-            additive=additive.accuracy,
-            dot=dot.accuracy,
-        )
-    )
+            show(figure, key=f"score-{n}", with_caption=False)
+    small(figures[0].caption)
 
 
 def scaling() -> None:
     d = stops(_("Features d"), "attention.d", DIMENSIONS[1:], 64, width=420)
-    at, (left, right) = DIMENSIONS.index(d), st.columns(2)
-    plain, scaled = saturation(scaled=False), saturation(scaled=True)
-    note(d=d, plain=plain.largest[at], scaled=scaled.largest[at], spread=plain.spread[at])
+    (gradient, *examples), (left, right) = scoring.scaling(d), st.columns(2)
     with left:
-        curves = {
-            ("qᵀk", base.ORANGE, SOLID): (DIMENSIONS, plain.slope),
-            ("qᵀk / √d", base.BLUE, SOLID): (DIMENSIONS, scaled.slope),
-        }
-        dots = {style: ([d], [slopes[at]]) for style, (_d, slopes) in curves.items()}
-        x = Axis(_("Features d"), (1, 1024), log=True)
-        y = Axis(_("The softmax's gradient"), (1e-5, 2), log=True)
-        chart(curves_chart(x, y, curves, dots=dots), height=330)
+        show(gradient, height=330, with_caption=False)
     with right:
-        for n, ((title, *_look), found) in enumerate(zip(curves, (plain, scaled), strict=True)):
-            picture(
-                f"scaling-{n}",
-                title,
-                matrix(
-                    found.example[at], size=(480, 155), titles=(_("Query"), f"softmax({title})"), digits=2
-                ),
-            )
-    notice(
-        _(
-            "With {d} random features, the dot products have a spread of **{spread:.1f}**, about √d, and one "
-            "key takes **{plain:.0%}** of the weight. The surer a softmax, the less gradient it passes. "
-            "Divided by √d, the spread is {scaled_spread:.1f} and the largest weight {scaled:.0%}.",
-            d=d,
-            spread=plain.spread[at],
-            plain=plain.largest[at],
-            scaled_spread=scaled.spread[at],
-            scaled=scaled.largest[at],
-        )
-    )
+        for n, example in enumerate(examples):
+            show(example, key=f"scaling-{n}", with_caption=False)
+    small(gradient.caption)
 
 
 main()

@@ -15,7 +15,7 @@ from seqlab.language import _
 from seqlab.ui.components import show, show_row
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import notice
+from seqlab.ui.figures import small
 from seqlab.ui.memory import edition, recall, remember
 from seqlab.ui.parts.searching import search_tabs, show_tree
 from seqlab.ui.parts.translating import Bench, open_bench
@@ -34,11 +34,12 @@ from seqlab.ui.widgets import (
     weight_column,
 )
 from seqlab.views import language, search, translation
+from seqlab.views.figure import Caption
 from seqlab.views.frame import Frame
 from seqlab.views.search import Searches
 lazy from engine.contextual.published.jobs import PART, searched  # the other models do without these
-lazy from seqlab.ui.parts.context.subjects import remarks
 lazy from seqlab.ui.parts.shelf import answered, is_ready, pick_model
+lazy from seqlab.views.readers import remarks
 
 MODELS = {
     "table": N_("The book's table"),
@@ -71,7 +72,7 @@ def on_table(config: Searching) -> None:
     top, (left, right) = st.container(), st.columns([8, 5])
     with right, (card := st.card(_("P(next | prefix)"))):
         rows = edit_table()
-        notice(
+        small(
             _(
                 "Edit a number, or add a row. A row is scaled to sum to 1, and a prefix with no row gets "
                 "equal odds."
@@ -240,12 +241,10 @@ def on_gpt(config: Searching) -> None:
     )
     with top:
         show(searches.scores())
-    parts = (
-        _("{mark} is a token that holds only part of a character.", mark=PART)
-        if PART in beam.spellings.values()
-        else ""
-    )
-    show_tree(searches, remark=f"{remarks(beam.input)} {parts}")
+    remark = remarks(beam.input)
+    if PART in beam.spellings.values():
+        remark += Caption("{mark} is a token that holds only part of a character.", mark=PART)
+    show_tree(searches, remark=remark)
     lazy_tabs("beam.tab", search_tabs(searches))
 
 

@@ -9,20 +9,21 @@ from engine.messages import N_
 from engine.nn.heads import HeadName
 from engine.translation.spec import CONTROLS
 from seqlab.language import _
-from seqlab.ui.components import show, show_row
-from seqlab.ui.figures import notice, passage
+from seqlab.ui.components import show, show_cards, show_row
+from seqlab.ui.figures import passage, small
 from seqlab.ui.memory import recall, remember
 from seqlab.ui.parts.heads import HeadPanels
 from seqlab.ui.parts.translating import Bench, open_bench
 from seqlab.ui.refusing import refusals
 from seqlab.ui.running.player import play
 from seqlab.ui.running.stage import Stage
-from seqlab.ui.widgets import Tabs, bind, switch
+from seqlab.ui.widgets import Tabs, bind, slider, switch
+from seqlab.views import transformer_parts
 from seqlab.views import translation as views
 from seqlab.views.charts.heatmaps import KINDS
 from seqlab.views.frame import Frame
 from seqlab.views.translation import remarks
-lazy from seqlab.ui.parts import transformer_parts  # the controls need not wait for torch
+lazy from engine.attention import parts  # the controls need not wait for torch
 
 
 def main() -> None:
@@ -47,16 +48,16 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
         text = bench.sentence()
     tabs: Tabs = {
         ("controls", N_("Controls")): partial(controls, frame, stage),
-        ("positions", N_("Positions")): transformer_parts.positions,
-        ("layer-and-batch-norm", N_("Layer and batch norm")): transformer_parts.norms,
-        ("costs", N_("Costs")): partial(transformer_parts.costs, stage),
+        ("positions", N_("Positions")): positions,
+        ("layer-and-batch-norm", N_("Layer and batch norm")): norms,
+        ("costs", N_("Costs")): partial(costs, stage),
     }
     with st.container(gap="xsmall"), refusals():
         found = whole.without_heads(off).translate(text)
         with answer:
             passage(bench.dataset.text(found.words), unlike=bench.dataset.text(whole.translate(text).words))
-        if remarks(found):
-            notice(remarks(found))
+        if unusual := remarks(found).text:
+            small(unusual)
         heads, (left, right) = HeadPanels("transformer", found.attention), st.columns(2)
         with left, (card := st.card(_("Every head"))):
             heads.every_head(off)
@@ -85,6 +86,31 @@ def controls(frame: Frame, stage: Stage) -> None:
         curve = partial(views.control_curve, frame, without=part, control=frames[0])
         show_row([curve(score="bleu"), curve(score="loss")], height=260)
         show(views.control_translations(frame, without=part, control=frames[0]))
+
+
+def positions() -> None:
+    with st.container(horizontal=True, gap="large"):
+        pair = slider(_("Pair of features j"), "transformer.pair", 0, 9, 3)
+        shift = slider(_("Shift δ"), "transformer.shift", 1, 20, 4)
+    left, middle, right = st.columns(3)
+    with left:
+        show(transformer_parts.encoding(), key="encoding")
+    with middle:
+        show(transformer_parts.waves(pair), height=300)
+    with right:
+        show(transformer_parts.rotation(pair, shift), key="rotation")
+
+
+def norms() -> None:
+    offset = slider(_("Add to every feature of the last token"), "transformer.offset", 0, 20, 8, width=420)
+    show_cards(transformer_parts.norms(offset), key="norm")
+
+
+def costs(stage: Stage) -> None:
+    if found := stage.meanwhile(parts.costs):
+        show_row(transformer_parts.costs(found), height=310)
+    else:
+        st.info(_("Timing the three layers…"))
 
 
 main()

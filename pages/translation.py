@@ -6,10 +6,9 @@ from typing import Any
 import streamlit as st
 
 from engine.messages import N_
-from engine.translation.dataset import BOS, PAD, RESERVED, UNK
 from seqlab.language import _
 from seqlab.ui.components import show
-from seqlab.ui.figures import chips, notice, panel, passage, small
+from seqlab.ui.figures import panel, passage, small
 from seqlab.ui.memory import draws, remember
 from seqlab.ui.parts.translating import Bench, open_bench
 from seqlab.ui.refusing import refusals
@@ -72,16 +71,10 @@ def forcing(frame: Frame) -> None:
     with left:
         show(views.teacher_forcing(frame), height=290)
     with right:
-        if not (case := views.inspect(views.last_with_slips(frame)).forcing.case):
+        if figure := views.slip(frame):
+            show(figure)
+        else:
             st.info(_("No sentence suffers from running free yet."))
-            return
-        example, forced, free = case
-        passage(frame.data.text(example.source))
-        rows = {_("Reference"): example.target, _("Teacher forcing"): forced, _("Free running"): free}
-        for title, tokens in rows.items():
-            st.caption(title)
-            is_right = [[token] == example.target[n : n + 1] for n, token in enumerate(tokens)]
-            chips(tokens, tones=["plain" if right else "alarm" for right in is_right])
 
 
 def preparation(bench: Bench) -> None:
@@ -90,40 +83,9 @@ def preparation(bench: Bench) -> None:
     index = slider(
         _("A pair, from short to long"), f"translation.pair.{len(rows)}", 1, len(rows), len(rows) // 3 + 1
     )
-    titles = (_("Source"), _("Target"))
-    for column, title, side, text in zip(
-        st.columns(2), titles, (dataset.source, dataset.target), rows[index - 1], strict=True
-    ):
-        tokens, ids = dataset.prepared(text, side)
-        with column, st.card(title):
-            passage(text)
-            st.caption(_("Cleaned and split"))
-            chips(tokens)
-            st.caption(
-                _(
-                    "With <eos>, cut or padded. The valid length is {length}.",
-                    length=len(ids) - ids.count(PAD),
-                )
-            )
-            chips(
-                side.vocabulary.decode(ids),
-                ids,
-                tones=[{UNK: "alarm", PAD: "faint"}.get(number, "plain") for number in ids],
-            )
-            if side is dataset.target:
-                st.caption(_("What the decoder reads in training: the same, one place later"))
-                chips([RESERVED[BOS], *side.vocabulary.decode(ids[:-1])])
-            notice(
-                _(
-                    "The vocabulary has **{size:,}** tokens, and {unknown:.1%} of the training tokens are "
-                    "<unk>. {cut:,} sentences were cut. At this width, **{padding:.0%}** of all places are "
-                    "padding.",
-                    size=len(side.vocabulary),
-                    unknown=side.vocabulary.unknown_share,
-                    cut=side.cut,
-                    padding=1 - side.lengths.mean() / len(ids),
-                )
-            )
+    for column, figure in zip(st.columns(2), views.preparation(dataset, index - 1), strict=True):
+        with column, st.card(figure.title):
+            show(figure)
 
 
 main()

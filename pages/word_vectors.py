@@ -14,11 +14,10 @@ from engine.embeddings.space import Space
 from engine.embeddings.spec import VectorSpec
 from engine.messages import N_
 from engine.runs.task import Metrics
-from seqlab.language import _, say, verbatim
-from seqlab.ui.components import picture, show, show_row
+from seqlab.language import _, say
+from seqlab.ui.components import show, show_cards, show_row
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import NothingYet, pick_data
-from seqlab.ui.figures import notice
 from seqlab.ui.parts.vector_workings import workings
 from seqlab.ui.parts.word_views import Explorer
 from seqlab.ui.running.pins import Pins
@@ -27,7 +26,6 @@ from seqlab.ui.running.stage import Stage
 from seqlab.ui.serving.waiting import computed, prepared
 from seqlab.ui.widgets import Tabs, lazy_tabs, radio, switch
 from seqlab.views import embeddings as views
-from seqlab.views.charts.vectors import ranking_bars
 from seqlab.views.frame import Frame
 lazy from engine.contextual.published.jobs import word_table  # the other modes do without these
 lazy from seqlab.ui.parts.shelf import answered, is_ready, pick_model
@@ -102,21 +100,7 @@ def compare(explorer: Explorer, choices: Choices, frame: Frame[VectorSpec], stag
             return
         others = {_(rivals[rival]): frames[0]}
     spaces = {_("This run"): explorer.space} | {name: views.space_at(run) for name, run in others.items()}
-    rankings = {name: space.neighbours(explorer.word) for name, space in spaces.items()}
-    for n, (column, (name, ranking)) in enumerate(
-        zip(st.columns(len(spaces)), rankings.items(), strict=True)
-    ):
-        with column, st.card(name):
-            picture(f"rival-{n}", name, ranking_bars(ranking))
-    shared = set.intersection(*({word for word, _cosine in ranking} for ranking in rankings.values()))
-    notice(
-        _(
-            "They share **{count}** of the nearest neighbours of {word}. Trust a neighbour more if it "
-            "survives another run.",
-            count=len(shared),
-            word=verbatim(explorer.word),
-        )
-    )
+    show_cards(views.shared_neighbours(spaces, explorer.word), key="rival")
 
 
 def learning(frame: Frame, stage: Stage, counted: dict[str, Metrics]) -> None:

@@ -1,6 +1,6 @@
 """Zipf's law: how text becomes tokens, and how unevenly those tokens occur."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,30 +9,22 @@ from engine.data.catalogue import suited_settings
 from engine.data.texts import TextReading
 from engine.messages import N_
 from engine.runs.source import Source
-from engine.text.tokens import Tokenising, clean, split, tokenise
-from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Curve, Survey, survey, zipf_share
+from engine.text.tokens import Tokenising, clean, split
+from engine.text.zipf import FIT_RANKS, MAX_FIT_RANK, Survey, survey
 from seqlab.language import _, verbatim
-from seqlab.ui.components import chart
+from seqlab.ui.components import show
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import pick_data, pick_second, title
-from seqlab.ui.figures import chips, headlines, notice, table
+from seqlab.ui.figures import chips
 from seqlab.ui.refusing import refusals
-from seqlab.ui.scene import note
 from seqlab.ui.serving.waiting import computed
-from seqlab.ui.widgets import lazy_tabs, number, stops, text_box, toggle
-from seqlab.views.charts import zipf as charts
-from seqlab.views.text import blurred, visible
+from seqlab.ui.widgets import Tabs, lazy_tabs, number, stops, text_box, toggle
+from seqlab.views import zipf as views
+from seqlab.views.text import blurred
+from seqlab.views.zipf import Text
 
 RANK_STOPS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, MAX_FIT_RANK]
-MAX_FOUND = 8
 HEIGHT = 370
-
-
-@dataclass(frozen=True)
-class Text:
-    name: str
-    survey: Survey
-    curves: list[Curve]  # with or without stop words, as chosen
 
 
 def main() -> None:
@@ -62,92 +54,25 @@ def main() -> None:
 
     if second:
         st.caption(_("These figures are for {name}.", name=verbatim(texts[0].name)))
-    figures(texts[0], ranks)
+    show(views.scores(texts[0], ranks))
     left, right = st.columns(2 if second else [13, 7])
     for column, text in zip((left, right), texts, strict=False):
         with column, st.card(verbatim(text.name) if second else _("Count against rank")):
-            rank_frequency(text, texts, config, query, ranks, stop_words)
+            show(views.count_against_rank(text, ranks, query=query, beside=texts), height=HEIGHT)
     if not second:
         with right, st.card(_("The commonest tokens")):
-            chart(charts.top_chart(texts[0].curves[0], config.unit), height=HEIGHT)
-            told = _("Red marks Zipf's law: rank i occurs 1/i as often as rank 1.")
-            if texts[0].survey.skips_blanks:
-                told += " " + _("This script has no spaces, so blanks are not counted.")
-            notice(told)
-    tabs = {
+            show(views.commonest(texts[0]), height=HEIGHT)
+    tabs: Tabs = {
         ("from-text-to-ids", N_("From text to ids")): partial(pipeline, source, texts[0].survey, config),
-        ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts, config),
-        ("vocabulary-growth", N_("Vocabulary growth")): partial(growth, texts),
+        ("top-n-grams", N_("Top n-grams")): partial(top_ngrams, texts),
+        ("vocabulary-growth", N_("Vocabulary growth")): lambda: show(views.growth(texts), height=HEIGHT),
     }
     lazy_tabs("zipf.tab", tabs)
 
 
 def count(source: Source, config: Tokenising, stop_words: bool) -> Text:
     counted = computed(_("Counting the text…"), survey, source, config)
-    return Text(title(source), counted, counted.curves if stop_words else counted.content_curves)
-
-
-def figures(text: Text, ranks: tuple[int, int]) -> None:
-    curve, fit = text.curves[0], text.curves[0].fit(*ranks)
-    law = partial(_, N_("Zipf's law: {value}"))
-    rows = [
-        (_("Tokens"), f"{curve.total:,}", _("{count:,} distinct", count=curve.distinct)),
-        (_("Exponent α"), f"{-fit.exponent:z.2f}" if fit else "–", law(value="1")),
-        (
-            _("Share of the ten commonest"),
-            f"{curve.top_share(10):.0%}",
-            law(value=f"{zipf_share(10, curve.distinct):.0%}"),
-        ),
-        (_("Distinct tokens seen once"), f"{curve.once_share:.0%}", law(value="50%")),
-    ]
-    note(
-        tokens=curve.total,
-        distinct=curve.distinct,
-        alpha=-fit.exponent if fit else 0,
-        top_ten=curve.top_share(10),
-        once=curve.once_share,
-    )
-    headlines(rows)
-
-
-def rank_frequency(
-    text: Text, texts: list[Text], config: Tokenising, query: str, ranks: tuple[int, int], stop_words: bool
-) -> None:
-    fits = [curve.fit(*ranks) for curve in text.curves]
-    sought = list(dict.fromkeys(tokenise(query, config)))[:MAX_FOUND]
-    found = {token: place for token in sought if (place := text.survey.locate(token, stop_words=stop_words))}
-    scale = [curve for other in texts for curve in other.survey.curves]
-    chart(charts.rank_chart(text.curves, fits, found, scale, config.unit), height=HEIGHT)
-    if sought:
-        answers = [
-            _(
-                "{token} has rank {rank:,} and count {count:,}.",
-                token=verbatim(visible(token)),
-                rank=found[token][0],
-                count=found[token][1],
-            )
-            if token in found
-            else _("{token} is a stop word.", token=verbatim(visible(token)))
-            if text.survey.locate(token, stop_words=True)
-            else _("{token} is not on the curve.", token=verbatim(visible(token)))
-            for token in sought
-        ]
-        st.markdown(" ".join(answers))
-    elif query.strip():
-        notice(_("The cleaning leaves nothing of what you typed."))
-    elif fit := fits[0]:
-        notice(
-            _(
-                "Over ranks {low:,} to {high:,} (shaded), a token ten times further down is **{ratio:.1f} "
-                "times rarer**; R² = {r_squared:.3f}. Hover to see the tokens.",
-                low=fit.low,
-                high=fit.high,
-                ratio=fit(1) / fit(10),
-                r_squared=fit.r_squared,
-            )
-        )
-    else:
-        notice(_("Too few tokens repeat in this text to fit a line."))
+    return Text(title(source), counted, config, stop_words)
 
 
 def pipeline(source: Source, counted: Survey, config: Tokenising) -> None:
@@ -162,56 +87,15 @@ def pipeline(source: Source, counted: Survey, config: Tokenising) -> None:
     chips(tokens)
     st.caption(_("4 · Ids, from the whole text's vocabulary"))
     with refusals():
-        vocabulary = counted.vocabulary.at_least(min_count)
-        note(kept=len(vocabulary) - 1, unknown=vocabulary.unknown_share)
-        ids = vocabulary.encode(tokens)
-        chips(vocabulary.decode(ids), ids, tones=["plain" if number else "alarm" for number in ids])
-        notice(
-            _(
-                "A token's id is its rank, with stop words always counted. The vocabulary keeps "
-                "**{kept:,} of {distinct:,}** distinct tokens, and `<unk>` stands for {share:.1%} of the "
-                "text.",
-                kept=len(vocabulary) - 1,
-                distinct=len(counted.vocabulary) - 1,
-                share=vocabulary.unknown_share,
-            )
-        )
+        show(views.ids(counted, tokens, min_count))
 
 
-def top_ngrams(texts: list[Text], config: Tokenising) -> None:
-    note(triples_once=texts[0].curves[2].once_share)
+def top_ngrams(texts: list[Text]) -> None:
     for text in texts:
         st.text(text.name)
-        for column, curve, (label, _colour) in zip(st.columns(3), text.curves, charts.ORDERS, strict=True):
-            rows = [
-                (rank, charts.spelled(gram, config.unit), f"{count:,}") for rank, count, gram in curve.drawn
-            ]
+        for column, figure in zip(st.columns(3), views.top_ngrams(text), strict=True):
             with column:
-                table([_("Rank"), _(label), _("Count")], rows[:10])
-                notice(
-                    _(
-                        "{distinct:,} distinct; **{share:.0%}** of them occur once.",
-                        distinct=curve.distinct,
-                        share=curve.once_share,
-                    )
-                )
-
-
-def growth(texts: list[Text]) -> None:
-    surveys = {f"{number}. {text.name}": text.survey for number, text in enumerate(texts, 1)}
-    chart(charts.growth_chart(surveys), height=HEIGHT)
-    for text in texts:
-        if law := text.survey.heaps():
-            note(growth=law(2) / law(1))
-            st.markdown(
-                _(
-                    "In {name}, twice the text has **{factor:.2f} times** the vocabulary: Heaps' law, with "
-                    "β = {beta:.2f}.",
-                    name=verbatim(text.name),
-                    factor=law(2) / law(1),
-                    beta=law.exponent,
-                )
-            )
+                show(figure if text is texts[0] else replace(figure, named={}))
 
 
 main()

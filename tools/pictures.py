@@ -40,8 +40,8 @@ from seqlab.views.charts.base import BLUE, BROWN, GREEN, GREY, ORANGE, PINK, TEA
 from seqlab.views.charts.curves import MODEL_COLOURS
 from seqlab.views.charts.errors import HORIZON_COLOURS
 from seqlab.views.charts.tree import FATES, rows_of
+from seqlab.views.charts.vectors import PALETTES
 from seqlab.views.charts.zipf import ORDERS
-from seqlab.views.embeddings import PALETTES
 
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 WIDTH, HEIGHT, MARGIN = 560, 230, 8

@@ -13,7 +13,8 @@ from seqlab.ui.serving.drawing import hurry
 from seqlab.views.charts.base import Spec, enlarged, off_chart
 from seqlab.views.charts.markup import Markup
 from seqlab.views.charts.svg import Drawing
-from seqlab.views.figure import Figure, PointMap, chart_title
+from seqlab.views.charts.vectors import PointMap
+from seqlab.views.figure import Figure, chart_title
 
 HEIGHT, SLIDE_HEIGHT = 305, 420
 SLIDE_STYLE = "max-height:calc(100vh - 350px)"
@@ -56,11 +57,19 @@ def show(
         small(figure.caption)
 
 
-def show_row(figures: Sequence[Figure], *, height: int) -> None:
-    """Charts side by side, over the caption that they share."""
-    for column, figure in zip(st.columns(len(figures)), figures, strict=True):
+def show_row(figures: Sequence[Figure], *, key: str = "", height: int | None = None) -> None:
+    """Side by side, over the caption that they share."""
+    for n, (column, figure) in enumerate(zip(st.columns(len(figures)), figures, strict=True)):
         with column:
-            show(figure, height=height, with_caption=False)
+            show(figure, key=f"{key}-{n}", height=height, with_caption=False)
+    small(figures[-1].caption)
+
+
+def show_cards(figures: Sequence[Figure], *, key: str, name: str = "", widths: Sequence[int] = ()) -> None:
+    """The same, each on a card with its title."""
+    for n, (column, figure) in enumerate(zip(st.columns(widths or len(figures)), figures, strict=True)):
+        with column, st.card(figure.title):
+            show(figure, key=f"{key}-{n}", name=name, with_caption=False)
     small(figures[-1].caption)
 
 
@@ -103,17 +112,6 @@ def picture(
 
     if put(Exhibit(title or name, lambda: drawing, partial(draw, SLIDE_STYLE))):
         draw(f"max-width:{drawing.width:.0f}px;min-width:{drawing.least * drawing.width:.0f}px")
-
-
-def offer(name: str, drawing: Callable[[], Drawing]) -> None:
-    """A figure for something that the page itself shows as text."""
-    put(
-        Exhibit(
-            name,
-            drawing,
-            lambda: component("picture", data={"name": name, "svg": drawing().svg(style=SLIDE_STYLE)}),
-        )
-    )
 
 
 def put(figure: Exhibit) -> bool:

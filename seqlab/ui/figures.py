@@ -27,13 +27,6 @@ def panel() -> DeltaGenerator:
     return st.container(border=True, gap="xsmall", height="stretch")
 
 
-def notice(sentence: str) -> None:
-    """The sentence under a chart that says what to look at."""
-    if scene().figures and not scene().figures[-1].caption:
-        scene().figures[-1].caption = sentence
-    small(sentence)
-
-
 def small(sentence: str) -> None:
     st.markdown(f":small[{sentence}]")
 

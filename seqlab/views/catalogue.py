@@ -20,7 +20,8 @@ from engine.runs.store import Run
 from seqlab.language import language
 from seqlab.views.charts.markup import Markup
 from seqlab.views.charts.svg import Drawing
-from seqlab.views.figure import Figure, PointMap
+from seqlab.views.charts.vectors import PointMap
+from seqlab.views.figure import Figure
 from seqlab.views.frame import Frame
 
 CACHE_BYTES = 100_000_000

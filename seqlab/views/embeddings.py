@@ -1,8 +1,7 @@
 """Views of word vectors. Those that take a space serve imported vectors too."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -22,18 +21,14 @@ from seqlab.views.catalogue import view
 from seqlab.views.charts import base
 from seqlab.views.charts.base import BLUE, DASHED, GREY, SOLID, pin_style
 from seqlab.views.charts.curves import Axis, curves_chart, level, step_axis
-from seqlab.views.charts.vectors import analogy_diagram, flat_map, ranking_bars
-from seqlab.views.figure import Caption, Figure, PointMap
+from seqlab.views.charts.vectors import PALETTES, analogy_diagram, point_map, ranking_bars
+from seqlab.views.figure import Caption, Figure
 from seqlab.views.frame import Frame
 
 SCORES = {
     "wordsim": N_("WordSim-353"),
     "analogy": N_("Analogies"),
     "heldout_context": N_("Held-out contexts"),
-}
-PALETTES = {
-    "cluster": [base.BLUE, base.GREEN, base.PINK, base.TEAL, base.VIOLET, base.OLIVE, base.BROWN, base.GREY],
-    "frequency": ["#6A3FD0", "#4A62D8", "#2F85D0", "#22A3B0", "#3DB88A", "#7CC462", "#B5CC48", "#D8CF4A"],
 }
 
 Baselines = Mapping[str, Metrics] | None  # None has them counted here; empty means that they are on their way
@@ -152,6 +147,23 @@ def neighbours_figure(space: Space, word: str) -> Figure:
     return Figure(_("The nearest neighbours of {word}", word=word), ranking_bars(ranking), caption, named)
 
 
+def shared_neighbours(spaces: Mapping[str, Space], word: str) -> list[Figure]:
+    """One word's neighbours in several runs, by their names."""
+    rankings = {name: space.neighbours(word) for name, space in spaces.items()}
+    shared = set.intersection(*({other for other, _cosine in ranking} for ranking in rankings.values()))
+    caption = Caption(
+        "They share **{count}** of the nearest neighbours of {word}. Trust a neighbour more if it "
+        "survives another run.",
+        count=len(shared),
+        word=verbatim(word),
+    )
+    return [Figure(name, ranking_bars(ranking), caption) for name, ranking in rankings.items()]
+
+
+def answers_figure(found: Analogy) -> Figure:
+    return Figure(_("Answers"), ranking_bars(found.answers, colour=base.GREEN))
+
+
 def analogy_figure(found: Analogy) -> Figure:
     answer = found.answers[0][0]
     caption = Caption(
@@ -218,12 +230,6 @@ def map_figure(
     if colouring == "frequency":
         caption += Caption("Violet is commonest, and yellow rarest.")
     return Figure(_("The map"), point_map(data), caption)
-
-
-def point_map(data: dict[str, Any]) -> PointMap:
-    colours = [data["palette"][n] for n in data["colours"]]
-    drawing = partial(flat_map, data.get("labels", data["words"]), data["points"], colours, data["marked"])
-    return PointMap(data | {"name": _("The map"), "accent": base.ORANGE}, drawing)
 
 
 def _row(space: Space, word: str) -> int:

@@ -1,6 +1,6 @@
 """What a view gives: a picture with its title, its caption, and the numbers that they name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
@@ -14,6 +14,7 @@ from seqlab.language import _
 from seqlab.views.charts.base import Spec, axis_titles, series_names
 from seqlab.views.charts.markup import Markup, table
 from seqlab.views.charts.svg import Drawing, Rows
+from seqlab.views.charts.vectors import PointMap
 from seqlab.views.text import rounded
 lazy from seqlab.views import files
 
@@ -24,14 +25,6 @@ class Headline(NamedTuple):
     label: str
     value: str
     beside: str  # its baseline
-
-
-@dataclass(frozen=True)
-class PointMap:
-    """Words as points. The app draws it on a canvas, which keeps its zoom from frame to frame."""
-
-    data: dict[str, Any]  # as assets/components/projector.js reads it
-    drawing: Callable[[], Drawing]
 
 
 Picture = Spec | Drawing | Markup | PointMap | list[Headline]
@@ -52,11 +45,19 @@ class Caption:
         reals = {name: _Real(values[name]) for name in self.facts if not isinstance(values[name], Integral)}
         self.text = _(template, **values | reals)
 
-    def __add__(self, other: Caption | str) -> Caption:
-        """The next sentence. A plain string is Markdown that has been translated already."""
-        joined = Caption()
-        joined.text = f"{self.text} {other if isinstance(other, str) else other.text}".strip()
-        joined.facts = self.facts if isinstance(other, str) else other.facts | self.facts
+    @classmethod
+    def of(cls, text: str, **facts: float) -> Caption:
+        """From Markdown that has been translated already."""
+        caption = cls()
+        caption.text, caption.facts = text, dict(facts)
+        return caption
+
+    def __add__(self, other: Caption) -> Caption:
+        """The next sentence. A fact of its whose name is taken gets a number."""
+        joined = Caption.of(f"{self.text} {other.text}".strip())
+        joined.facts = dict(self.facts)
+        for name, fact in other.facts.items():
+            joined.facts[f"{name}_{len(joined.facts)}" if name in self.facts else name] = fact
         return joined
 
 
@@ -77,8 +78,10 @@ class Figure:
         return cls(chart_title(spec), spec, said, named)
 
     @classmethod
-    def headlines(cls, rows: Sequence[tuple[str, str, str]], **named: Any) -> Figure:
-        return cls(_("Scores"), [Headline(*row) for row in rows], named=named)
+    def headlines(
+        cls, rows: Sequence[tuple[str, str, str]], said: Caption | None = None, /, **named: Any
+    ) -> Figure:
+        return cls(_("Scores"), [Headline(*row) for row in rows], said or Caption(), named)
 
     @property
     def caption(self) -> str:

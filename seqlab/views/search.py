@@ -66,7 +66,9 @@ class Searches:
             digits=digits,
         )
 
-    def tree(self, *, until: int = 0, number: str = "p", width: int = TREE_WIDTH, remark: str = "") -> Figure:
+    def tree(
+        self, *, until: int = 0, number: str = "p", width: int = TREE_WIDTH, remark: Caption | None = None
+    ) -> Figure:
         """Unfolded `until` a step, or whole. With room for only one, each token shows that `number`."""
         greedy, best = self.greedy.best, self.beam.best
         if best.tokens == greedy.tokens:
@@ -83,7 +85,12 @@ class Searches:
                 caption += Caption("The beam's wins on the score, which allows for length.")
         until = min(until or self.beam.depth, self.beam.depth)
         drawing = tree(self.beam, self.problem, greedy.tokens, until=until, number=number, width=width)
-        return Figure(_("The search"), drawing, caption + remark, {"barred": max(self.beam.barred.values())})
+        return Figure(
+            _("The search"),
+            drawing,
+            caption + (remark or Caption()),
+            {"barred": max(self.beam.barred.values())},
+        )
 
     def legend(self, width: int) -> Caption:
         caption = Caption(

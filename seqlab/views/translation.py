@@ -10,7 +10,7 @@ from engine.messages import N_
 from engine.nn.heads import HeadName, merged
 from engine.runs.task import Metrics
 from engine.text.search import Searching
-from engine.translation.dataset import SAMPLE, Dataset
+from engine.translation.dataset import BOS, PAD, RESERVED, SAMPLE, UNK, Dataset
 from engine.translation.scores import length_groups, length_metric
 from engine.translation.spec import TranslationSpec
 from seqlab.language import _, verbatim
@@ -19,7 +19,7 @@ from seqlab.views.charts.base import BLUE, GREY, ORANGE, SOLID, Style, pin_style
 from seqlab.views.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from seqlab.views.charts.heatmaps import matrix
 from seqlab.views.charts.learning import BASELINES, learning_chart
-from seqlab.views.charts.markup import chips, table
+from seqlab.views.charts.markup import chips, stack, table
 from seqlab.views.figure import Caption, Figure
 from seqlab.views.frame import Frame
 from seqlab.views.heads import Heads
@@ -53,8 +53,10 @@ def inspect(frame: Frame[TranslationSpec]) -> Inspector:
     return Inspector.of(frame.run, frame.position, dataset_of(frame))
 
 
-def remarks(translation: Translation) -> str:
-    return unread(translation.unknown, len(translation.source) if translation.was_cut else 0)
+def remarks(translation: Translation) -> Caption:
+    """What the model could not read of the source, if anything."""
+    cut = len(translation.source) if translation.was_cut else 0
+    return Caption.of(unread(translation.unknown, cut), cut_to=cut)
 
 
 def _is_transformer(spec: TranslationSpec) -> bool:
@@ -106,9 +108,7 @@ def attention(frame: Frame[TranslationSpec], *, text: str | None = None) -> Figu
             caption += Caption("The true alignment is outlined.")
         drawing = matrix(weights, found.target, found.source, size=(560, 290), outlined=found.links)
         figure = Figure(_("Attention weights"), drawing, caption, named)
-    if unusual := remarks(found):
-        return replace(figure, said=Caption() + unusual, named=named | {"source_tokens": len(found.source)})
-    return figure
+    return replace(figure, said=remarks(found)) if remarks(found).text else figure
 
 
 @view("learning-curve")
@@ -224,6 +224,49 @@ def teacher_forcing(frame: Frame[TranslationSpec]) -> Figure:
     return Figure.chart(chart, caption, forced=forced, free=free, forcing_step=frame.step)
 
 
+def slip(frame: Frame[TranslationSpec]) -> Figure | None:
+    """A sentence that goes wrong when the model runs free, if there is one."""
+    if not (case := inspect(last_with_slips(frame)).forcing.case):
+        return None
+    (example, forced, free), rows = case, {}
+    for title, tokens in {
+        _("Reference"): example.target,
+        _("Teacher forcing"): forced,
+        _("Free running"): free,
+    }.items():
+        is_right = [[token] == example.target[n : n + 1] for n, token in enumerate(tokens)]
+        rows[title] = chips(tokens, tones=["plain" if right else "alarm" for right in is_right])
+    return Figure(_("Free running"), stack(rows, heading=dataset_of(frame).text(example.source)))
+
+
+def preparation(dataset: Dataset, index: int) -> list[Figure]:
+    """One pair on its way from text to ids: the source, then the target."""
+    figures, sides = [], {_("Source"): dataset.source, _("Target"): dataset.target}
+    for (title, side), text in zip(sides.items(), dataset.written[index], strict=True):
+        tokens, ids = dataset.prepared(text, side)
+        tones = [{UNK: "alarm", PAD: "faint"}.get(number, "plain") for number in ids]
+        padded = _(
+            "With <eos>, cut or padded. The valid length is {length}.", length=len(ids) - ids.count(PAD)
+        )
+        rows = {
+            _("Cleaned and split"): chips(tokens),
+            padded: chips(side.vocabulary.decode(ids), ids, tones=tones),
+        }
+        if side is dataset.target:
+            shifted = _("What the decoder reads in training: the same, one place later")
+            rows[shifted] = chips([RESERVED[BOS], *side.vocabulary.decode(ids[:-1])])
+        caption = Caption(
+            "The vocabulary has **{size:,}** tokens, and {unknown:.1%} of the training tokens are "
+            "<unk>. {cut:,} sentences were cut. At this width, **{padding:.0%}** of all places are padding.",
+            size=len(side.vocabulary),
+            unknown=side.vocabulary.unknown_share,
+            cut=side.cut,
+            padding=1 - side.lengths.mean() / len(ids),
+        )
+        figures.append(Figure(title, stack(rows, heading=text), caption))
+    return figures
+
+
 @view("beam-tree")
 def beam_tree(
     frame: Frame[TranslationSpec],
@@ -240,11 +283,11 @@ def searches(frame: Frame[TranslationSpec], text: str, prefix: str, search: Sear
     return Searches.of(inspect(frame).decoder(text, prefix), search or Searching(), dataset_of(frame).text)
 
 
-def search_remark(frame: Frame[TranslationSpec], text: str) -> str:
-    dataset = dataset_of(frame)
-    example = dataset.examples.get(text)
-    reference = _("The reference is {text}", text=verbatim(dataset.text(example.target))) if example else ""
-    return remarks(inspect(frame).translate(text)) or reference
+def search_remark(frame: Frame[TranslationSpec], text: str) -> Caption:
+    dataset, unusual = dataset_of(frame), remarks(inspect(frame).translate(text))
+    if unusual.text or not (example := dataset.examples.get(text)):
+        return unusual
+    return Caption("The reference is {text}", text=verbatim(dataset.text(example.target)))
 
 
 @view("heads", _is_transformer)
@@ -290,7 +333,7 @@ def control_curve(
     if own["heldout_bleu"] < 30:
         caption += Caption("The Transformer has not yet learned enough for this to mean much.")
     else:
-        caption += _(WITHOUT[without])
+        caption += Caption(WITHOUT[without])
     chart = learning_chart(runs, {}, score)
     return Figure.chart(
         chart, caption, control_bleu=other["heldout_bleu"], control_loss=other["heldout_loss"]

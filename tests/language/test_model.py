@@ -5,7 +5,6 @@ import torch
 from engine import InputError, read_text, train
 from engine.doctor.criteria import overfitted_since
 from engine.language.diagnostics import Inspector
-from engine.language.model import RecurrentModel
 from engine.language.sampling import Sampling
 from engine.language.spec import LanguageSpec
 from engine.runs.source import Source
@@ -62,7 +61,7 @@ def test_perplexity_equals_one_pass_over_the_heldout_part(saved):
 @pytest.mark.parametrize(("direction", "sees"), [("forward", [0, 0]), ("both", [1, 1]), ("blank", [0, 1])])
 def test_which_later_tokens_a_prediction_can_see(direction, sees):
     spec = LanguageSpec.resolve(BRACKETS, {"direction": direction, "hidden": 8})
-    model, ids = RecurrentModel(spec, spec.dataset(BRACKETS).vocabulary), torch.ones(1, 6, dtype=torch.long)
+    model, ids = spec.entry.build(spec, spec.dataset(BRACKETS)), torch.ones(1, 6, dtype=torch.long)
     changed = [ids.index_fill(1, torch.tensor(place), 2) for place in (3, 4)]
     assert [int(not torch.equal(model(ids)[0][0, 2], model(other)[0][0, 2])) for other in changed] == sees
 
@@ -110,10 +109,7 @@ def test_the_book_preset_is_the_books_network(downloaded):
     spec = LanguageSpec.resolve(source, {"preset": "book", "model": "gru"})
     dataset = spec.dataset(source)
     assert (len(dataset.train), len(dataset.vocabulary), spec.steps) == (10_000, 28, 4000)
-    assert (
-        sum(weight.numel() for weight in RecurrentModel(spec, dataset.vocabulary).layers.parameters())
-        == 219_648
-    )
+    assert sum(weight.numel() for weight in spec.entry.build(spec, dataset).layers.parameters()) == 219_648
 
 
 def test_chinese_words_get_a_tied_output(downloaded):

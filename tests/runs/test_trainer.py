@@ -73,7 +73,7 @@ def test_positions_rise_from_the_first_step_to_the_last(steps):
 def test_the_key_follows_the_spec_and_the_engine(monkeypatch):
     key = ForecastSpec(window=4).key()
     assert key == ForecastSpec(window="4").key() != ForecastSpec(window=4, seed=1).key()
-    monkeypatch.setattr(spec_module, "engine_digest", lambda: "changed")
+    monkeypatch.setattr(spec_module, "task_digest", lambda package: "changed")
     assert ForecastSpec(window=4).key() != key
 
 

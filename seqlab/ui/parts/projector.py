@@ -6,20 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from engine.contextual.records import Uses
-from engine.data.unsuitable import has_slur
 from engine.embeddings.examples import axis_examples
 from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
 from engine.embeddings.space import Ranking, Space
 from engine.messages import N_
 from seqlab.language import _
 from seqlab.ui.components import show
-from seqlab.ui.figures import notice, small
+from seqlab.ui.figures import small
 from seqlab.ui.memory import remember
 from seqlab.ui.serving.pace import is_crowded
 from seqlab.ui.widgets import stops, switch, text_box
 from seqlab.views import embeddings as views
-from seqlab.views.figure import Caption, Figure
+from seqlab.views.figure import Caption
 
 COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
 COUNTS = (50, 100, 200, 500, 1000, 2000)
@@ -91,7 +89,7 @@ def projector(
     )
     if not found:
         st.skeleton(height=345)
-        notice(_("Drawing the map…"))
+        small(_("Drawing the map…"))
         return
     marked = [word, *(other for other, _cosine in neighbours)] if neighbours else []
     figure = views.map_figure(space, rows, found, marked=marked, colouring=colouring, ends=ends)
@@ -99,22 +97,6 @@ def projector(
         figure = replace(figure, said=Caption("UMAP is at work. Its first use can take a minute or two."))
     show(figure, key="projector", with_caption=False, on_pick=lambda picked: remember(store, picked[:100]))
     small(f"{figure.caption} {_('Click a word; then drag, and scroll to zoom.')}")
-
-
-def use_map(found: Map, uses: Uses) -> None:
-    """One word's uses. Each point is labelled with its neighbours, and tells its sentence on hover."""
-    data = {
-        "words": [f"{n} {label}" for n, label in enumerate(uses.labels)],
-        "labels": uses.labels,
-        "tips": ["".join(sentence) for sentence in uses.sentences],
-        "points": found.framed(found.points, [], even=True).astype(float).round(3).tolist(),
-        "colours": found.clusters.tolist(),
-        "palette": views.PALETTES["cluster"],
-        "marked": [],
-        "blurred": [n for n, label in enumerate(uses.labels) if has_slur(label)],
-        "ends": [],
-    }
-    show(Figure(_("The map"), views.point_map(data)), key="uses")
 
 
 def _maps(store: str, rows: list[int]) -> Maps:

@@ -5,14 +5,15 @@ import streamlit as st
 from engine.messages import N_
 from seqlab.language import _
 from seqlab.ui.components import show, show_row
-from seqlab.ui.figures import notice
+from seqlab.ui.figures import small
 from seqlab.ui.memory import recall, remember
 from seqlab.ui.widgets import Tabs, bind, switch
 from seqlab.views.charts.tree import NUMBERS, is_roomy
+from seqlab.views.figure import Caption
 from seqlab.views.search import TREE_WIDTH, Searches
 
 
-def show_tree(searches: Searches, *, width: int = TREE_WIDTH, remark: str = "") -> None:
+def show_tree(searches: Searches, *, width: int = TREE_WIDTH, remark: Caption | None = None) -> None:
     card, depth = st.card(_("The search")), searches.beam.depth
     until = min(recall("beam.until", 0, lambda step: step > 0) or depth, depth)
 
@@ -35,9 +36,9 @@ def show_tree(searches: Searches, *, width: int = TREE_WIDTH, remark: str = "") 
         number = "p" if roomy else switch(_("Number"), "beam.number", NUMBERS, label_visibility="collapsed")
     figure = searches.tree(until=until, number=number, width=width, remark=remark)
     with card, st.container(gap="xsmall"):
-        notice(figure.caption)
+        small(figure.caption)
         show(figure, key="tree", with_caption=False)
-        notice(searches.legend(width).text)
+        small(searches.legend(width).text)
 
 
 def search_tabs(searches: Searches) -> Tabs:

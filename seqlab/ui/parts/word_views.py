@@ -11,15 +11,13 @@ from engine.embeddings.files import as_projector, as_word2vec
 from engine.embeddings.space import Ranking, Space
 from engine.messages import N_
 from seqlab.language import _
-from seqlab.ui.components import picture, show
-from seqlab.ui.figures import notice, panel, small
+from seqlab.ui.components import show
+from seqlab.ui.figures import panel, small
 from seqlab.ui.memory import recall, remember
 from seqlab.ui.parts.projector import Meanwhile, projector
 from seqlab.ui.refusing import refusals
 from seqlab.ui.widgets import Tabs, text_box
 from seqlab.views import embeddings as views
-from seqlab.views.charts.base import GREEN
-from seqlab.views.charts.vectors import ranking_bars
 
 MAX_WORD = 100
 
@@ -83,10 +81,10 @@ class Explorer:
         with left:
             show(figure := views.analogy_figure(found), key="analogy", with_caption=False)
         with right:
-            picture("answers", _("Answers"), ranking_bars(found.answers, colour=GREEN))
+            show(views.answers_figure(found), key="answers")
         if not known and [a, b, c] in examples:
             small(_("These are only three common words. Type an analogy that suits your text."))
-        notice(figure.caption)
+        small(figure.caption)
 
     def _similarity(self) -> None:
         others = " ".join(self.space.words.tokens[row] for row in self.space.words.notable[:5])
@@ -105,7 +103,7 @@ class Explorer:
                 st.download_button(
                     title, partial(write, self.space), name, icon=":material/download:", on_click="ignore"
                 )
-        notice(
+        small(
             _(
                 "All {count:,} words, as they stand now. gensim loads the first; the zip holds the "
                 "Projector's two files.",

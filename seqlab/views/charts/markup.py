@@ -1,6 +1,6 @@
 """Pictures that are text: tokens in a row, a sentence, a table. A user's text is escaped."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 
@@ -10,6 +10,7 @@ from seqlab.views.text import blurred, visible
 
 CHIP = "padding:.1rem .45rem;border-radius:.4rem;text-align:center;overflow-wrap:anywhere;background:{};"
 CELL = "padding:.3rem .6rem;min-width:4.5em;text-align:left;border-bottom:1px solid rgba(139,149,165,.3)"
+LABEL = "margin-bottom:.35rem;font-size:.9rem;opacity:.8;overflow-wrap:anywhere"
 SENTENCE = "text-align:left;font-weight:600;overflow-wrap:anywhere"
 TONES = {
     "plain": "rgba(61,139,224,.16)",
@@ -40,6 +41,21 @@ def chips(
         )
     html = f'<div style="display:flex;flex-wrap:wrap;gap:.3rem">{"".join(cells) or _("Nothing")}</div>'
     return Markup(html, lambda: [("token", "note"), *(row[:2] for row in rows)])
+
+
+def stack(rows: Mapping[str, Markup], *, heading: str = "") -> Markup:
+    """Rows of chips, each under its label."""
+    parts = [passage(heading).html] if heading else []
+    parts += [
+        f'<div><div style="{LABEL}">{blurred(label)}</div>{row.html}</div>' for label, row in rows.items()
+    ]
+
+    def numbers() -> Rows:
+        yield "row", "token", "note"
+        for label, row in rows.items():
+            yield from ((label, *cells) for cells in [*row.numbers()][1:])
+
+    return Markup(f'<div style="display:grid;gap:.8rem">{"".join(parts)}</div>', numbers)
 
 
 def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> Markup:

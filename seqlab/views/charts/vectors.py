@@ -1,15 +1,32 @@
 """Drawings about words and their vectors: a ranking, an analogy, and the Huffman tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from engine.embeddings.huffman import Huffman
 from engine.embeddings.space import Analogy
+from seqlab.language import _
+from seqlab.views.charts import base
 from seqlab.views.charts.base import BLUE, GREEN, GREY, ORANGE
 from seqlab.views.charts.svg import Drawing, arrow, label, tag, tip
 
 ROW = 29
+PALETTES = {
+    "cluster": [base.BLUE, base.GREEN, base.PINK, base.TEAL, base.VIOLET, base.OLIVE, base.BROWN, base.GREY],
+    "frequency": ["#6A3FD0", "#4A62D8", "#2F85D0", "#22A3B0", "#3DB88A", "#7CC462", "#B5CC48", "#D8CF4A"],
+}
+
+
+@dataclass(frozen=True)
+class PointMap:
+    """Words as points. The app draws it on a canvas, which keeps its zoom from frame to frame."""
+
+    data: dict[str, Any]  # as assets/components/projector.js reads it
+    drawing: Callable[[], Drawing]
 
 
 def ranking_bars(
@@ -173,3 +190,9 @@ def huffman_diagram(tree: Huffman, words: list[str], counts: list[int], chosen: 
 
 def _line(start: complex, end: complex, **look: object) -> str:
     return tag("path", d=f"M{start.real:.1f} {start.imag:.1f}L{end.real:.1f} {end.imag:.1f}", **look)
+
+
+def point_map(data: dict[str, Any]) -> PointMap:
+    colours = [data["palette"][n] for n in data["colours"]]
+    drawing = partial(flat_map, data.get("labels", data["words"]), data["points"], colours, data["marked"])
+    return PointMap(data | {"name": _("The map"), "accent": base.ORANGE}, drawing)

@@ -12,7 +12,6 @@ from engine.contextual.dataset import DataConfig, Dataset, prepare
 from engine.contextual.entries import PretrainEntry
 from engine.contextual.published import jobs
 from engine.contextual.published.shelf import Published
-from engine.contextual.records import Input
 from engine.runs.source import Source
 from seqlab.language import _
 from seqlab.ui.memory import remember
@@ -21,7 +20,6 @@ from seqlab.ui.serving.waiting import prepared
 from seqlab.ui.widgets import text_box
 from seqlab.views.charts.curves import MODEL_COLOURS
 from seqlab.views.frame import Frame
-from seqlab.views.text import unread
 lazy from engine.contextual.reader import Trained  # the controls need not wait for torch
 
 MAX_TYPED = 6000  # more than any model reads, so that a long text is cut with a note
@@ -108,11 +106,6 @@ class Subject:
 
 def open_text(source: Source, config: DataConfig) -> Dataset:
     return prepared(_("Reading the text…"), prepare, source, config)
-
-
-def remarks(*inputs: Input) -> str:
-    cut = max((sum(not piece.is_mark for piece in one.pieces) for one in inputs if one.was_cut), default=0)
-    return unread((token for one in inputs for token in one.unknown), cut)
 
 
 @lru_cache(maxsize=64)

@@ -9,6 +9,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from seqlab.ui import course
+from seqlab.ui.serving import offers
 from seqlab.ui.serving.gate import Gate
 from seqlab.ui.serving.server import lifespan
 
@@ -18,4 +19,9 @@ def main() -> None:
 
 
 # With a pages/ folder, only a callable entry point gets deep links right on a cold server.
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate, on_visit=course.expect_visit)])
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=[offers.ROUTE],
+    middleware=[Middleware(Gate, on_visit=course.expect_visit)],
+)

@@ -171,7 +171,11 @@ def translate(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> No
     searches = translation.searches(frame, text, prefix, config)
     with top:
         show(searches.scores())
-    show_tree(searches, remark=translation.search_remark(frame, text))
+    show_tree(
+        searches,
+        remark=translation.search_remark(frame, text),
+        rewind=lambda share: translation.searches(frame.at(share), text, prefix, config),
+    )
     stage.tabs(
         "beam.tab",
         search_tabs(searches)
@@ -207,7 +211,7 @@ def on_language_model(config: Searching) -> None:
         searches = language.searches(frame, prefix, steps, config)
         with top:
             show(searches.scores())
-        show_tree(searches)
+        show_tree(searches, rewind=lambda share: language.searches(frame.at(share), prefix, steps, config))
         stage.tabs("beam.tab", search_tabs(searches))
 
     play(choices, LanguageSpec.suited_to(dataset, source, wanted), source, None, draw, data=dataset)

@@ -18,6 +18,7 @@ from seqlab.language import _, say
 from seqlab.ui.components import show, show_cards, show_row
 from seqlab.ui.controls import Choices
 from seqlab.ui.data_picker import NothingYet, pick_data
+from seqlab.ui.parts.projector import Moment
 from seqlab.ui.parts.vector_workings import workings
 from seqlab.ui.parts.word_views import Explorer
 from seqlab.ui.running.pins import Pins
@@ -76,13 +77,17 @@ def draw(choices: Choices, frame: Frame[VectorSpec], stage: Stage) -> None:
     explorer = Explorer(views.space_at(frame), f"vectors.word.{source.id}", famous=bool(source.path))
     counted = stage.meanwhile(baselines, source, frame.data.config) or {}
     show(views.scores(frame, baselines=counted))
-    explorer.main_picture((frame.spec.key(), frame.position), stage.meanwhile)
+    explorer.main_picture(frame.key, stage.meanwhile, lambda share: moment(frame.at(share)))
     tabs: Tabs = explorer.tabs() | {
         ("two-runs", N_("Two runs")): partial(compare, explorer, choices, frame, stage),
         ("learning", N_("Learning")): partial(learning, frame, stage, counted),
         ("export", N_("Export")): explorer.export,
     }
     stage.tabs("vectors.tab", tabs)
+
+
+def moment(frame: Frame[VectorSpec]) -> Moment:
+    return frame.key, views.space_at(frame)
 
 
 def compare(explorer: Explorer, choices: Choices, frame: Frame[VectorSpec], stage: Stage) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -17,10 +18,11 @@ LANGUAGES = {"en": "English", "zh": "中文"}
 
 
 _choosers: list[Callable[[], str]] = [lambda: "en"]
+speaking: ContextVar[str] = ContextVar("speaking")  # for work that a page has left for later
 
 
 def language() -> str:
-    return _choosers[0]()
+    return speaking.get("") or _choosers[0]()
 
 
 def choose_language_by(chooser: Callable[[], str]) -> None:

@@ -54,7 +54,7 @@ run = seqlab.train(task, data, model="mine", preset="quick")
 captions = {name: seqlab.show(run, name).caption for name in seqlab.views(run)}
 choices = {lab: {"model": "mine", "preset": "quick"}, f"{lab}.source": data}
 scene = settled(BY_PATH[lab], lambda: store(choices))
-shown = [scene.refusal, scene.controls[f"{lab}.model"][1], scene.facts["verdict"], len(scene.figures)]
+shown = [scene.refusal, scene.controls[f"{lab}.model"][1], scene.facts["verdict"], len(scene.pictures)]
 print(json.dumps([list(captions), engine.examine(run).name, shown]))
 """
 

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -126,6 +126,21 @@ def choose(page: Page, label: str, option: str) -> None:
 def button(page: Page, key: str) -> Locator:
     """One of the run bar's buttons: `play`, `forward`, `reseed` or `pin`."""
     return page.locator(f".run-bar button.{key}")
+
+
+def take_slider(page: Page) -> Callable[[float], None]:
+    """Hold the training slider, once its films have come. The result drags it to a share of its length."""
+    box = page.locator(".run-bar input").bounding_box()
+    assert box
+
+    def drag(share: float) -> None:
+        page.mouse.move(box["x"] + 9 + share * (box["width"] - 18), box["y"] + box["height"] / 2)
+
+    drag(0.99)
+    drag(1)
+    page.wait_for_function("window.seqlabFilm?.films")
+    page.mouse.down()
+    return drag
 
 
 def upload(page: Page, name: str, content: bytes | Path, *, kind: str = "") -> None:

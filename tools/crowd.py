@@ -5,7 +5,8 @@ import http.client
 import json
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +19,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
+AGAIN_SECONDS = 1.5  # as in player.js
+
+_fetchers = ThreadPoolExecutor(300)
 
 
 def join(url: str, code: str) -> str:
@@ -31,9 +35,11 @@ def join(url: str, code: str) -> str:
 
 @dataclass
 class Tab:
-    """Like a browser, it polls on a timer whether or not its last poll has been answered."""
+    """Like a browser, it asks whether its run has moved, and then for the next frame."""
 
     socket: ClientConnection
+    host: str
+    cookies: str
     page: str
     query: str
     page_hash: str = ""
@@ -42,7 +48,7 @@ class Tab:
     run_bar: dict[str, Any] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     finishes: int = 0
-    timer: asyncio.Task[None] | None = None
+    watching: asyncio.Task[None] | None = None
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -68,13 +74,12 @@ class Tab:
         await self.until(lambda: self.finishes > finishes)
         return time.monotonic() - began
 
-    async def rerun(self, fragment: str = "", *, is_poll: bool = False) -> None:
+    async def rerun(self, fragment: str = "") -> None:
         message = BackMsg()
         state = message.rerun_script
         state.page_name = self.page
         state.query_string = self.query
         state.fragment_id = fragment
-        state.is_auto_rerun = is_poll
         state.page_script_hash = self.page_hash
         state.widget_states.widgets.extend(self.states.values())
         await self.socket.send(message.SerializeToString())
@@ -86,11 +91,6 @@ class Tab:
             match message.WhichOneof("type"):
                 case "delta":
                     self._see(message.delta)
-                case "new_session" if not message.metadata.run.fragment_ids:
-                    self.stop_polling()
-                case "auto_rerun":
-                    self.stop_polling()
-                    self.timer = asyncio.create_task(self._poll(message.auto_rerun))
                 case "navigation":
                     self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
@@ -100,9 +100,9 @@ class Tab:
             self.changed.set()
             await asyncio.sleep(0)
 
-    def stop_polling(self) -> None:
-        if self.timer:
-            self.timer.cancel()
+    def stop_watching(self) -> None:
+        if self.watching:
+            self.watching.cancel()
 
     def _see(self, delta: Any) -> None:
         if not (kind := delta.new_element.WhichOneof("type")):
@@ -112,13 +112,23 @@ class Tab:
             self.widgets[element.label] = element, delta.fragment_id
         elif kind == "bidi_component" and element.component_name == "run_bar":
             self.run_bar = json.loads(element.json)
+        elif kind == "bidi_component" and element.component_name == "player":
+            self.stop_watching()
+            if address := json.loads(element.json)["watch"]:
+                self.watching = asyncio.create_task(self._watch(address, delta.fragment_id))
         elif kind == "exception" or (kind == "alert" and element.format == Alert.ERROR):
             self.errors.append(str(element))
 
-    async def _poll(self, timing: Any) -> None:
-        while True:
-            await asyncio.sleep(timing.interval)
-            await self.rerun(timing.fragment_id, is_poll=True)
+    async def _watch(self, address: str, fragment: str) -> None:
+        while reply := await asyncio.get_running_loop().run_in_executor(_fetchers, self._fetch, address):
+            if json.loads(reply)["moved"]:
+                await self.rerun(fragment)
+                await asyncio.sleep(AGAIN_SECONDS)
+
+    def _fetch(self, address: str) -> bytes:
+        with closing(http.client.HTTPConnection(self.host)) as connection:
+            connection.request("GET", f"/{address}", headers={"Cookie": self.cookies})
+            return connection.getresponse().read()
 
 
 @asynccontextmanager
@@ -137,11 +147,11 @@ async def open_tab(link: str, cookies: str) -> AsyncIterator[Tab]:
         ) as socket,
         asyncio.TaskGroup() as tasks,
     ):
-        tab = Tab(socket, parts.path.strip("/"), parts.query)
+        tab = Tab(socket, parts.netloc, cookies, parts.path.strip("/"), parts.query)
         listening = tasks.create_task(tab.listen())
         await tab.rerun()
         try:
             yield tab
         finally:
-            tab.stop_polling()
+            tab.stop_watching()
             listening.cancel()

@@ -1,7 +1,8 @@
 // Shows an SVG that the server has drawn, and reports which of its parts was pressed.
 export default function ({ parentElement: root, data, setTriggerValue }) {
   const picture = root.querySelector(".picture");
-  if (picture.shown !== data.svg) picture.innerHTML = picture.shown = data.svg;
+  root.host.showFrame = ({ svg }) => picture.shown === svg || (picture.innerHTML = picture.shown = svg);
+  root.host.showFrame(data);
   picture.role = "img";
   picture.ariaLabel = data.name;
   picture.onpointerdown = ({ target }) => {

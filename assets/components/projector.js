@@ -3,7 +3,8 @@ const GLIDE_MS = 450;
 const REACH = 14; // pixels within which the pointer is on a point
 const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, 1], [1, 1], [-1, -1]];
 
-export default function ({ parentElement: root, data, setTriggerValue }) {
+export default function show({ parentElement: root, data, setTriggerValue }) {
+  root.host.showFrame = (frame) => show({ parentElement: root, data: { ...data, ...frame }, setTriggerValue });
   const canvas = root.querySelector("canvas");
   const tip = root.querySelector("output");
   const view = (canvas.view ??= { zoom: 1, x: 0, y: 0, yaw: 0.5, pitch: 0.3, at: new Map() });

@@ -1,4 +1,5 @@
 const SEND_MS = 90; // between reports during a drag
+const REST_MS = 200; // while a film follows the thumb, the rest of the page waits until it rests
 const HOLD_MS = 500; // after a touch, frames already on their way must not pull the thumb back
 
 export default function ({ parentElement: root, data, setTriggerValue }) {
@@ -12,24 +13,34 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
 
   function follow() {
     clearTimeout(slider.following);
-    if (slider.matches(":active") || performance.now() - (slider.touched ?? -HOLD_MS) < HOLD_MS) {
-      if (+slider.value !== data.position) slider.following = setTimeout(follow, SEND_MS);
+    const isTouched = slider.matches(":active") || performance.now() - (slider.touched ?? -HOLD_MS) < HOLD_MS;
+    if (+slider.value !== data.position && (isTouched || slider.isFilmed)) {
+      slider.following = setTimeout(follow, SEND_MS);
     } else {
       slider.value = data.position;
+      slider.isFilmed = false;
+      document.body.removeAttribute("data-rewinding");
     }
     paint();
   }
 
-  slider.oninput = () => {
-    const wait = Math.max(0, (slider.sent ?? 0) + SEND_MS - performance.now());
-    slider.touched = performance.now();
-    paint();
+  function send(wait) {
     clearTimeout(slider.sending);
     slider.sending = setTimeout(() => {
       slider.sent = performance.now();
       setTriggerValue("wish", { position: +slider.value });
     }, wait);
+  }
+
+  slider.oninput = () => {
+    slider.touched = performance.now();
+    const isHeld = (slider.isFilmed || slider.matches(":active")) && window.seqlabFilm?.show(+slider.value);
+    document.body.toggleAttribute("data-rewinding", (slider.isFilmed ||= !!isHeld));
+    follow();
+    send(isHeld ? REST_MS : Math.max(0, (slider.sent ?? 0) + SEND_MS - performance.now()));
   };
+  slider.onchange = () => slider.isFilmed && send(0);
+  root.querySelector(".timeline").onpointermove = () => window.seqlabFilm?.fetch();
 
   for (const [name, { label, icon, help = "", disabled = false, wish }] of Object.entries(data.buttons)) {
     const button = root.querySelector(`.${name}`);
@@ -47,6 +58,8 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   root.querySelector(".status").textContent = data.status;
   Object.assign(root.querySelector(".health"), { textContent: data.health?.label ?? "", title: data.health?.why ?? "" });
   root.querySelector(".health").classList.toggle("behind", !data.health?.leads);
+  // A frame that the server drew for an earlier place of the thumb must not stay on screen.
+  if (slider.isFilmed) setTimeout(() => slider.isFilmed && window.seqlabFilm?.show(+slider.value), SEND_MS);
   follow();
 
   // For the presenter. A remote control sends Page Up and Page Down.
@@ -62,4 +75,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     keys[event.key]();
   };
   addEventListener("keydown", onKey, { capture: true, signal: window.seqlabKeys.signal });
+  const onStatus = ({ detail }) => (root.querySelector(".status").textContent = detail);
+  addEventListener("seqlab-status", onStatus, { signal: window.seqlabKeys.signal });
+  return () => slider.isConnected || document.body.removeAttribute("data-rewinding");
 }

@@ -121,6 +121,10 @@ class Recording(Run):
         return True
 
     @property
+    def planned(self) -> tuple[int, ...]:
+        return self.positions
+
+    @property
     def handle(self) -> Handle:
         return Handle(type(self), (self.spec, self.source, self.path))
 

@@ -27,7 +27,7 @@ from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run, run_folder
 from engine.runs.turns import Turns, are_held_up, would_hog
-from engine.runs.work import Job, Training, Viewer, Work
+from engine.runs.work import ANYONE, Job, Training, Viewer, Work
 from engine.runs.workers import local_worker, worker_count
 
 MAX_CRASHES = 3
@@ -35,7 +35,6 @@ RUNS_EACH = 40  # unfinished runs that one visitor may want at once; the transfe
 REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever comes back to them
 REMEMBERED_BYTES = 300_000_000
 EVICTION_SECONDS = 30
-ANYONE = Viewer()
 SPARE = "spare"  # in a class, a worker that the teacher gets when the others are held up
 
 log = logging.getLogger(__name__)

@@ -86,6 +86,11 @@ class Run:
         """The steps that have a checkpoint, or will have."""
         return tuple(point.step for point in self.points) if self.finished else self.spec.positions()
 
+    @property
+    def planned(self) -> tuple[int, ...]:
+        """The same, had it not diverged."""
+        return self.spec.positions()
+
     def nearest(self, step: int) -> int:
         """The position that is closest to a step."""
         return min(range(len(self.positions)), key=lambda position: abs(self.positions[position] - step))

@@ -22,6 +22,9 @@ class Viewer(NamedTuple):
     patience: float = 3.0  # how long its request lasts, in seconds; it asks again before that
 
 
+ANYONE = Viewer()
+
+
 class Lease(NamedTuple):
     viewer: Viewer
     expiry: float

@@ -5,15 +5,7 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from seqlab.ui.scene import is_presenting, scene
 lazy from seqlab.views.charts import markup
-
-
-def headlines(figures: Sequence[tuple[str, str, str]]) -> None:
-    """A row of (label, value, baseline)."""
-    scene().headlines += figures
-    if not is_presenting():
-        show_headlines(figures)
 
 
 def show_headlines(figures: Sequence[tuple[str, str, str]]) -> None:
@@ -39,7 +31,3 @@ def chips(
 
 def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> None:
     st.html(markup.passage(text, unlike=unlike, size=size).html)
-
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    st.html(markup.table(headings, rows).html)

@@ -35,7 +35,8 @@ def new_slide() -> DeltaGenerator | None:
 def fill(slide: DeltaGenerator) -> None:
     shown = scene()
     assert shown.lab
-    count, key = max(len(shown.figures), 1), f"{shown.lab.store}.slide"
+    pictures = shown.pictures
+    count, key = max(len(pictures), 1), f"{shown.lab.store}.slide"
     number = recall(key, 0) % count
     with slide:
         st.html(STYLE)
@@ -43,14 +44,12 @@ def fill(slide: DeltaGenerator) -> None:
         with st.container(gap=None):
             if shown.refusal:
                 st.error(shown.refusal)
-            if shown.figures:
-                st.text(shown.figures[number].name, width="stretch", text_alignment="center")
-                shown.figures[number].enlarge()
+            if pictures:
+                st.text(pictures[number].figure.title, width="stretch", text_alignment="center")
+                pictures[number].enlarge()
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(key="caption", width="stretch"):
-                st.markdown(
-                    shown.figures[number].caption if shown.figures else _("This view has no picture.")
-                )
+                st.markdown(pictures[number].figure.caption if pictures else _("This view has no picture."))
             st.button(
                 _("Picture {number} of {count}", number=number + 1, count=count),
                 key="next-picture",

@@ -7,21 +7,17 @@ from typing import Any
 import streamlit as st
 
 from seqlab.ui.labs import Lab
-lazy from seqlab.views.charts.base import Spec
-lazy from seqlab.views.charts.svg import Drawing
+lazy from seqlab.views.figure import Fact, Figure, Headline
 lazy from seqlab.views.frame import Frame
 
-Fact = float | str
 
-
-@dataclass
+@dataclass(frozen=True)
 class Exhibit:
-    """A picture on the page, which can be exported or put on a slide."""
+    """A figure on the page."""
 
-    name: str
-    content: Callable[[], Spec | Drawing]
+    figure: Figure
+    key: str  # of its element
     enlarge: Callable[[], object]  # draws it for the back of a room
-    caption: str = ""  # Markdown
 
 
 @dataclass
@@ -33,8 +29,7 @@ class Scene:
     files: dict[str, str] = field(default_factory=dict)  # the hash of an upload in use → its name
     rejected: set[str] = field(default_factory=set)  # the keys whose values were not allowed
     tabs: dict[str, str] = field(default_factory=dict)  # the key of a row of tabs → the open one's label
-    headlines: list[tuple[str, str, str]] = field(default_factory=list)
-    figures: list[Exhibit] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
     facts: dict[str, Fact] = field(default_factory=dict)
     frame: Frame | None = None  # of the lab's own run
     run_store: str = ""  # the key of that run's choices
@@ -43,9 +38,19 @@ class Scene:
     has_slide: bool = False
     refusal: str = ""
 
+    @property
+    def headlines(self) -> list[Headline]:
+        pictures = (exhibit.figure.picture for exhibit in self.exhibits)
+        return [row for picture in pictures if isinstance(picture, list) for row in picture]
+
+    @property
+    def pictures(self) -> list[Exhibit]:
+        """Those that can be exported, or put on a slide."""
+        return [exhibit for exhibit in self.exhibits if exhibit.figure.has_still]
+
     def redraw(self) -> None:
         """Forget what the next frame of a run will draw again."""
-        self.headlines, self.figures, self.facts, self.verdict, self.refusal = [], [], {}, "", ""
+        self.exhibits, self.facts, self.verdict, self.refusal = [], {}, "", ""
 
 
 def scene() -> Scene:

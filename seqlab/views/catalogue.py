@@ -7,6 +7,7 @@ import inspect
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import wraps
 from importlib import import_module
 from typing import Any, Concatenate, cast
@@ -80,7 +81,7 @@ def view[**P](
                 figure = draw(frame, *args, **inputs)
                 with _lock:
                     _figures[key] = figure
-            return figure
+            return replace(figure, rewind=lambda share: cached(frame.at(share), *args, **_at(share, inputs)))
 
         cast(Any, cached).view = View(name, cached, applies)
         return cached
@@ -117,6 +118,18 @@ def check_index(name: str, index: int, count: int) -> None:
     """For an input whose range depends on the run."""
     if not 0 <= index < count:
         raise InputError("The input {name} must be from 0 to {last:,}.", name=name, last=count - 1)
+
+
+def _at(share: Fraction, value: Any) -> Any:
+    """Inputs, with every run among them equally far through its training."""
+    match value:
+        case Frame():
+            return value.at(share)
+        case Mapping():
+            return {name: _at(share, item) for name, item in value.items()}
+        case list():
+            return [_at(share, item) for item in value]
+    return value
 
 
 def _frozen(value: object) -> Hashable:

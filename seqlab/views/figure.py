@@ -1,7 +1,8 @@
 """What a view gives: a picture with its title, its caption, and the numbers that they name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -72,6 +73,7 @@ class Figure:
     picture: Picture
     said: Caption = field(default_factory=Caption)
     named: Mapping[str, Any] = field(default_factory=dict)  # facts that a lesson may check, by name
+    rewind: Callable[[Fraction], Figure] | None = None  # the same view, that far through the training
 
     @classmethod
     def chart(cls, spec: Spec, said: Caption, **named: Any) -> Figure:
@@ -94,19 +96,22 @@ class Figure:
         return self.said.facts | named
 
     @property
-    def still(self) -> Spec | Drawing | None:
-        """The picture, for paper. Running text and tables have none."""
-        match self.picture:
-            case Markup(drawing=drawing) | PointMap(drawing=drawing):
-                return drawing() if drawing else None
-            case list():
-                return None
-        return self.picture
+    def has_still(self) -> bool:
+        """Scores, running text and tables have none."""
+        if isinstance(self.picture, Markup):
+            return self.picture.drawing is not None
+        return not isinstance(self.picture, list)
+
+    def still(self) -> files.Still:
+        """The picture, for paper."""
+        picture: Any = self.picture
+        draw = getattr(picture, "drawing", lambda: picture)
+        return files.Still.of(draw(), self.title)
 
     @property
     def table(self) -> pd.DataFrame:
         """What is drawn."""
-        headings, *rows = self._rows()
+        headings, *rows = self.rows()
         return pd.DataFrame(map(list, rows), columns=list(headings))
 
     def save(self, file: str | Path) -> None:
@@ -116,12 +121,13 @@ class Figure:
             case ".html":
                 content = files.as_page(self.title, self._repr_html_()).encode(errors="replace")
             case ".csv":
-                content = files.as_csv(self._rows())
-            case ".svg" | ".png" as kind if (still := self.still) is not None:
-                frozen = files.Still.of(still, self.title)
-                content = files.as_png(frozen) if kind == ".png" else files.as_svg(frozen).encode()
+                content = files.as_csv(self.rows())
+            case ".svg" | ".png" as kind if self.has_still:
+                content = (
+                    files.as_png(self.still()) if kind == ".png" else files.as_svg(self.still()).encode()
+                )
             case _:
-                kinds = ".html, .csv" if self.still is None else ".html, .svg, .png, .csv"
+                kinds = ".html, .svg, .png, .csv" if self.has_still else ".html, .csv"
                 raise InputError(
                     "This figure can be saved as {kinds}, not as {name}.", kinds=kinds, name=path.name
                 )
@@ -131,14 +137,15 @@ class Figure:
         """For a notebook."""
         if isinstance(self.picture, Markup):
             body = self.picture.html
-        elif (still := self.still) is not None:
-            body = files.as_image(files.as_svg(files.Still.of(still, self.title)), self.title)
+        elif self.has_still:
+            body = files.as_image(files.as_svg(self.still()), self.title)
         else:
-            headings, *rows = self._rows()
+            headings, *rows = self.rows()
             body = table(map(str, headings), rows).html
         return f"<figure>{body}<figcaption>{files.as_html(self.caption)}</figcaption></figure>"
 
-    def _rows(self) -> Rows:
+    def rows(self) -> Rows:
+        """The table, with its headings first."""
         if isinstance(self.picture, list):
             return [(_("Score"), _("Value"), _("Beside")), *self.picture]
         if isinstance(self.picture, Markup):

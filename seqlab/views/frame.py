@@ -1,7 +1,8 @@
 """What a view looks at: a run, at one of its checkpoints."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, cast
 
 from engine.runs.spec import Spec
@@ -41,8 +42,13 @@ class Frame[S: Spec = Any]:
         times = [getattr(point, clock) for point in self.points]
         return times, [point.metrics[metric] for point in self.points]
 
+    def at(self, share: Fraction) -> Frame[S]:
+        """The same run, that far through its checkpoints, or as near as it has got."""
+        return replace(
+            self, position=min(round(share * (len(self.run.planned) - 1)), len(self.run.points) - 1)
+        )
+
     def beside[T: Spec](self, spec: T) -> Frame[T]:
         """Another run on the same data, equally far through its training. It is trained here if need be."""
-        run = Run(spec, self.run.source).finish()
-        share = self.position / max(len(self.run.positions) - 1, 1)
-        return Frame(run, round(share * (len(run.points) - 1)), self.data)
+        share = Fraction(self.position, max(len(self.run.planned) - 1, 1))
+        return Frame[T](Run(spec, self.run.source).finish(), 0, self.data).at(share)

@@ -46,9 +46,9 @@ def test_transfer_on_a_chinese_file_and_text(visit, server):
     mode(page, "迁移")
     sentences = [f"第{n}部电影{['很好看', '太差了'][n % 2]}。" for n in range(120)]
     rows = "".join(f"{text}\t{['好评', MARKUP][n % 2]}\n" for n, text in enumerate(sentences))
-    for kind, content in (("text", "".join(sentences)), ("labelled", rows)):
+    for count, (kind, content) in enumerate({"text": "".join(sentences), "labelled": rows}.items(), 1):
         upload(page, f"{kind}.txt", content.encode("gb18030"), kind=kind)
-        expect(page.locator(f".st-key-delete-{kind}")).to_be_visible()
+        expect(page.locator("[class*=st-key-delete-]:visible")).to_have_count(count)
     expect(page.get_by_text("有 90 个样本时")).to_be_visible(timeout=90_000)
     expect(figures(page).first).to_have_text("100.0%")
     expect(drawn_lines(page).nth(4)).to_be_attached()
@@ -62,6 +62,7 @@ def with_hub(browser, tmp_path):
     with hub(save_model(tmp_path / "served", "bert")) as (address, asked):
         places = {
             "HF_ENDPOINT": address,
+            "HF_HUB_ETAG_TIMEOUT": "60",
             "HF_HOME": str(tmp_path / "hub"),
             "SEQLAB_MODELS_DIR": str(tmp_path / "own"),
         }

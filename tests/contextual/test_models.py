@@ -9,7 +9,7 @@ from engine.contextual import diagnostics, evaluation, uses
 from engine.contextual.batches import LEFT, draw_pairs
 from engine.contextual.dataset import CLS, FIRST_WORD, PAD, SEP
 from engine.contextual.entries import MODELS
-from engine.contextual.models import guessing
+from engine.contextual.models import prediction_states
 from engine.contextual.reader import Trained
 from engine.contextual.spec import PretrainSpec
 from engine.language.sampling import Sampling
@@ -55,7 +55,9 @@ def test_only_gpt_ignores_the_future(model, sees_future):
 @pytest.mark.parametrize("model", ["gpt", "elmo"])
 def test_a_language_model_never_sees_the_word_that_it_predicts(model):
     network = task_of(model).model
-    one, other = (guessing(model, top(network, ids)) for ids in (IDS, IDS.where(IDS != 9, 99)))
+    one, other = (
+        prediction_states(MODELS[model].sides, top(network, ids)) for ids in (IDS, IDS.where(IDS != 9, 99))
+    )
     assert all(torch.equal(one[side][0, 3], other[side][0, 3]) for side in one)
     assert not torch.equal(one["left"][0, 4], other["left"][0, 4])
 

@@ -32,7 +32,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("how", WAYS, ids=str)
+@pytest.mark.parametrize("config", WAYS, ids=str)
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
 def test_the_fast_path_equals_tokenising_the_whole_text(config, pieces):
     text = "".join(pieces)
@@ -60,7 +60,7 @@ def test_ngram_counts_equal_a_counters(ids):
         ]
 
 
-@pytest.mark.parametrize("how", WAYS[2:], ids=str)
+@pytest.mark.parametrize("config", WAYS[2:], ids=str)
 def test_chinese_and_emoji_come_back_whole(config):
     corpus = encode_text("学习🙂", config)
     assert "".join(corpus.vocabulary.decode(corpus.ids)) == "学习🙂"

@@ -23,7 +23,7 @@ from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.lessons.files import lessons
 from seqlab.ui.lessons.rehearsal import rehearse, settled
 from seqlab.ui.memory import visitor
-from seqlab.views.files import Still, as_csv, as_svg, numbers
+from seqlab.views.files import as_csv, as_svg
 
 ROOT = ASSETS.parent
 STEPS = [(lesson, number) for lesson in lessons()[0] for number in range(len(lesson.steps))]
@@ -72,12 +72,12 @@ def test_the_run_bears_out_the_step_and_its_figures_export(lesson, number):
     assert lesson.holds(number, scene.facts), scene.facts
     for language in LANGUAGES:
         assert "{" not in lesson.explained(number, language, scene.facts)
-    for figure in scene.figures:
-        if (still := Still.of(figure.content()).content).startswith("{"):
-            VEGA_LITE.validate(json.loads(still) | {"datasets": {}})
-        headings, *rows = csv.reader(io.StringIO(as_csv(numbers(figure.content())).decode("utf-8-sig")))
-        assert {len(row) for row in rows} == {len(headings)}, figure.name
-        assert len(list(ET.fromstring(as_svg(Still.of(figure.content()))).iter())) > 5, figure.name
+    for figure in (exhibit.figure for exhibit in scene.pictures):
+        if (still := figure.still()).content.startswith("{"):
+            VEGA_LITE.validate(json.loads(still.content) | {"datasets": {}})
+        headings, *rows = csv.reader(io.StringIO(as_csv(figure.rows()).decode("utf-8-sig")))
+        assert {len(row) for row in rows} == {len(headings)}, figure.title
+        assert len(list(ET.fromstring(as_svg(still)).iter())) > 5, figure.title
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -29,7 +29,7 @@ from seqlab.ui.sharing.views import enter
 from seqlab.views.charts.base import BLUE, SOLID
 from seqlab.views.charts.curves import Axis, bar_chart, curves_chart
 from seqlab.views.charts.heatmaps import matrix
-from seqlab.views.files import Still, as_csv, as_png
+from seqlab.views.files import Still, as_csv, as_png, numbers
 
 FIRST_LINKS = json.loads(Path(__file__).parents[1].joinpath("formats", "links-1.json").read_bytes())
 
@@ -146,7 +146,7 @@ def test_a_link_to_an_upload_names_the_file():
 
 
 def table(figure):
-    return list(csv.reader(io.StringIO(as_csv(figure).decode("utf-8-sig"))))
+    return list(csv.reader(io.StringIO(as_csv(numbers(figure)).decode("utf-8-sig"))))
 
 
 def test_tokens_stay_text_in_a_spreadsheet_and_numbers_stay_numbers():

@@ -140,10 +140,11 @@ def check_every_view(run, rng, layouts):
                 assert len(figure.table) or step == 0
                 if isinstance(figure.picture, list):
                     assert not re.search(r"\bnan\b", str(figure.picture))
-                elif isinstance(figure.still, Drawing):
-                    check_drawing(figure.still)
-                elif figure.still:
-                    check_chart(figure.still, layouts)
+                elif isinstance(figure.picture, dict):
+                    check_chart(figure.picture, layouts)
+                elif figure.has_still:
+                    is_drawn = isinstance(figure.picture, Drawing)
+                    check_drawing(figure.picture if is_drawn else figure.picture.drawing())
             except AssertionError as error:
                 error.add_note(f"The view {name}, at step {step}, with {inputs}, of {run.spec!r}")
                 raise

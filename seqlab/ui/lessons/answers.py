@@ -10,8 +10,8 @@ from seqlab.language import _, language
 from seqlab.ui.labs import BY_PATH, LABS
 from seqlab.ui.lessons.files import Lesson, lessons
 from seqlab.ui.memory import recall, visitor, writer
-from seqlab.ui.scene import Fact
 from seqlab.ui.sharing.hand_in import Section, Snapshot
+from seqlab.views.figure import Fact
 
 # A step's identity → the one under which answers to it were kept while its BLEU ran from 0 to 1.
 REWORDED = {"9bccfc8e": "8ccd251c", "20706be2": "9c302583"}

@@ -19,7 +19,7 @@ from yaml.constructor import ConstructorError
 from engine.messages import InputError, Message
 from seqlab.language import ASSETS, LANGUAGES, verbatim
 from seqlab.ui.labs import BY_PATH
-from seqlab.ui.scene import Fact
+from seqlab.views.figure import Fact
 
 FORMAT = 1
 WORDED = {"title", "question", "choices", "explanation", "formula", "claim", "translates"}

@@ -2,28 +2,33 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from fractions import Fraction
+from functools import partial
+from typing import Any, cast
 
 import streamlit as st
+from cachetools import FIFOCache
 
 from engine.embeddings.examples import axis_examples
 from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
-from engine.embeddings.space import Ranking, Space
+from engine.embeddings.space import Space
 from engine.messages import N_
 from seqlab.language import _
 from seqlab.ui.components import show
 from seqlab.ui.figures import small
 from seqlab.ui.memory import remember
-from seqlab.ui.serving.pace import is_crowded
+from seqlab.ui.serving.pace import is_crowded, viewer
+from seqlab.ui.serving.waiting import awaited
 from seqlab.ui.widgets import stops, switch, text_box
 from seqlab.views import embeddings as views
-from seqlab.views.figure import Caption
+from seqlab.views.figure import Caption, Figure
 
 COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
 COUNTS = (50, 100, 200, 500, 1000, 2000)
-REMEMBERED = 60
+REMEMBERED = 100
 
 Meanwhile = Callable[..., Any]  # runs a function in a worker, and gives None until it is done
+Moment = tuple[Hashable, Space]  # a state of a space, with a name for it
 
 
 @dataclass
@@ -34,7 +39,7 @@ class Maps:
     """
 
     rows: list[int]
-    drawn: dict[Hashable, Map] = field(default_factory=dict)
+    drawn: FIFOCache[Hashable, Map] = field(default_factory=partial(FIFOCache, REMEMBERED))
     shown: Map | None = None
     pending: tuple[Hashable, tuple[Any, ...]] | None = None
 
@@ -58,16 +63,15 @@ class Maps:
             if not (found := draw_map(*arguments) if is_instant else meanwhile(draw_map, *arguments)):
                 self.pending = key, arguments
                 return self.shown
-            self.drawn = dict([*self.drawn.items(), (key, found)][-REMEMBERED:])
-            self.shown = found
+            self.shown = self.drawn.setdefault(key, found)  # a film may have drawn it meanwhile
         self.shown = self.drawn[wanted]
         return self.shown
 
 
 def projector(
-    space: Space, frame: Hashable, word: str, neighbours: Ranking, store: str, meanwhile: Meanwhile
+    now: Moment, word: str, store: str, meanwhile: Meanwhile, rewind: Callable[[Fraction], Moment] | None
 ) -> None:
-    """`frame` names this state of the space. A click remembers a word under the name `store`."""
+    """`word` is marked, with its neighbours. A click remembers another under the name `store`."""
     with st.container(horizontal=True, gap="xsmall"):
         compact: dict[str, Any] = {"label_visibility": "collapsed", "size": "small"}
         method = switch(_("Method"), "vectors.method", METHODS, **compact)
@@ -81,20 +85,28 @@ def projector(
         with st.popover(_("More"), size="small"):
             colouring = switch(_("Colour by"), "vectors.colour", COLOURINGS)
             count = stops(_("Words shown"), "vectors.count", COUNTS, 500)
-    rows, ends = space.words.notable[:count], _ends(space, store) if method == "axes" else ()
-    found = (
-        on_axes(space, rows, ends)
-        if ends
-        else _maps(store, rows).get(frame, space, method, int(dimensions), meanwhile)
-    )
-    if not found:
+    rows, ends = now[1].words.notable[:count], _ends(now[1], store) if method == "axes" else ()
+
+    def draw(maps: Maps, moment: Moment, meanwhile: Meanwhile) -> Figure | None:
+        name, space = moment
+        found = (
+            on_axes(space, rows, ends) if ends else maps.get(name, space, method, int(dimensions), meanwhile)
+        )
+        marked = [word, *(other for other, _cosine in space.neighbours(word))] if word else []
+        if found is None:
+            return None
+        return views.map_figure(space, rows, found, marked=marked, colouring=colouring, ends=ends)
+
+    maps = _maps(store, rows)
+    if not (figure := draw(maps, now, meanwhile)):
         st.skeleton(height=345)
         small(_("Drawing the map…"))
         return
-    marked = [word, *(other for other, _cosine in neighbours)] if neighbours else []
-    figure = views.map_figure(space, rows, found, marked=marked, colouring=colouring, ends=ends)
-    if method == "umap" and _maps(store, rows).pending:
+    if method == "umap" and maps.pending:
         figure = replace(figure, said=Caption("UMAP is at work. Its first use can take a minute or two."))
+    if rewind and method != "umap":
+        filmed, wait = replace(maps, pending=None), partial(awaited, viewer=viewer())
+        figure = replace(figure, rewind=lambda share: cast(Figure, draw(filmed, rewind(share), wait)))
     show(figure, key="projector", with_caption=False, on_pick=lambda picked: remember(store, picked[:100]))
     small(f"{figure.caption} {_('Click a word; then drag, and scroll to zoom.')}")
 

@@ -1,20 +1,21 @@
 """Questions to put to any space of words, trained here or imported."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 
 import streamlit as st
 
 from engine.embeddings.examples import analogies, common_words, first_word
 from engine.embeddings.files import as_projector, as_word2vec
-from engine.embeddings.space import Ranking, Space
+from engine.embeddings.space import Space
 from engine.messages import N_
 from seqlab.language import _
 from seqlab.ui.components import show
 from seqlab.ui.figures import panel, small
 from seqlab.ui.memory import recall, remember
-from seqlab.ui.parts.projector import Meanwhile, projector
+from seqlab.ui.parts.projector import Meanwhile, Moment, projector
 from seqlab.ui.refusing import refusals
 from seqlab.ui.widgets import Tabs, text_box
 from seqlab.views import embeddings as views
@@ -32,9 +33,12 @@ class Explorer:
     def word(self) -> str:
         return recall(self.store, "", lambda word: len(word) <= MAX_WORD) or first_word(self.space.words)
 
-    def main_picture(self, frame: Hashable, meanwhile: Meanwhile) -> None:
+    def main_picture(
+        self, name: Hashable, meanwhile: Meanwhile, rewind: Callable[[Fraction], Moment] | None = None
+    ) -> None:
+        """`name` stands for this state of the space."""
         left, right = st.columns([2, 1])
-        ranking: Ranking = []
+        word = ""  # unless the space has the one that was typed
         with right, panel(), refusals():
             text_box(
                 _("Find a word"),
@@ -44,16 +48,18 @@ class Explorer:
                 icon=":material/search:",
                 label_visibility="collapsed",
             )
-            ranking = self.space.neighbours(self.word)
-            names = {str(n): word for n, (word, _cosine) in enumerate(ranking)}
+            names = {str(n): near for n, (near, _cosine) in enumerate(self.space.neighbours(self.word))}
+            word, figure = self.word, views.neighbours_figure(self.space, self.word)
+            if rewind:
+                figure = replace(figure, rewind=lambda share: views.neighbours_figure(rewind(share)[1], word))
             show(
-                views.neighbours_figure(self.space, self.word),
+                figure,
                 key="neighbours",
                 name=_("Nearest neighbours"),
                 on_pick=lambda part: remember(self.store, names.get(part, self.word)),
             )
         with left, panel(), refusals():
-            projector(self.space, frame, self.word, ranking, self.store, meanwhile)
+            projector((name, self.space), word, self.store, meanwhile, rewind)
 
     def tabs(self) -> Tabs:
         return {("analogy", N_("Analogy")): self._analogy, ("similarity", N_("Similarity")): self._similarity}

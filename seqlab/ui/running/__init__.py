@@ -1,1 +1,1 @@
-"""Showing a run as it trains: the run bar, the polling, pinned runs and the verdict."""
+"""Showing a run as it trains: the run bar, the player, pinned runs and the verdict."""

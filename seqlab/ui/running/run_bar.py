@@ -1,7 +1,7 @@
 """The run bar: play, step, new seed, pin and the training slider.
 
-Streamlit's own widgets do not suit a page that polls. Its slider reports its value with every poll, so a
-late report looks like a drag, and a poll can carry a copy of a button's click. This bar speaks only when it
+Streamlit's own widgets do not suit a page that plays. Its slider reports its value with every frame, so a
+late report looks like a drag, and a frame can carry a copy of a button's click. This bar speaks only when it
 is touched, and names the state that is wanted, so that hearing it twice does no harm.
 """
 
@@ -80,7 +80,7 @@ def run_bar(
         "labels": [_("Step {step:,} of {steps:,}", step=step, steps=steps[-1]) for step in steps],
         "position": playback.position,
         "trained": len(run.points) - 1,  # shaded like the loaded part of a video
-        "status": _status(run, playback, behind),
+        "status": status(run, playback, behind),
         "health": _health(verdict) if verdict and not verdict.is_fault else None,
         "keys": is_presenting(),
     }
@@ -95,7 +95,7 @@ def _health(verdict: Verdict) -> dict[str, object]:
     return {"label": _(label, rival=say(verdict.rival)), "why": say(verdict.evidence), "leads": leads}
 
 
-def _status(run: Run, playback: Playback, behind: bool) -> str:
+def status(run: Run, playback: Playback, behind: bool) -> str:
     if not run.finished and (behind or playback.playing) and (turns := queue()):
         return turns
     if behind:

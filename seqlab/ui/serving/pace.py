@@ -1,4 +1,4 @@
-"""How often a page polls. The server has one core to share, so the more pages poll, the slower each does."""
+"""How often a page may be drawn. The server has one core to share, so the more play, the slower each does."""
 
 import os
 import secrets
@@ -11,19 +11,20 @@ from engine.runs.work import Viewer
 from seqlab.ui.memory import is_teacher, visitor
 from seqlab.ui.serving.presence import tabs
 
-QUICK_PAGES = 3  # that many can poll at the full rate
+QUICK_PAGES = 3  # that many can play at the full rate
 SLOWEST = 4.0  # seconds
+SHARE = 0.2  # of the time, at most, is spent on drawing one page while others are open
 
-_polling: dict[str, float] = {}  # a tab → until when it counts as polling
+_playing: dict[str, float] = {}  # a tab → until when it counts as playing
 
 
 def has_slow_motion() -> bool:
-    """Without it, a page shows a run's latest checkpoint, and polls seldom while the run trains."""
+    """Without it, a page shows a run's latest checkpoint, and is drawn seldom while the run trains."""
     return os.environ.get("SEQLAB_SLOW_MOTION") != "0"
 
 
 def is_crowded() -> bool:
-    return len(_polling) > QUICK_PAGES
+    return len(_playing) > QUICK_PAGES
 
 
 def viewer() -> Viewer:
@@ -31,17 +32,19 @@ def viewer() -> Viewer:
     return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST * is_crowded())
 
 
-def interval(*, polls: bool) -> float:
-    """The seconds to this tab's next frame: a power of two times the shortest, so that it seldom changes."""
+def interval(drawing_seconds: float) -> float:
+    """The seconds from one of this tab's frames to the next. One that is slow to draw gets fewer."""
     now, (tab, _visitor, is_first, _patience) = time.monotonic(), viewer()
-    for other, until in list(_polling.items()):
+    for other, until in list(_playing.items()):
         if until < now or other == tab:
-            _polling.pop(other, None)
-    others = min(len(_polling), max(tabs.total() - 1, 0))  # a tab that has closed says nothing
-    seconds = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
-    if polls:
-        _polling[tab] = now + 3 * SLOWEST
-    return FRAME_SECONDS if is_first else seconds
+            _playing.pop(other, None)
+    others = min(len(_playing), max(tabs.total() - 1, 0))  # a tab that has closed says nothing
+    _playing[tab] = now + 3 * SLOWEST
+    least = FRAME_SECONDS if has_slow_motion() else 3 * FRAME_SECONDS
+    if is_first or tabs.total() < 2:
+        return least
+    crowded = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
+    return max(least, crowded, drawing_seconds / SHARE)
 
 
 def mark_polling() -> None:

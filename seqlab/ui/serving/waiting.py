@@ -8,6 +8,7 @@ from typing import Literal
 
 import streamlit as st
 
+from engine.runs.work import ANYONE, Viewer
 from seqlab.language import _
 from seqlab.ui.serving.drawing import giving_way
 from seqlab.ui.serving.loading import load_engine
@@ -57,10 +58,11 @@ def prepared[T](doing: str, function: Callable[..., T], *args: Hashable) -> T:
     return computed(doing, function, *args)
 
 
-def awaited[T](function: Callable[..., T], *args: Hashable) -> T:
+def awaited[T](function: Callable[..., T], *args: Hashable, viewer: Viewer = ANYONE) -> T:
     """Like `computed`, outside a page's script: for a download, say."""
-    while not (asked := scheduler().job(function, *args)).done():
-        time.sleep(0.02)
+    with giving_way():
+        while not (asked := scheduler().job(function, *args, viewer=viewer)).done():
+            time.sleep(0.01)
     return asked.result()
 
 

@@ -15,7 +15,7 @@ from seqlab.ui.classroom.room import room
 from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.lessons.notes import notes_box
 from seqlab.ui.memory import catch_up, is_teacher, recall
-from seqlab.ui.scene import Exhibit, scene
+from seqlab.ui.scene import scene
 from seqlab.ui.serving.waiting import awaited
 from seqlab.ui.sharing import hand_in, links
 from seqlab.ui.sharing.notebook import script
@@ -23,7 +23,8 @@ from seqlab.ui.sharing.qr import show_qr
 from seqlab.ui.sharing.snapshots import snapshot
 from seqlab.ui.sharing.views import current
 from seqlab.ui.widgets import is_withheld, text_box, toggle
-from seqlab.views.files import Still, as_csv, as_png, as_svg, numbers
+from seqlab.views.figure import Figure
+from seqlab.views.files import as_csv, as_png, as_svg
 
 
 def share() -> None:
@@ -79,9 +80,9 @@ def share() -> None:
 def export() -> None:
     shown = scene()
     assert shown.lab
-    for number, figure in enumerate(shown.figures, 1):
+    for number, figure in enumerate((exhibit.figure for exhibit in shown.pictures), 1):
         name, buttons = st.columns([4, 3], vertical_alignment="center")
-        name.text(figure.name)
+        name.text(figure.title)
         with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             for kind, mime in {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}.items():
                 _download(
@@ -143,11 +144,10 @@ def write_hand_in() -> None:
     _download(_("Download the hand-in"), written, "seqlab-hand-in.html", "text/html")
 
 
-def _figure_file(figure: Exhibit, kind: str) -> str | bytes:
+def _figure_file(figure: Figure, kind: str) -> str | bytes:
     if kind == "csv":
-        return as_csv(numbers(figure.content()))
-    still = Still.of(figure.content(), figure.name)
-    return awaited(as_svg, still) if kind == "svg" else awaited(as_png, still)
+        return as_csv(figure.rows())
+    return awaited(as_svg, figure.still()) if kind == "svg" else awaited(as_png, figure.still())
 
 
 def _download(label: str, content: object, name: str, mime: str) -> None:

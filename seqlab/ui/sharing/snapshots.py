@@ -4,7 +4,6 @@ from seqlab.language import _
 from seqlab.ui.fields import spelled
 from seqlab.ui.scene import scene
 from seqlab.ui.sharing.hand_in import Picture, Snapshot
-from seqlab.views.files import Still
 
 
 def snapshot() -> Snapshot:
@@ -17,12 +16,10 @@ def snapshot() -> Snapshot:
             _(spec.about(field).label): spelled(spec, field, getattr(spec, field)) for field in fields
         }
         settings[_("Training step")] = f"{shown.frame.step:,}"
+    figures = [exhibit.figure for exhibit in shown.pictures]
     return Snapshot(
         settings=list(settings.items()),
         headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],
         verdict=shown.verdict,
-        pictures=[
-            Picture(name=f.name, caption=f.caption, still=Still.of(f.content(), f.name))
-            for f in shown.figures
-        ],
+        pictures=[Picture(name=one.title, caption=one.caption, still=one.still()) for one in figures],
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from engine.data.catalogue import CATALOGUE, GENERATED
 from engine.messages import N_
 from engine.runs.task import Metrics
 from seqlab.language import _
@@ -29,5 +30,6 @@ def learning_chart(runs: Mapping[Style, Frame], baselines: Mapping[str, Metrics]
     for name, (label, shade, dashes) in BASELINES.items():
         if name in baselines:
             lines[_(label), shade, dashes] = level(x, baselines[name][metric])
-    top = 50 if max(max(values) for _x, values in lines.values()) < 45 else 102
+    is_generated = own.spec.data in CATALOGUE and CATALOGUE[own.spec.data].credit == GENERATED
+    top = 102 if is_generated or max(max(values) for _x, values in lines.values()) >= 45 else 50
     return curves_chart(x, Axis(_("Held-out {score}", score=_(SCORES[score])), (0, top)), lines)

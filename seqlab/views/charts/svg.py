@@ -30,6 +30,9 @@ class Drawing:
     def svg(self, **attributes: object) -> str:
         return tag("svg", *self.parts, viewBox=f"0 0 {self.width:.0f} {self.height:.0f}", **attributes)
 
+    def on_page(self) -> str:
+        return self.svg(style=f"max-width:{self.width:.0f}px;min-width:{self.least * self.width:.0f}px")
+
 
 def tag(name: str, *children: str, **attributes: object) -> str:
     """

@@ -1,0 +1,69 @@
+// Asks for the page's next frame once its run has moved, and shows the frames of a film. It only draws.
+const GONE = 410; // the page has been drawn again, or is being drawn
+const AGAIN_MS = 1500;
+const BOX = "[data-testid=stElementContainer]";
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function watch(address, signal, redraw) {
+  while (!signal.aborted) {
+    const reply = await fetch(address, { signal }).catch(() => null);
+    if (signal.aborted || reply?.status === GONE) return;
+    const { moved = true, status } = (await reply?.json().catch(() => null)) ?? {};
+    if (signal.aborted) return;
+    if (moved) {
+      redraw();
+      await pause(AGAIN_MS);
+    } else {
+      dispatchEvent(new CustomEvent("seqlab-status", { detail: status }));
+    }
+  }
+}
+
+function paint(element, frame) {
+  if (frame.datasets) {
+    const view = element.querySelector("svg.marks .mark-group > g")?.__data__?.context.dataflow;
+    for (const [name, columns] of Object.entries(frame.datasets)) {
+      const fields = Object.keys(columns);
+      view?.data(name, columns[fields[0]].map((_, row) => Object.fromEntries(fields.map((f) => [f, columns[f][row]]))));
+    }
+    return view?.runAsync();
+  }
+  if (frame.html) return (element.innerHTML = frame.html);
+  const host = [...element.querySelectorAll("div")].find((one) => one.showFrame);
+  host?.showFrame(frame);
+  return host;
+}
+
+class Film {
+  constructor(address) {
+    this.address = address;
+  }
+
+  fetch() {
+    this.asked ??= fetch(this.address)
+      .then((reply) => (reply.ok ? reply.json() : {}), () => ({}))
+      .then((films) => (this.films = Object.entries(films)));
+  }
+
+  // Whether any picture could follow. Those that did are marked, so that page.css dims only the rest.
+  show(position) {
+    const painted = (this.films ?? []).filter(([name, frames]) => {
+      const element = document.querySelector(`.${name}`);
+      const follows = element && frames[position] && paint(element, frames[position]);
+      return follows && ((element.querySelector(BOX) ?? element.closest(BOX)).dataset.follows = true);
+    });
+    return painted.length > 0;
+  }
+}
+
+export default function ({ data, setTriggerValue }) {
+  if (window.seqlabFilm?.address !== data.film) {
+    window.seqlabFilm = data.film ? new Film(data.film) : null;
+    document.querySelectorAll("[data-follows]").forEach((element) => delete element.dataset.follows);
+  }
+  window.seqlabWatch?.abort();
+  const watching = (window.seqlabWatch = new AbortController());
+  if (data.watch) watch(data.watch, watching.signal, () => setTriggerValue("moved", data.watch));
+  return () => watching.abort();
+}

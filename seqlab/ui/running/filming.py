@@ -1,0 +1,49 @@
+"""The films of a page's main pictures, which the browser fetches when the pointer nears the slider."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+
+from engine.messages import InputError
+from seqlab.ui.components import css_class
+from seqlab.ui.scene import Exhibit
+from seqlab.ui.serving.drawing import turn
+from seqlab.ui.serving.offers import Offer
+from seqlab.views.figure import Figure
+from seqlab.views.film import film
+
+MOST_SECONDS = 8.0  # for one picture's film; a slower one is left to the server, a frame at a time
+
+
+@dataclass(frozen=True)
+class Filming:
+    exhibits: Sequence[Exhibit]
+    position: int  # on screen
+    last: int
+    intervals: int  # between the positions that the run was planned to have
+
+    async def __call__(self, offer: Offer) -> dict[str, list[Any]]:
+        """Each film, by the class of the element that shows it."""
+        films = {}
+        for exhibit in self.exhibits:
+            if exhibit.figure.rewind and not isinstance(exhibit.figure.picture, list):
+                films[css_class(exhibit.key)] = await run_in_threadpool(self._shoot, exhibit.figure, offer)
+        return {name: frames for name, frames in films.items() if frames}
+
+    def _shoot(self, figure: Figure, offer: Offer) -> list[Any] | None:
+        """Outward from the position on screen, since a map of words starts from the one before it."""
+        assert figure.rewind
+        figures, deadline = {}, time.monotonic() + MOST_SECONDS
+        for position in [*range(self.position, -1, -1), *range(self.position, self.last + 1)]:
+            if not offer.stands or time.monotonic() > deadline:
+                return None
+            try:
+                with turn():
+                    figures[position] = figure.rewind(Fraction(position, self.intervals))
+            except InputError:
+                return None
+        return film([figures[position] for position in sorted(figures)])

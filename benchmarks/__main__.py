@@ -1,10 +1,12 @@
-"""Run the benchmarks and print their table: `python -m benchmarks [NAME …] [--text FILE]`."""
+"""Run the benchmarks and print their table: `python -m benchmarks [NAME …]`."""
 
 import argparse
 import os
 import tempfile
 from importlib import import_module
 from pathlib import Path
+
+from benchmarks.apps import add_commit
 
 NAMES = [
     "defaults",
@@ -16,10 +18,13 @@ NAMES = [
     "recipes",
     "probes",
     "translation",
+    "skip_gram",
     "vectors",
     "exploring",
     "views",
     "watching",
+    "dragging",
+    "launching",
     "controls",
     "own_data",
     "context",
@@ -36,6 +41,7 @@ def main() -> None:
     parser.add_argument(
         "--text", type=Path, help="a large text, plain or gzip; by default the State of the Union"
     )
+    parser.add_argument("--against", metavar="COMMIT", help="the pages are also timed as they were then")
     options = parser.parse_args()
     print("| Measure | Result |\n|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -45,6 +51,8 @@ def main() -> None:
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",
         }
+        if options.against:
+            add_commit(options.against, Path(scratch))
         text = options.text
         if text is None:
             text = Path(scratch, "text.txt")

@@ -1,17 +1,15 @@
 """What a visitor waits for, in a real browser that shares the cores with the server."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import Rows, peak_memory, spread
-from seqlab.ui.labs import LABS
-from tools.browser import Server, button, chromium, drawn_lines, new_page, serve
+from tools.browser import STREAMLIT, Server, button, chromium, drawn_lines, new_page, serve
 
 REPEATS = 5
 # From a click to the first frame that shows the change in the watched elements.
@@ -29,17 +27,18 @@ CLICK = """(element, watched) => new Promise((resolve, reject) => {
     element.click();
     look();
 })"""
-APPEARS = "(selector) => document.querySelector(selector) && (window.shownAt = performance.now())"
+APPEARS = "(selector) => document.querySelector(selector)"
 LINE = '[data-testid="stVegaLiteChart"] .mark-line path'
 FIGURE = '[data-testid="stMetricValue"]'
-WITHOUT_LINES = ("beam-search", "bleu", "transformer", "word-vectors")
 
 
 @contextmanager
-def launch(browser: Browser, scratch: Path, path: str, shown: str) -> Iterator[tuple[float, Page, Server]]:
+def launch(
+    browser: Browser, scratch: Path, path: str, shown: str, command: Sequence[str] = STREAMLIT
+) -> Iterator[tuple[float, Page, Server]]:
     """Start a server on an empty cache. Gives the seconds from then until `shown` is on the page."""
     page, began = new_page(browser), perf_counter()
-    with serve(Path(tempfile.mkdtemp(dir=scratch))) as server:
+    with serve(Path(tempfile.mkdtemp(dir=scratch)), command) as server:
         page.goto(f"{server.url}/{path}", wait_until="commit")
         page.wait_for_function(APPEARS, arg=shown, polling=25)
         yield perf_counter() - began, page, server
@@ -73,20 +72,6 @@ def starts(browser: Browser, scratch: Path) -> Rows:
             page.wait_for_function(APPEARS, arg=LINE, polling=25)
             warm_link.append(perf_counter() - began)
     yield "Launch to the home page painted", spread(home)
-    for path in (lab.path for lab in LABS):
-        cold, asked = [], []
-        for _ in range(3):
-            with launch(browser, scratch, path, FIGURE if path in WITHOUT_LINES else LINE) as (
-                seconds,
-                page,
-                _server,
-            ):
-                cold.append(seconds)
-                asked.append(page.evaluate("window.shownAt") / 1000)
-        yield (
-            f"Cold server: first result of `/{path}`",
-            f"{spread(cold)} from launch; {median(asked):.1f} s from the request",
-        )
     yield "Warm server: from the home page to the first live point", spread(warm)
     yield "Warm server: a full page load of `/forecasting`", spread(warm_link)
 

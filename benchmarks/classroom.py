@@ -1,27 +1,32 @@
-"""A class on one computer, over loopback. It runs a fixed number of rounds, each with a deadline.
+"""A class on one computer, over loopback, spread evenly over the labs.
 
-In a round, half the visitors are on defaults: most share one lab's default run, and the rest are in the labs
-that train nothing. The other half each start a quick run of their own. All arrive within a few seconds,
-and then use a control every ten seconds or so.
+In the labs that train, each visitor has a quick run of their own. A third of the class has the lesson open,
+and a fifth a text of 1 MB that is theirs alone. One is heavy: a GRU forecasts 50,000 rows from a window of
+256, on *Error along the series*. All arrive within a few seconds, and use a control every ten seconds or so.
 """
 
 import asyncio
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from http.cookies import SimpleCookie
 from pathlib import Path
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.timing import Rows, peak_memory
+from engine import read_text
+from engine.runs.visitors import Visitor
 from seqlab.ui.labs import BY_PATH
-from seqlab.ui.sharing.links import View, address
+from seqlab.ui.serving.presence import COOKIE
 from tools.browser import Server, classroom
 from tools.crowd import join, open_tab
 
-ROUND_SECONDS, ARRIVAL_SECONDS, THINKING_SECONDS, DEADLINE = 100, 10, 10, 240
+ROUND_SECONDS, ARRIVAL_SECONDS, THINKING_SECONDS, DEADLINE = 100, 10, 10, 120
 SENTENCES = [
     f"{who} did not buy the {colour} car." for who in ("we", "she", "they") for colour in ("red", "black")
 ]
@@ -50,24 +55,37 @@ CONTROLS: dict[str, tuple[dict[str, Any], str, list[Any]]] = {
     "markov": ({}, "Steps, k", [3.0, 4.0, 5.0]),
     "beam-search": ({}, "Forced prefix", ["A", "B", "C"]),
 }
-TRAINING, COUNTING, SHARED = list(CONTROLS)[:8], list(CONTROLS)[8:], list(CONTROLS)[:4]
+TRAINING = list(CONTROLS)[:8]
+ON_TEXT = ("recurrent", "word-vectors", "zipf", "ngrams", "subwords")
+HEAVY = {"model": "gru", "window": 256}
 
 
 @dataclass
 class Visit:
     lab: str
     settings: dict[str, Any]
+    choices: dict[str, Any] = field(default_factory=dict)  # any others
+    upload: tuple[str, bytes] | None = None  # its kind and its content
     first_point: float = np.inf
     end: float = np.inf
     answers: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
+    def sign_in(self, url: str, code: str) -> str:
+        """The cookies of a new visitor, whose folder holds these choices."""
+        cookies, store = join(url, code), BY_PATH[self.lab].store
+        visitor = Visitor(SimpleCookie(cookies)[COOKIE].value)
+        choices = CONTROLS[self.lab][0] | self.choices | ({store: self.settings} if self.settings else {})
+        if self.upload:
+            choices[f"{store}.source"] = visitor.upload(self.upload[0], "mine.txt", self.upload[1]).id
+        visitor.choices.write(choices)
+        return cookies
+
     async def make(self, url: str, cookies: str, *, delay: float = 0, stay: float = 0) -> Visit:
         await asyncio.sleep(delay)
-        values, label, options = CONTROLS[self.lab]
-        own = {BY_PATH[self.lab].store: self.settings} if self.settings else {}
+        _values, label, options = CONTROLS[self.lab]
         began, rng = time.monotonic(), Random(delay)
-        async with open_tab(address(url, View(lab=self.lab, values=values | own)), cookies) as tab:
+        async with open_tab(f"{url}/{self.lab}", cookies) as tab:
 
             async def watch() -> None:
                 await tab.until(lambda: tab.finishes and (tab.run_bar or not self.settings))
@@ -89,66 +107,58 @@ class Visit:
         return self
 
 
-async def one_round(url: str, passes: list[str], number: int) -> list[Visit]:
-    half, seed = len(passes) // 2, 1000 * number + 10 * len(passes)
-    visits = [Visit(SHARED[number % len(SHARED)], {"seed": seed}) for _ in range(2 * half // 3)]
-    visits += [Visit(COUNTING[n % len(COUNTING)], {}) for n in range(half - len(visits))]
-    visits += [
-        Visit(TRAINING[n % len(TRAINING)], {"seed": seed + 1 + n, "preset": "quick"}) for n in range(half)
+def a_class(size: int, text: str) -> list[Visit]:
+    labs = [list(CONTROLS)[n % len(CONTROLS)] for n in range(size - 1)]
+    visits = [
+        Visit(
+            lab, {"seed": size + n, "preset": "quick"} if lab in TRAINING else {}, {"lesson.open": n % 3 == 0}
+        )
+        for n, lab in enumerate(labs)
     ]
-    delays = Random(number).sample(list(np.linspace(0, ARRIVAL_SECONDS, len(visits))), len(visits))
-    return await asyncio.gather(
+    for n, visit in enumerate([visit for visit in visits if visit.lab in ON_TEXT][: size // 5]):
+        visit.upload = "text", text[1000 * n :][:1_000_000].encode()
+    series = np.sin(np.arange(50_000) / 40) + np.random.default_rng(0).normal(0, 0.2, 50_000)
+    rows = "".join(f"{value:.4f}\n" for value in series).encode()
+    return [*visits, Visit("forecasting", HEAVY, {"forecasting.tab": "error-along-series"}, ("series", rows))]
+
+
+async def lesson(url: str, code: str, visits: list[Visit]) -> None:
+    delays = Random(0).sample(list(np.linspace(0, ARRIVAL_SECONDS, len(visits))), len(visits))
+    await asyncio.gather(
         *(
-            visit.make(url, cookies, delay=delay, stay=ROUND_SECONDS)
-            for visit, cookies, delay in zip(visits, passes, delays, strict=True)
+            visit.make(url, visit.sign_in(url, code), delay=delay, stay=ROUND_SECONDS)
+            for visit, delay in zip(visits, delays, strict=True)
         )
     )
 
 
-def alone(server: Server, code: str) -> dict[str, float]:
-    """Every lab is opened once, as a teacher's rehearsal would; then each shared run is timed alone."""
-    cookies = join(server.url, code)
-    for lab in CONTROLS:
-        asyncio.run(Visit(lab, {"preset": "quick"} if lab in TRAINING else {}).make(server.url, cookies))
-    return {lab: asyncio.run(Visit(lab, {"seed": 1}).make(server.url, cookies)).end for lab in SHARED}
-
-
-def crowd(server: Server, code: str, visitors: int, rounds: int, solo: dict[str, float]) -> Rows:
-    passes, visits, peaks, slowdowns = [join(server.url, code) for _ in range(visitors)], [], [], []
-    for number in range(rounds):
-        with peak_memory(server.process.pid) as peak:
-            found = asyncio.run(one_round(server.url, passes, number))
-        visits += found
-        peaks.append(peak[1])
-        slowdowns.append(
-            max(one.end for one in found if one.settings == found[0].settings) / solo[found[0].lab]
-        )
+def crowd(server: Server, code: str, visits: list[Visit]) -> Rows:
+    with peak_memory(server.process.pid) as peak:
+        asyncio.run(lesson(server.url, code, visits))
     answers = np.concatenate([one.answers for one in visits])
+    middle, high = np.quantile(answers, [0.5, 0.95], method="higher")
+    yield (
+        f"{len(visits)} visitors: {len(answers):,} controls",
+        f"median {middle:.2f} s, 95th percentile {high:.2f} s; "
+        f"{sum(len(one.errors) for one in visits)} errors; peak memory {peak[1]:.1f} GB",
+    )
     own = [one for one in visits if "preset" in one.settings]
-    firsts, ends = [one.first_point for one in own], [one.end for one in own]
-    title, (middle, high) = f"{visitors} visitors", np.quantile(answers, [0.5, 0.95], method="higher")
     yield (
-        f"{title}: {len(answers):,} controls",
-        f"{np.mean(answers < 0.5):.1%} within 500 ms; median {1000 * middle:.0f} ms, "
-        f"95th percentile {1000 * high:.0f} ms; "
-        f"{sum(len(one.errors) for one in visits)} errors",
+        f"{len(visits)} visitors: {len(own)} quick runs",
+        f"the median first point came after {np.median([one.first_point for one in own]):.1f} s; "
+        f"{sum(one.end < np.inf for one in own)} ended within {DEADLINE} s",
     )
-    yield (
-        f"{title}: the shared run, against its time alone",
-        ", ".join(f"{ratio:.1f}×" for ratio in slowdowns),
-    )
-    yield (
-        f"{title}: {len(own)} quick runs",
-        f"first point: median {np.median(firsts):.1f} s, at worst {max(firsts):.1f} s; "
-        f"end: median {np.median(ends):.0f} s, "
-        f"at worst {max(ends):.0f} s",
-    )
-    yield f"{title}: peak memory in each round, GB", ", ".join(f"{peak:.2f}" for peak in peaks)
 
 
 def measure(scratch: Path, text: Path) -> Rows:
-    with classroom(scratch / "classroom") as (server, code, _key):
-        solo = alone(server, code)
-        yield "Default runs alone", ", ".join(f"`{lab}` {seconds:.0f} s" for lab, seconds in solo.items())
-        for visitors, rounds in ((30, 9), (60, 1)):
-            yield from crowd(server, code, visitors, rounds, solo)
+    """Every lab is opened once first, as a teacher's rehearsal would."""
+    folder = scratch / "classroom"
+    with (
+        patch.dict(os.environ, SEQLAB_WORK_DIR=str(folder / "work")),
+        classroom(folder) as (server, code, _key),
+    ):
+        for lab in CONTROLS:
+            visit = Visit(lab, {"preset": "quick"} if lab in TRAINING else {})
+            asyncio.run(visit.make(server.url, visit.sign_in(server.url, code)))
+        for size in (60, 120):
+            yield from crowd(server, code, a_class(size, read_text(text)))

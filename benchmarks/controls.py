@@ -1,10 +1,12 @@
 """Every control of every lab, moved to both ends in a real browser. Faults are listed with the times."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.apps import APPS
 from benchmarks.timing import Rows
 from seqlab.ui.labs import LABS
 from tools.browser import chromium, new_page, serve
@@ -15,20 +17,14 @@ TARGET = 0.3
 
 def summary(moves: list[Move]) -> str:
     seconds = np.array([move.seconds for move in moves if move.seconds])
-    late = [move for move in moves if move.seconds > TARGET]
-    waits = [move.seconds if move.progress is None else move.progress for move in late]
-    return (
-        f"{len(seconds)} moves; median {1000 * np.median(seconds):.0f} ms; "
-        f"{np.mean(seconds <= TARGET):.0%} within 300 ms; "
-        f"at worst {1000 * max(waits, default=seconds.max()):.0f} ms to an answer or a sign of progress"
-    )
+    median, share = 1000 * np.median(seconds), np.mean(seconds <= TARGET)
+    return f"{len(seconds)} moves, median {median:.0f} ms, {share:.0%} answered within 300 ms"
 
 
-def measure(scratch: Path, text: Path) -> Rows:
-    """`SEQLAB_LABS` may name some labs, and `SEQLAB_MOVES` a file that gets a line for each move."""
+def walked(command: Sequence[str], folder: Path, name: str) -> Rows:
     every = []
     with (
-        serve(scratch / "controls") as server,
+        serve(folder, command) as server,
         chromium() as browser,
         Path(os.environ.get("SEQLAB_MOVES", os.devnull)).open("a", buffering=1) as log,
     ):
@@ -36,12 +32,18 @@ def measure(scratch: Path, text: Path) -> Rows:
             page, moves = new_page(browser), []
             for move in Walk(page, f"{server.url}/{path}").moves():
                 moves.append(move)
-                print(path, move, file=log)
+                print(name, path, move, file=log)
             page.context.close()
             every += moves
-            yield f"`/{path}`", summary(moves)
-            for fault, name in {fault: move.name for move in moves for fault in move.faults}.items():
-                yield f"Fault in `/{path}`, after {name}", fault
+            yield f"Controls of `/{path}`, {name}", summary(moves)
+            for fault, after in {fault: move.name for move in moves for fault in move.faults}.items():
+                yield f"Fault in `/{path}`, after {after}", fault
         if "Traceback" in (logged := server.log.read_text()):
             yield "Fault in the server", logged[logged.index("Traceback") :][:3000]
-    yield "All labs", summary(every)
+    yield f"All those controls, {name}", summary(every)
+
+
+def measure(scratch: Path, text: Path) -> Rows:
+    """`SEQLAB_LABS` may name some labs, and `SEQLAB_MOVES` a file that gets a line for each move."""
+    for name, command in APPS.items():
+        yield from walked(command, scratch / "controls" / name, name)

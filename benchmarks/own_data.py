@@ -36,10 +36,8 @@ def command(*arguments: str | Path) -> float:
 
 
 def judged(run: Run) -> str:
-    """The doctor's score, its baseline and its verdict."""
-    exam = find_topic(run.spec.task).criteria
-    baseline = run.spec.baselines(run.source)[exam.floor][exam.score]
-    return f"{run.points[-1].metrics[exam.score]:.3g} against {baseline:.3g}: `{engine.examine(run).name}`"
+    """The doctor's evidence, which names the strongest baseline."""
+    return str(engine.examine(run).evidence)
 
 
 def through_the_engine(kind: str, file: Path) -> Rows:

@@ -39,7 +39,7 @@ def with_gensim(data: str, ours: Dataset, choices: dict[str, Any]) -> tuple[floa
     hierarchical, subwords = "objective" in choices, choices.get("model") == "fasttext"
     model = (FastText if subwords else Word2Vec)(
         vector_size=100, window=5, sample=1e-4, min_count=5,
-        alpha=choices["learning_rate"], workers=choices["threads"],
+        alpha=choices["learning_rate"], workers=choices["threads"], seed=choices.get("seed", 0),
         sg=int(choices.get("model") != "cbow"), hs=int(hierarchical), negative=0 if hierarchical else 5,
         **({"bucket": BUCKETS} if subwords else {}),
     )  # fmt: skip
@@ -98,7 +98,6 @@ def measure(scratch: Path, text: Path) -> Rows:
     for corpus, data in {"`wikitext-2`": "wikitext-2", "The large text": str(text)}.items():
         for method, choices in METHODS.items():
             yield race(f"{corpus}: {method}", data, choices | {"threads": 1})
-        yield race(f"{corpus}: Skip-gram, two threads", data, METHODS["Skip-gram"] | {"threads": 2})
 
     fast, _, run = with_seqlab("wikitext-2", {"model": "glove"})
     slow, scores = plain_glove(prepare(Source("wikitext-2"), DataConfig()), EQUAL["epochs"])

@@ -1,4 +1,9 @@
 import pytest
 
-# `make test` trains with the first, and `make test-all` with the others too.
-SEEDS = [0, pytest.param(1, marks=pytest.mark.extra), pytest.param(2, marks=pytest.mark.extra)]
+
+def extra(*values):
+    """Cases that only `make test-all` runs."""
+    return [pytest.param(value, marks=pytest.mark.extra) for value in values]
+
+
+SEEDS = [0, *extra(1, 2)]

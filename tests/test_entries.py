@@ -62,7 +62,15 @@ print(json.dumps([list(captions), engine.examine(run).name, shown]))
 @pytest.mark.parametrize(
     ("task", "lab", "data", "source", "label", "view"),
     [
-        ("language-model", "recurrent", "brackets", BIGRAM, "My bigram", "beam-tree"),
+        pytest.param(
+            "language-model",
+            "recurrent",
+            "brackets",
+            BIGRAM,
+            "My bigram",
+            "beam-tree",
+            marks=pytest.mark.extra,
+        ),
         ("forecast", "forecasting", "sine", TANH, "My network", "error-by-horizon"),
     ],
     ids=["language", "forecast"],

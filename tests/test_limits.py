@@ -87,6 +87,7 @@ def takes_a_step(task, source, choices):
     assert all(math.isfinite(value) for _, metrics in piece.evaluations for value in metrics.values())
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("task", TASKS)
 def test_any_spec_trains_or_is_refused_for_a_stated_limit(task):
     spec, trained = find_topic(task).spec, []

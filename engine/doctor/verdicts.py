@@ -71,9 +71,7 @@ def _divergence(run: Run, known: Background) -> Fault | None:
     if not run.failure and (criteria.margin or last[fit] <= BLOWN_UP * first[fit]):
         return None
     grown = Message(
-        "The held-out error grew from {first:.3g} to {last:.3g}.",
-        first=first[criteria.score],
-        last=last[criteria.score],
+        "The error grew from {first:.3g} to {last:.3g} in training.", first=first[fit], last=last[fit]
     )
     return "diverged", run.failure or grown, remedies.usual_training(run.spec, known)
 

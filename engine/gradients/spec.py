@@ -22,9 +22,7 @@ class RecallSpec(TorchSpec):
     ] = "lstm"
     lag: Annotated[
         int,
-        About(
-            N_("Lag"), N_("How many steps lie between the key and the question."), bounds=(2, 128), log=True
-        ),
+        About(N_("Lag"), N_("How many symbols of noise follow the key."), bounds=(2, 128), log=True),
     ] = 64
     truncation: Annotated[
         str,

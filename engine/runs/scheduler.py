@@ -181,7 +181,7 @@ class Scheduler:
             return
         if not (oldest := next((work for work in own if viewer.tab in work.leases), None)):
             raise TransientError(
-                "You have {limit} runs in training. Close a tab, or pause one.", limit=len(own)
+                "You have as much in training as one visitor may. Close a tab, or pause one."
             )
         del oldest.leases[viewer.tab]
 

@@ -83,7 +83,6 @@ def test_one_visitors_pause_leaves_another_playing(visit, watched):
     expect(step(pages[0])).to_have_text("Step 3 of 100")
 
 
-@pytest.mark.quick
 def test_pin_new_seed_rollout_and_tabs(visit, server):
     page = visit(server, "forecasting")
     button(page, "pin").click()

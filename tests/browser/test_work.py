@@ -2,7 +2,6 @@
 
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from seqlab.ui.sharing import links
@@ -57,7 +56,6 @@ def test_two_tabs_and_a_restart_without_the_cache(visit, tmp_path):
         expect(page.get_by_text("Lesson steps so far: 1.")).to_be_visible()
 
 
-@pytest.mark.quick
 def test_two_open_boxes_keep_both_texts_and_a_reload_keeps_what_was_being_typed(visit, server):
     first = visit(server, "")
     write_notes(first, "Base.")

@@ -9,6 +9,7 @@ from engine.embeddings import tsne
 from engine.embeddings.maps import Packed, draw_map, on_axes, preserved, squared_distances
 from engine.embeddings.space import Space, Words, normalised
 from engine.embeddings.vectors import space_of
+from tests.seeds import extra
 
 
 def blobs(count, noise=0.6, seed=0):
@@ -58,7 +59,7 @@ def flatness(points):
     return widths[-1] / widths[0]
 
 
-@pytest.mark.parametrize("count", [20, 50, 100, 200, 500, 1000, 2000])
+@pytest.mark.parametrize("count", [20, 50, 100, 200, 500, *extra(1000, 2000)])
 def test_tsne_spans_the_plane_and_keeps_neighbours_as_scikit_learns_does(trained, count):
     x = trained[:count]
     found, theirs = (

@@ -34,6 +34,7 @@ def asker(scheduler, source, **choices):
     return lambda until=spec.steps: scheduler.train(spec, source, viewer=Viewer(), until=until)
 
 
+@pytest.mark.extra
 def test_dask_gives_lokys_weights_through_a_lost_worker_and_a_lost_scheduler(cluster, cache, monkeypatch):
     source, centre = upload(), cluster.start_scheduler()
     workers = [cluster.start_worker(), cluster.start_worker()]
@@ -117,6 +118,7 @@ def test_a_join_file_may_have_windows_line_ends_and_never_replaces_another_file(
         write_join_file(saved("my thesis"), "tls://127.0.0.1:1", Security.temporary())
 
 
+@pytest.mark.extra
 def test_a_worker_is_sent_a_downloaded_data_set(cluster, downloaded):
     cluster.start_scheduler()
     cluster.start_worker()

@@ -76,6 +76,6 @@ def test_a_students_runs_in_training_share_one_allowance(monkeypatch):
             return scheduler.train(specs[number], SINE, viewer=viewer(name, str(number)), until=20_000)
 
         eventually(lambda: ask(0).step > 0 and ask(1).step > 0)
-        with pytest.raises(InputError, match="You have 2 runs in training"):
+        with pytest.raises(InputError, match="as much in training"):
             ask(2)
         assert eventually(lambda: ask(2, "bo").step > 0)

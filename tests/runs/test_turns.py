@@ -86,7 +86,7 @@ def test_a_visitor_may_want_only_so_many_runs(ask, monkeypatch):
     monkeypatch.setattr(scheduling, "RUNS_EACH", 3)
     for seed in range(3):
         ask(seed, "greedy")
-    with pytest.raises(InputError, match="You have 3 runs"):
+    with pytest.raises(InputError, match="as much in training"):
         ask(3, "greedy")
     ask.scheduler.train(sine(seed=4), SINE, viewer=Viewer("greedy 1", "greedy"), until=100)
     assert {one.run.spec.seed for one in ask.scheduler.activities()} == {0, 2, 4}

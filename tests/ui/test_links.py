@@ -101,6 +101,7 @@ def test_a_link_of_format_1_opens_whole(case):
     ids=lambda bad: str(bad)[:9],
 )
 @pytest.mark.parametrize("case", FIRST_LINKS, ids=lambda case: urlsplit(case["link"]).path)
+@pytest.mark.extra
 def test_no_value_in_a_link_passes_a_limit_or_breaks_a_page(case, bad, caplog):
     """The choices that decide which views are open stay, so that all the others are read."""
     view = read(case["link"])

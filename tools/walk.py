@@ -59,7 +59,7 @@ class Walk:
         return self.page.locator(f'[data-walk="{found[0]["number"]}"]')
 
     def _rest(self, *, finished: bool = False) -> None:
-        """Wait for the run's end, or else pause it, so that no poll is taken for an answer."""
+        """Wait for the run's end, or else pause it, so that no frame is taken for an answer."""
         playing = button(self.page, "play").and_(self.page.locator("[data-icon=pause]"))
         if finished:
             with suppress(Error):

@@ -36,14 +36,24 @@ function paint(element, frame) {
 }
 
 class Film {
+  thumb = null; // where a drag has taken the pictures, until the server has drawn the page there
+  drawn = null; // where the server has drawn it
+
   constructor(address) {
     this.address = address;
   }
 
-  fetch() {
-    this.asked ??= fetch(this.address)
-      .then((reply) => (reply.ok ? reply.json() : {}), () => ({}))
-      .then((films) => (this.films = Object.entries(films)));
+  async fetch() {
+    if (this.isAsked) return;
+    this.isAsked = true;
+    const films = await fetch(this.address).then((reply) => reply.json()).catch(() => null);
+    if (films) return (this.films = Object.entries(films));
+    await pause(AGAIN_MS);
+    this.isAsked = false;
+  }
+
+  get isAhead() {
+    return this.thumb !== null && this.thumb !== this.drawn;
   }
 
   // Whether any picture could follow. Those that did are marked, so that page.css dims only the rest.
@@ -53,15 +63,24 @@ class Film {
       const follows = element && frames[position] && paint(element, frames[position]);
       return follows && ((element.querySelector(BOX) ?? element.closest(BOX)).dataset.follows = true);
     });
+    this.thumb = painted.length ? position : null;
+    document.body.toggleAttribute("data-rewinding", this.isAhead);
     return painted.length > 0;
   }
 }
 
+// The server draws this last, so the rest of the page is at `data.position` by now.
 export default function ({ data, setTriggerValue }) {
   if (window.seqlabFilm?.address !== data.film) {
     window.seqlabFilm = data.film ? new Film(data.film) : null;
     document.querySelectorAll("[data-follows]").forEach((element) => delete element.dataset.follows);
   }
+  const film = window.seqlabFilm;
+  if (film) film.drawn = data.position;
+  if (film?.isAhead) requestAnimationFrame(() => film.isAhead && film.show(film.thumb));
+  else if (film) film.thumb = null;
+  document.body.toggleAttribute("data-rewinding", !!film?.isAhead);
+
   window.seqlabWatch?.abort();
   const watching = (window.seqlabWatch = new AbortController());
   if (data.watch) watch(data.watch, watching.signal, () => setTriggerValue("moved", data.watch));

@@ -1,5 +1,6 @@
 const SEND_MS = 90; // between reports during a drag
 const REST_MS = 200; // while a film follows the thumb, the rest of the page waits until it rests
+const RESEND_MS = 3000; // a report may be lost while the page is drawn for another reason
 const HOLD_MS = 500; // after a touch, frames already on their way must not pull the thumb back
 
 export default function ({ parentElement: root, data, setTriggerValue }) {
@@ -13,13 +14,13 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
 
   function follow() {
     clearTimeout(slider.following);
-    const isTouched = slider.matches(":active") || performance.now() - (slider.touched ?? -HOLD_MS) < HOLD_MS;
-    if (+slider.value !== data.position && (isTouched || slider.isFilmed)) {
+    const idle = performance.now() - (slider.touched ?? -Infinity);
+    const isAhead = slider.isConnected && window.seqlabFilm?.isAhead;
+    if (+slider.value !== data.position && (slider.matches(":active") || idle < HOLD_MS || isAhead)) {
       slider.following = setTimeout(follow, SEND_MS);
+      if (isAhead && Math.min(idle, performance.now() - slider.sent) > RESEND_MS) send(0);
     } else {
       slider.value = data.position;
-      slider.isFilmed = false;
-      document.body.removeAttribute("data-rewinding");
     }
     paint();
   }
@@ -34,12 +35,12 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
 
   slider.oninput = () => {
     slider.touched = performance.now();
-    const isHeld = (slider.isFilmed || slider.matches(":active")) && window.seqlabFilm?.show(+slider.value);
-    document.body.toggleAttribute("data-rewinding", (slider.isFilmed ||= !!isHeld));
+    const film = window.seqlabFilm;
+    const isHeld = film && (film.thumb !== null || slider.matches(":active")) && film.show(+slider.value);
     follow();
     send(isHeld ? REST_MS : Math.max(0, (slider.sent ?? 0) + SEND_MS - performance.now()));
   };
-  slider.onchange = () => slider.isFilmed && send(0);
+  slider.onchange = () => window.seqlabFilm?.isAhead && send(0);
   root.querySelector(".timeline").onpointermove = () => window.seqlabFilm?.fetch();
 
   for (const [name, { label, icon, help = "", disabled = false, wish }] of Object.entries(data.buttons)) {
@@ -58,8 +59,6 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   root.querySelector(".status").textContent = data.status;
   Object.assign(root.querySelector(".health"), { textContent: data.health?.label ?? "", title: data.health?.why ?? "" });
   root.querySelector(".health").classList.toggle("behind", !data.health?.leads);
-  // A frame that the server drew for an earlier place of the thumb must not stay on screen.
-  if (slider.isFilmed) setTimeout(() => slider.isFilmed && window.seqlabFilm?.show(+slider.value), SEND_MS);
   follow();
 
   // For the presenter. A remote control sends Page Up and Page Down.
@@ -77,5 +76,4 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   addEventListener("keydown", onKey, { capture: true, signal: window.seqlabKeys.signal });
   const onStatus = ({ detail }) => (root.querySelector(".status").textContent = detail);
   addEventListener("seqlab-status", onStatus, { signal: window.seqlabKeys.signal });
-  return () => slider.isConnected || document.body.removeAttribute("data-rewinding");
 }

@@ -104,7 +104,7 @@ class Dataset:
     def spell(self, ids: list[int] | Ids) -> list[str]:
         return self.vocabulary.decode(ids)
 
-    @lru_cache(maxsize=16)  # noqa: B019  (bounded; a page asks again at every poll)
+    @lru_cache(maxsize=16)  # noqa: B019  (bounded; several views ask for the same)
     def example(self, length: int) -> str:
         """A held-out passage of about `length` tokens, from the start of a word, with few unknown ones."""
         candidates, stride = [], max(length, (len(self.ids) - self.split) // 200 * self.is_chinese)

@@ -86,7 +86,7 @@ class Inspector:
     def weights(self) -> int:
         return sum(parameter.numel() for parameter in self.model.parameters())
 
-    @lru_cache(maxsize=64)  # noqa: B019  (bounded; a page asks again at every poll)
+    @lru_cache(maxsize=64)  # noqa: B019  (bounded; several views ask for the same)
     @torch.inference_mode()
     def generate(self, prefix: str, config: Sampling) -> Sample:
         """Continue `prefix`, or else the commonest token."""

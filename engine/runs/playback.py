@@ -22,7 +22,7 @@ class Progress(NamedTuple):
 
 
 class Tick(NamedTuple):
-    """The page polls. One that polls slowly may move several positions, and one that must wait none."""
+    """The page is drawn. One that is drawn seldom may move several positions, and one that must wait none."""
 
     now: float
     most: int = 1

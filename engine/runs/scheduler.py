@@ -1,7 +1,7 @@
 """The scheduler hands slices of runs, and one-off jobs, to workers in turn.
 
 It works only on what someone has asked for in the last few seconds. A page renews its request each
-time it polls, so leaving or pausing needs no message: the request lapses.
+time it looks, so leaving or pausing needs no message: the request lapses.
 """
 
 import logging

@@ -76,7 +76,7 @@ class Inspector:
         assert isinstance(run.spec, TranslationSpec)
         return Inspector(run.spec, dataset, model_at(run, position, dataset))
 
-    @lru_cache(maxsize=8)  # noqa: B019  (bounded; a page asks again at every poll)
+    @lru_cache(maxsize=8)  # noqa: B019  (bounded; several views ask for the same)
     def without_heads(self, heads: frozenset[HeadName]) -> Inspector:
         """The same Transformer with some heads switched off. Other visitors keep the whole one."""
         if not heads:

@@ -88,6 +88,8 @@ def _draw(
         case PointMap(data=data):
             data = data | {"height": SLIDE_HEIGHT if is_large else MAP_HEIGHT}
             component("projector", key=key, data=data, on_pick_change=on_pick_change)
+        case Markup(drawing=for_paper) if is_large and for_paper:
+            component("picture", key=key, data={"name": name, "svg": for_paper().svg(style=SLIDE_STYLE)})
         case Markup(html=html):
             box = f"height:{height}px;overflow:auto" if height and not is_large else ""
             st.html(f'<div class="{css_class(key)}" style="{box}">{html}</div>')

@@ -25,7 +25,7 @@ _editions = count()
 def bind(label: str, name: str, value: Any, save: Callable[[Any], None], shown: str = "") -> dict[str, Any]:
     """The arguments for a widget that shows `value` and passes a change to `save`.
 
-    When the value changes from outside, or the language does, the widget is replaced by a new one. A poll
+    When the value changes from outside, or the language does, the widget is replaced by a new one. A frame
     that is already on its way still reports the old value or label, and must not count as a choice. Nor
     must the last report of a widget that has just left the page, which Streamlit takes for a change.
     """

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, cast
 
 import streamlit as st
-from cachetools import FIFOCache
 
 from engine.embeddings.examples import axis_examples
 from engine.embeddings.maps import METHODS, Map, Packed, draw_map, on_axes
@@ -25,7 +24,7 @@ from seqlab.views.figure import Caption, Figure
 
 COLOURINGS = {"cluster": N_("Cluster"), "frequency": N_("Frequency")}
 COUNTS = (50, 100, 200, 500, 1000, 2000)
-REMEMBERED = 100
+REMEMBERED = 200
 
 Meanwhile = Callable[..., Any]  # runs a function in a worker, and gives None until it is done
 Moment = tuple[Hashable, Space]  # a state of a space, with a name for it
@@ -39,7 +38,7 @@ class Maps:
     """
 
     rows: list[int]
-    drawn: FIFOCache[Hashable, Map] = field(default_factory=partial(FIFOCache, REMEMBERED))
+    drawn: dict[Hashable, Map] = field(default_factory=dict)  # shared with the thread that films
     shown: Map | None = None
     pending: tuple[Hashable, tuple[Any, ...]] | None = None
 
@@ -115,6 +114,8 @@ def _maps(store: str, rows: list[int]) -> Maps:
     name, maps = st.session_state.get("maps", ("", None))
     if name != store or maps.rows != rows:
         st.session_state.maps = store, (maps := Maps(rows))
+    if len(maps.drawn) > REMEMBERED:
+        maps.drawn = {}
     return maps
 
 

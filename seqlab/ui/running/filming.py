@@ -1,5 +1,6 @@
 """The films of a page's main pictures, which the browser fetches when the pointer nears the slider."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from seqlab.views.film import film
 
 MOST_SECONDS = 8.0  # for one picture's film; a slower one is left to the server, a frame at a time
 
+_cameras = asyncio.Semaphore(2)
+
 
 @dataclass(frozen=True)
 class Filming:
@@ -26,12 +29,17 @@ class Filming:
     last: int
     intervals: int  # between the positions that the run was planned to have
 
-    async def __call__(self, offer: Offer) -> dict[str, list[Any]]:
-        """Each film, by the class of the element that shows it."""
+    async def __call__(self, offer: Offer) -> dict[str, list[Any]] | None:
+        """Each film, by the class of the element that shows it. With None, the browser asks again later."""
+        if _cameras.locked():
+            return None
         films = {}
-        for exhibit in self.exhibits:
-            if exhibit.figure.rewind and not isinstance(exhibit.figure.picture, list):
-                films[css_class(exhibit.key)] = await run_in_threadpool(self._shoot, exhibit.figure, offer)
+        async with _cameras:
+            for exhibit in self.exhibits:
+                if exhibit.figure.rewind and not isinstance(exhibit.figure.picture, list):
+                    films[css_class(exhibit.key)] = await run_in_threadpool(
+                        self._shoot, exhibit.figure, offer
+                    )
         return {name: frames for name, frames in films.items() if frames}
 
     def _shoot(self, figure: Figure, offer: Offer) -> list[Any] | None:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -26,7 +25,7 @@ from seqlab.ui.running.recordings import open_recording, recorded
 from seqlab.ui.running.run_bar import run_bar, status
 from seqlab.ui.running.stage import Stage, has_passed, positions_of, request
 from seqlab.ui.running.verdicts import consult, warn
-from seqlab.ui.running.watching import Watch
+from seqlab.ui.running.watching import LOOKS, Watch
 from seqlab.ui.scene import is_presenting, note, scene
 from seqlab.ui.serving.drawing import turn
 from seqlab.ui.serving.loading import load_engine
@@ -74,28 +73,29 @@ def play(
     @turn()
     def live() -> None:
         withdraw("watch")
-        began, rejected, slide = time.monotonic(), set(scene().rejected), new_slide()
+        began, worked = time.monotonic(), time.thread_time()
+        rejected, slide = set(scene().rejected), new_slide()
         last = st.session_state.get("last_frame", LastFrame())
         opening = last.lab != choices.name and not is_held and not is_crowded()
         stage, watch, film = Stage(source, playback, max(len(positions) - 1, 1), opening, data), None, None
         scene().redraw()
         with refusals():
-            run = request(spec, source, playback.target(positions))()
+            run = (asking := request(spec, source, playback.target(positions)))()
             stride = round(last.seconds / FRAME_SECONDS) if has_slow_motion() else len(positions)
             playback.tick(run, most=0 if last.behind or is_held else stride)
             _draw_frame(choices, run, pins, stage, slide, draw, was_behind=last.behind)
             scene().is_moving = playback.playing or stage.waiting
-            seconds = interval(time.monotonic() - began) if scene().is_moving else FRAME_SECONDS
+            is_paced = playback.playing or stage.behind  # but the answer to a job is shown at once
+            seconds = interval(time.thread_time() - worked) if is_paced else FRAME_SECONDS
             st.session_state.last_frame = LastFrame(choices.name, stage.behind, seconds)
             if scene().is_moving and not is_held:
-                watch = offer("watch", _watch(run, stage, began + seconds))
+                watch = offer("watch", _watch(asking, stage, began + seconds if is_paced else 0))
             film = _offer_film(run, stage)
         if slide:
             fill(slide)
         with st.container(key="unseen-player"):
-            component(
-                "player", key="player", data={"watch": watch, "film": film}, on_moved_change=lambda: None
-            )
+            told = {"watch": watch, "film": film, "position": playback.position}
+            component("player", key="player", data=told, on_moved_change=lambda: None)
         has_result = recall("lesson.running") and not scene().is_moving
         if not is_whole_page and (has_result or scene().rejected != rejected):
             st.rerun()  # both are shown above the lab
@@ -118,7 +118,7 @@ def _draw_frame(
     spec, playback = run.spec, stage.playback
     place = None if playback.playing or playback.at_end(run) else [spec.key(), playback.position]
     store({f"place.{choices.name}": place})
-    was_at_end = playback.at_end(run)
+    was_at_end, was_playing = playback.at_end(run), playback.playing
     verdict = consult(run, stage) if was_at_end and run.is_complete else None
     with slide or nullcontext():
         run_bar(choices, run, playback, pins, verdict, behind=was_behind)
@@ -134,17 +134,20 @@ def _draw_frame(
         note(**{name: value for name, value in spec if not isinstance(value, str)})
         note(step=point.step, seconds=point.seconds, **point.metrics)
         draw(frame, stage)
-    if (was_behind and not stage.behind) or was_at_end != playback.at_end(run):
-        stage.expect(lambda: True)  # the run has overtaken its bar
+    if (was_behind and not stage.behind) or (was_at_end, was_playing) != (
+        playback.at_end(run),
+        playback.playing,
+    ):
+        stage.expect(lambda: True)  # the run bar is out of date already
 
 
-def _watch(run: Run, stage: Stage, due: float) -> Watch:
-    """The answer to a job is shown at once, and the next checkpoint only when it is due."""
+def _watch(asking: Callable[[], Run], stage: Stage, due: float) -> Watch:
     playback, checks = stage.playback, [*stage.checks]
     if playback.playing and not stage.behind:
-        checks.append(partial(has_passed, run, playback.position))
-    is_paced = playback.playing or stage.behind
-    return Watch(checks, due if is_paced else 0, partial(status, run, playback, stage.behind))
+        checks.append(lambda: has_passed(asking(), playback.position))
+    return Watch(
+        checks, due, lambda: status(asking(), playback, stage.behind), LOOKS // 5 if is_crowded() else LOOKS
+    )
 
 
 def _offer_film(run: Run, stage: Stage) -> str | None:
@@ -154,7 +157,7 @@ def _offer_film(run: Run, stage: Stage) -> str | None:
         return None
     shown = stage.main or scene().exhibits
     filming = Filming(shown, stage.playback.position, len(run.points) - 1, stage.intervals)
-    about = run.folder, repr(scene().values), tuple(exhibit.figure.title for exhibit in shown)
+    about = run.folder, edition(), repr(scene().values), tuple(exhibit.figure.title for exhibit in shown)
     return offer("film", filming, about)
 
 

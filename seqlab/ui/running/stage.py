@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 import streamlit as st
+from cachetools import TTLCache, cached
 
 from engine.runs.playback import FRAME_SECONDS, Playback
 from engine.runs.source import Source
@@ -22,6 +23,8 @@ from seqlab.ui.serving.server import scheduler
 from seqlab.ui.serving.waiting import queue
 from seqlab.ui.widgets import Tab, lazy_tabs
 from seqlab.views.frame import Frame
+
+RENEW_SECONDS = 0.5
 
 
 @dataclass
@@ -68,7 +71,7 @@ class Stage:
         While playing, a position or two behind will do.
         """
         frames = [self.follow(spec) for spec in specs]
-        slack = 2 * self.playback.playing
+        slack = 2 if self.playback.playing else 0
         ready = [frame for frame in frames if frame and self._lag(frame) <= slack]
         if len(ready) == len(specs):
             return ready
@@ -92,7 +95,7 @@ class Stage:
 
     def meanwhile[T](self, function: Callable[..., T], *args: Hashable) -> T | None:
         """`function(*args)` from a worker, or None for now, so that the run need not wait for it."""
-        asking = partial(scheduler().job, function, *args, viewer=viewer())
+        asking = _renewing(partial(scheduler().job, function, *args, viewer=viewer()))
         if (asked := asking()).done():
             return asked.result()
         self.expect(lambda: asking().done())
@@ -118,7 +121,12 @@ def request(spec: Spec, source: Source, until: int) -> Callable[[], Run]:
     """Each call gives the run so far, and keeps it training for a few seconds, in this tab's name."""
     if run := recorded(spec):
         return lambda: run
-    return partial(scheduler().train, spec, source, viewer=viewer(), until=until)
+    return _renewing(partial(scheduler().train, spec, source, viewer=viewer(), until=until))
+
+
+def _renewing[T](ask: Callable[[], T]) -> Callable[[], T]:
+    """The answer fills in by itself, so it can be looked at often without troubling the scheduler."""
+    return cached(TTLCache[Hashable, T](1, RENEW_SECONDS))(ask)
 
 
 def has_passed(run: Run, position: int) -> bool:

@@ -17,6 +17,7 @@ class Watch:
     checks: Sequence[Callable[[], bool]]  # each renews a request to the scheduler, and says if it has news
     due: float  # no news is told before this
     status: Callable[[], str]
+    looks: int = LOOKS
 
     def has_news(self) -> bool:
         try:
@@ -30,5 +31,8 @@ class Watch:
         while offer.stands and time.monotonic() < deadline:
             if self.has_news():
                 return {"moved": True}
-            await asyncio.sleep(min(max(self.due - time.monotonic(), 1 / LOOKS), REPLY_SECONDS))
-        return {"moved": False, "status": self.status()}
+            await asyncio.sleep(min(max(self.due - time.monotonic(), 1 / self.looks), REPLY_SECONDS))
+        try:
+            return {"moved": False, "status": self.status()}
+        except InputError:
+            return {"moved": True}

@@ -24,12 +24,12 @@ def has_slow_motion() -> bool:
 
 
 def is_crowded() -> bool:
-    return len(_playing) > QUICK_PAGES
+    return sum(until > time.monotonic() for until in list(_playing.values())) > QUICK_PAGES
 
 
 def viewer() -> Viewer:
     tab = st.session_state.setdefault("tab", secrets.token_hex(8))
-    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST * is_crowded())
+    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST if is_crowded() else 3)
 
 
 def interval(drawing_seconds: float) -> float:
@@ -44,7 +44,7 @@ def interval(drawing_seconds: float) -> float:
     if is_first or tabs.total() < 2:
         return least
     crowded = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
-    return max(least, crowded, drawing_seconds / SHARE)
+    return max(least, crowded, min(drawing_seconds / SHARE, 2 * SLOWEST))
 
 
 def mark_polling() -> None:

@@ -17,6 +17,7 @@ from seqlab.language import _
 from seqlab.ui.components import show
 from seqlab.ui.parts.context.labelled import show_examples
 from seqlab.ui.parts.context.subjects import Subject
+from seqlab.ui.scene import scene
 from seqlab.ui.serving.waiting import computed, in_parts
 from seqlab.views import contest
 
@@ -39,6 +40,7 @@ def probe(subject: Subject, source: Source, examples: Examples, reading: LabelRe
             show(scores)
             with st.container(border=True, gap="xsmall"):
                 show(by_size, height=310)
+    del scene().exhibits[:-2]  # those of the earlier sizes
     show_examples(examples, source)
 
 

@@ -110,5 +110,5 @@ def open_text(source: Source, config: DataConfig) -> Dataset:
 
 @lru_cache(maxsize=64)
 def _ask[T](reader: Hashable, question: Callable[..., T], *arguments: Hashable) -> T:
-    """A page asks again at every poll."""
+    """A page asks again whenever it is drawn."""
     return question(reader, *arguments)

@@ -49,7 +49,7 @@ def test_own_pairs_full_of_markup(visit, server):
     expect(page.get_by_text("Row 1 names the columns")).to_be_visible()
     trained(page)
     expect(picture(page, "Attention weights")).to_contain_text("![x](/probe.png)<imgsrc=/probe><s>")
-    choose(page, "From", "to")
+    choose(page, "Role of column 2", "Source")
     expect(page.get_by_role("textbox", name="A sentence to translate")).to_have_value(
         re.compile(r"^\d \d < img")
     )
@@ -99,11 +99,11 @@ def test_bleu(visit, server):
     expect(page.get_by_text("No 2-gram matches")).to_be_visible()
     type_in(page, "References, one on each line", "go home now")
     type_in(page, "Hypothesis", "go")
-    expect(figures(page)).to_have_text(["0.135"] * 3)
+    expect(figures(page)).to_have_text(["13.5", "13.5", "0.135"])
     expect(page.get_by_text("3 of the 4 orders are left out")).to_be_visible()
     type_in(page, "Hypothesis", "")
     expect(page.get_by_text("An empty hypothesis scores 0")).to_be_visible()
-    open_tab(page, "A whole corpus", "nrefs:1")
+    open_tab(page, "A whole corpus", "sacrebleu.CHRF")
     page.get_by_role("radio", name="中文").click()
     expect(page.get_by_text("短句惩罚").first).to_be_visible()
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tools.browser import charts, choose, drawn_lines, serve, upload
@@ -33,9 +35,9 @@ def test_the_time_machine(visit, server, downloaded):
 
     choose(page, "Compare with", "State of the Union")
     page.get_by_role("tab", name="Vocabulary growth").click()
-    expect(page.get_by_text("Heaps' law")).to_have_count(2)
+    expect(page.get_by_text(re.compile("Heaps' law.*Heaps' law"))).to_be_visible()
     page.get_by_role("tab", name="Top n-grams").click()
-    expect(page.get_by_test_id("stDataFrame")).to_have_count(6)
+    expect(page.get_by_role("tabpanel").get_by_role("table")).to_have_count(6)
 
 
 def test_a_tiny_upload_of_markup_and_chinese(visit, server):
@@ -43,7 +45,7 @@ def test_a_tiny_upload_of_markup_and_chinese(visit, server):
     page = visit(server, "zipf")
     upload(page, "notes.txt", line.encode())
     page.get_by_role("radio", name="None").click()
-    expect(page.get_by_test_id("stText").first).to_have_text(line)
+    expect(page.get_by_text(line, exact=True).first).to_be_visible()
     expect(page.get_by_test_id("stHtml").filter(has_text="学习🙂").first).to_be_visible()
     page.get_by_label("Minimum count").fill("9")
     page.keyboard.press("Enter")

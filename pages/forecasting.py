@@ -75,8 +75,9 @@ def predictions(problem: Problem, frame: Frame[ForecastSpec]) -> None:
     origin = recall(store, -1)
 
     def on_select() -> None:
-        clicked = st.session_state[key]["selection"].get("origin")
-        remember(store, int(clicked[0]["step"]) if clicked else None)
+        if chart := st.session_state.get(key):
+            clicked = chart["selection"].get("origin")
+            remember(store, int(clicked[0]["step"]) if clicked else None)
 
     with card:
         figure = views.predictions(frame, part=part, origin=origin if origin >= 0 else None)

@@ -121,8 +121,9 @@ def matrix(chain: Chain) -> None:
 
 def backwards(chain: Chain) -> None:
     draw, (left, right) = draws("markov.draw"), st.columns([9, 11])
-    with left:
-        show(views.reversed_graph(chain), key="reversed")
+    figure = views.reversed_graph(chain)
+    with left, st.card(figure.title):
+        show(figure, key="reversed")
     with right:
         show(views.both_ways(chain, draw))
         st.button(

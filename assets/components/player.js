@@ -70,7 +70,7 @@ class Film {
 }
 
 // The server draws this last, so the rest of the page is at `data.position` by now.
-export default function ({ data, setTriggerValue }) {
+export default function ({ parentElement: root, data, setTriggerValue }) {
   if (window.seqlabFilm?.address !== data.film) {
     window.seqlabFilm = data.film ? new Film(data.film) : null;
     document.querySelectorAll("[data-follows]").forEach((element) => delete element.dataset.follows);
@@ -84,5 +84,12 @@ export default function ({ data, setTriggerValue }) {
   window.seqlabWatch?.abort();
   const watching = (window.seqlabWatch = new AbortController());
   if (data.watch) watch(data.watch, watching.signal, () => setTriggerValue("moved", data.watch));
-  return () => watching.abort();
+  return () => {
+    watching.abort();
+    setTimeout(() => {
+      if (root.isConnected || window.seqlabWatch !== watching) return;
+      window.seqlabFilm = null; // the visitor has left the lab
+      document.body.removeAttribute("data-rewinding");
+    });
+  };
 }

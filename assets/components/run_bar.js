@@ -9,6 +9,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
 
   function paint() {
     root.querySelector(".step").textContent = slider.ariaValueText = data.labels[slider.value];
+    root.querySelector(".health").style.visibility = +slider.value === data.position ? "" : "hidden";
     slider.style.setProperty("--shown", share(slider.value));
   }
 
@@ -29,7 +30,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     clearTimeout(slider.sending);
     slider.sending = setTimeout(() => {
       slider.sent = performance.now();
-      setTriggerValue("wish", { position: +slider.value });
+      if (slider.isConnected) setTriggerValue("wish", { position: +slider.value });
     }, wait);
   }
 

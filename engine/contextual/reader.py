@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 import torch
@@ -15,6 +14,7 @@ from engine.contextual.models import Bert, Model, ModelOutput, Transformer
 from engine.contextual.records import Input, Piece
 from engine.contextual.spec import PretrainSpec
 from engine.nn.checkpoints import model_at
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 from engine.text.search import NextTokens, Tokens
 
@@ -106,7 +106,7 @@ class Trained(Reader):
         self.words = np.arange(FIRST_WORD, len(self.vocabulary))
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @keep_loaded
     def of(run: Run, position: int, dataset: Dataset) -> Trained:
         assert isinstance(run.spec, PretrainSpec)
         return Trained(run.spec, dataset, model_at(run, position, dataset))

@@ -1,7 +1,6 @@
 """From a run's weights to the vectors that stand for its words."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.space import Space, Vectors, Words
 from engine.embeddings.spec import VectorSpec
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 from engine.text.subwords import character_ngrams, fnv1a
 lazy from engine.embeddings import kernels, tables  # the other models can be shown without numba
@@ -22,7 +22,7 @@ def word_vectors(spec: VectorSpec, words: Words, weights: Mapping[str, Any]) -> 
     return weights["v"] + weights["u"] if spec.entry.fits_counts else weights["v"]
 
 
-@lru_cache(maxsize=6)
+@keep_loaded
 def space_of(run: Run, position: int, dataset: Dataset) -> Space:
     spec, weights = run.spec, run.checkpoint(position).state
     assert isinstance(spec, VectorSpec)

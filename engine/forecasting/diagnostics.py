@@ -9,6 +9,7 @@ from engine.data.series import Indices, Series, Values
 from engine.forecasting.baselines import baseline_forecasts
 from engine.forecasting.problem import Problem, mean_square, sample
 from engine.forecasting.spec import ForecastSpec
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 lazy from engine.forecasting.models import Autoregression
 lazy from engine.forecasting.task import predict  # a page can draw its controls before torch has loaded
@@ -63,7 +64,7 @@ class Forecasts:
         self.problem, self.model = problem, model
 
     @staticmethod
-    @lru_cache(maxsize=64)
+    @keep_loaded
     def of(run: Run, position: int, series: Series) -> Forecasts:
         """A run's checkpoint on its series. Everyone who looks at it shares what has been computed."""
         assert isinstance(run.spec, ForecastSpec)

@@ -1,7 +1,7 @@
 """How a gradient fares on its way back through time (the book's 8.7)."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from engine.gradients.spec import RecallSpec
 from engine.gradients.task import BATCH, held_out
 from engine.nn.checkpoints import model_at
 from engine.nn.recurrent import memory, step, unroll, zero_memory
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 
 
@@ -42,7 +43,7 @@ class Backward:
         self.x, self.reach = x.double(), spec.reach
 
     @staticmethod
-    @lru_cache(maxsize=96)
+    @keep_loaded
     def of(run: Run, position: int) -> Backward:
         assert isinstance(run.spec, RecallSpec)
         return Backward(run.spec, model_at(run, position))

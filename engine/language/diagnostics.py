@@ -18,6 +18,7 @@ from engine.messages import InputError
 from engine.nn.checkpoints import model_at
 from engine.nn.heads import Grid, Layers, split_heads
 from engine.nn.recurrent import memory, step, trace, zero_memory
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 
@@ -77,7 +78,7 @@ class Inspector:
         self.spec, self.dataset, self.model = spec, dataset, model
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @keep_loaded
     def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, LanguageSpec)
         return Inspector(run.spec, dataset, model_at(run, position, dataset))

@@ -1,13 +1,17 @@
-"""Keeping prepared data in memory, by size, so that a class's many small files all stay ready."""
+"""Keeping prepared data and loaded checkpoints in memory, by size, so that many small ones all stay ready."""
 
 import pickle
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, cast
+from typing import Any, Concatenate, cast
 
 from cachetools import LRUCache, cached
 
+lazy from engine.runs.store import Run
+
 KEPT_BYTES = 120_000_000  # as pickles; in memory, lists of words take a few times that
+LOADED_BYTES = 250_000_000
+LOADED_OVERHEAD = 2_000_000  # for what is computed from a model, however small it is
 
 
 def weigh(value: object) -> int:
@@ -19,6 +23,7 @@ def weigh(value: object) -> int:
 _kept: LRUCache[Hashable, Any] = LRUCache(
     KEPT_BYTES, getsizeof=lambda value: min(weigh(value), KEPT_BYTES // 2)
 )
+_loaded: LRUCache[Hashable, tuple[Any, int]] = LRUCache(LOADED_BYTES, getsizeof=lambda held: held[1])
 _lock = threading.Lock()
 
 
@@ -26,6 +31,20 @@ def keep_prepared[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     return cast(
         Callable[P, T], cached(_kept, key=lambda *arguments: (function, *arguments), lock=_lock)(function)
     )
+
+
+type Loader[**P, T] = Callable[Concatenate[Run, P], T]
+
+
+def keep_loaded[**P, T](load: Loader[P, T]) -> Loader[P, T]:
+    """For a function that makes a model of a run's checkpoint, which all its views then share."""
+
+    @cached(_loaded, key=lambda *arguments: (load, *arguments), lock=_lock)
+    def with_size(run: Run, *arguments: Any) -> tuple[T, int]:
+        size = LOADED_OVERHEAD + (run.head.size if run.head else 0)
+        return cast(Any, load)(run, *arguments), min(size, LOADED_BYTES // 4)  # a few runs can be compared
+
+    return cast(Loader[P, T], lambda *arguments: with_size(*arguments)[0])
 
 
 def forget_prepared() -> None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.messages import InputError
 from engine.nn.checkpoints import model_at
 from engine.nn.heads import HeadName, Layers, split_heads
+from engine.runs.keeping import keep_loaded
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 from engine.translation.dataset import BOS, EOS, PAD, RESERVED, SAMPLE, Dataset, Example, Ids, pad
@@ -71,7 +72,7 @@ class Inspector:
         self.spec, self.dataset, self.model = spec, dataset, model
 
     @staticmethod
-    @lru_cache(maxsize=32)
+    @keep_loaded
     def of(run: Run, position: int, dataset: Dataset) -> Inspector:
         assert isinstance(run.spec, TranslationSpec)
         return Inspector(run.spec, dataset, model_at(run, position, dataset))

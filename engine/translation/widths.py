@@ -49,4 +49,4 @@ def find_disagreement(run: Handle, position: int, config: Searching, after: str)
 def _inspector(handle: Handle, position: int) -> Inspector:
     run = handle.open()
     assert isinstance(run.spec, TranslationSpec)
-    return Inspector.of.__wrapped__(run, position, run.spec.dataset(run.source))  # a cache would never hit
+    return Inspector.of(run, position, run.spec.dataset(run.source))

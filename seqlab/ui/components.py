@@ -75,7 +75,7 @@ def _draw(
     is_large: bool,
 ) -> None:
     def on_pick_change() -> None:
-        if isinstance(part := st.session_state[key].get("pick"), str):
+        if isinstance(part := st.session_state.get(key, {}).get("pick"), str):
             hurry()
             on_pick(part)
 

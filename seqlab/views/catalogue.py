@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import Any, Concatenate, cast
 
 from cachetools import LRUCache
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, NonNegativeInt, TypeAdapter, ValidationError
 
 from engine.messages import InputError
 from engine.runs.spec import Spec
@@ -54,12 +54,7 @@ class View:
                     name=name,
                     known=", ".join(kinds) or "–",
                 )
-            try:
-                config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
-                accepted[name] = TypeAdapter(tuple[kinds[name]], config=config).validate_python([value])[0]  # type: ignore[valid-type]
-            except ValidationError as error:
-                cause = error.errors()[0]["msg"]
-                raise InputError("The input {name} is refused: {cause}.", name=name, cause=cause) from None
+            accepted[name] = _checked(name, kinds[name], value)
         return accepted
 
 
@@ -100,14 +95,16 @@ def views_of(spec: Spec) -> dict[str, View]:
 
 def views(run: Run) -> list[str]:
     """The names that `show` takes for this run."""
+    if not isinstance(run, Run):
+        raise InputError("The first argument must be a run, as seqlab.train gives it.")
     return list(views_of(run.spec))
 
 
 def show(run: Run, name: str = "learning-curve", /, *, step: int | None = None, **inputs: Any) -> Figure:
     """One view of a run, at the checkpoint that is nearest to `step`, or at its last."""
-    offered = views_of(run.spec)
-    if name not in offered:
-        raise InputError("This run has no view {name}. It has {known}.", name=name, known=", ".join(offered))
+    if name not in (known := views(run)):
+        raise InputError("This run has no view {name}. It has {known}.", name=name, known=", ".join(known))
+    offered, step = views_of(run.spec), _checked("step", NonNegativeInt | None, step)
     last = len(run.points) - 1
     frame: Frame = Frame(run, last if step is None else min(run.nearest(step), last))
     figure = offered[name].draw(frame, **offered[name].checked(inputs))
@@ -118,6 +115,15 @@ def check_index(name: str, index: int, count: int) -> None:
     """For an input whose range depends on the run."""
     if not 0 <= index < count:
         raise InputError("The input {name} must be from 0 to {last:,}.", name=name, last=count - 1)
+
+
+def _checked(name: str, kind: Any, value: object) -> Any:
+    try:
+        config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
+        return TypeAdapter(tuple[kind], config=config).validate_python([value])[0]
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"]
+        raise InputError("The input {name} is refused: {cause}.", name=name, cause=cause) from None
 
 
 def _at(share: Fraction, value: Any) -> Any:

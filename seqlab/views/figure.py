@@ -67,7 +67,7 @@ class _Real(float):
         return super().__format__(spec) if spec else rounded(float(self))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Figure:
     title: str
     picture: Picture
@@ -132,6 +132,9 @@ class Figure:
                     "This figure can be saved as {kinds}, not as {name}.", kinds=kinds, name=path.name
                 )
         write_atomically(path, content)
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.title}>"
 
     def _repr_html_(self) -> str:
         """For a notebook."""

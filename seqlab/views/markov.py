@@ -11,7 +11,7 @@ from seqlab.language import _
 from seqlab.views.charts import base
 from seqlab.views.charts.base import DASHED, SOLID
 from seqlab.views.charts.curves import Axis, curves_chart
-from seqlab.views.charts.diagrams import STATE_COLOURS, chain_graph
+from seqlab.views.charts.diagrams import FAINTEST, STATE_COLOURS, chain_graph
 from seqlab.views.charts.markup import chips, stack, table
 from seqlab.views.figure import Caption, Figure
 from seqlab.views.text import visible
@@ -68,7 +68,7 @@ class Walk:
 
 
 def graph(chain: Chain) -> Figure:
-    caption = Caption("Each state's arrows add up to 1. Those under 0.02 are left out.")
+    caption = Caption("Each state's arrows add up to 1. Those under {least:g} are left out.", least=FAINTEST)
     return Figure(_("The chain"), chain_graph(chain), caption)
 
 

@@ -127,7 +127,10 @@ def growth(texts: Sequence[Text]) -> Figure:
                 factor=named["growth"],
                 beta=law.exponent,
             )
-    surveys = {f"{number}. {text.name}": text.survey for number, text in enumerate(texts, 1)}
+    surveys = {
+        f"{number}. {text.name}" if texts[1:] else text.name: text.survey
+        for number, text in enumerate(texts, 1)
+    }
     return Figure.chart(charts.growth_chart(surveys), caption, **named)
 
 

@@ -83,6 +83,19 @@ def test_a_film_is_of_the_sentence_on_screen(visit, server):
     expect(heatmap).to_contain_text("red")
 
 
+def test_leaving_in_mid_drag_breaks_neither_lab(visit, server):
+    page = visit(server, "forecasting")
+    settled(page)
+    take_slider(page)(0.6)
+    page.mouse.up()
+    page.get_by_role("link", name="Next lab").dispatch_event("click")
+    expect(page.get_by_role("heading", name="Markov chains")).to_be_visible()
+    expect(page.locator("body")).not_to_have_attribute("data-rewinding", "")
+    page.go_back()
+    expect(page.get_by_text("Held-out error by horizon")).to_be_visible()
+    expect(page.locator("body")).not_to_have_attribute("data-rewinding", "")
+
+
 def test_a_page_is_drawn_only_when_its_run_has_moved(visit, watched):
     """Between the checkpoints of this run lie thousands of steps."""
     values = {"forecasting": {"model": "gru", "steps": 20_000}}

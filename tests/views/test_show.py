@@ -69,11 +69,26 @@ def test_a_users_text_stays_text_in_a_notebook():
 
 def test_a_figure_is_computed_once_for_each_language_and_the_cache_is_bounded(run, monkeypatch):
     first = forecasting.learning_curve(Frame(run, 3))
-    assert forecasting.learning_curve(Frame(seqlab.train("forecast"), 3)) is first
-    assert forecasting.learning_curve(Frame(run, 3), pinned={"A: other": Frame(run, 2)}) is not first
+    assert forecasting.learning_curve(Frame(seqlab.train("forecast"), 3)).picture is first.picture
+    assert (
+        forecasting.learning_curve(Frame(run, 3), pinned={"A: other": Frame(run, 2)}).picture
+        is not first.picture
+    )
     monkeypatch.setattr(language, "_choosers", [lambda: "zh"])
     assert "留出" in forecasting.learning_curve(Frame(run, 3)).caption
     assert 0 < catalogue._figures.currsize <= catalogue.CACHE_BYTES
+
+
+@pytest.mark.parametrize("step", ["twenty", float("nan"), -1])
+def test_a_step_that_is_no_step_is_refused(run, step):
+    with pytest.raises(InputError, match="The input “step”"):
+        seqlab.show(run, step=step)
+
+
+def test_what_is_no_run_is_refused_and_a_figure_prints_briefly(run):
+    with pytest.raises(InputError, match="must be a run"):
+        seqlab.show("scores", run)
+    assert len(repr(seqlab.show(run))) < 200
 
 
 def test_the_map_of_some_words_has_a_row_for_each():

@@ -38,7 +38,7 @@ def run_bar(
 
     def on_wish() -> None:
         hurry()
-        match st.session_state.run_bar.get("wish"):
+        match st.session_state.get("run_bar", {}).get("wish"):  # it is gone if the visitor has left the lab
             case {"position": int(position)} if position in range(len(steps)):
                 playback.seek(position)
             case {"playing": True}:

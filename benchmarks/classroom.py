@@ -142,6 +142,8 @@ def crowd(server: Server, code: str, visits: list[Visit]) -> Rows:
         f"median {middle:.2f} s, 95th percentile {high:.2f} s; "
         f"{sum(len(one.errors) for one in visits)} errors; peak memory {peak[1]:.1f} GB",
     )
+    for lab, error in {(one.lab, " ".join(error.split())) for one in visits for error in one.errors}:
+        yield f"{len(visits)} visitors: an error in `/{lab}`", error
     own = [one for one in visits if "preset" in one.settings]
     yield (
         f"{len(visits)} visitors: {len(own)} quick runs",

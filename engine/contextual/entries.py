@@ -12,10 +12,12 @@ lazy from engine.contextual.models import Bert, Elmo, Gpt, Model
 if TYPE_CHECKING:
     from engine.contextual.spec import PretrainSpec
 
+type Build = Callable[[PretrainSpec, Dataset], Model]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class PretrainEntry(Entry):
-    build: Callable[[PretrainSpec, Dataset], Model]
+    build: Build
     sides: tuple[str, ...]  # from which it predicts a word: "both" at once, or "left" and "right" apart
     batch: int
     learning_rate: float

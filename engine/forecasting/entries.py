@@ -12,10 +12,12 @@ lazy from engine.forecasting.models import Autoregression, Latent, linear, mlp
 if TYPE_CHECKING:
     from engine.forecasting.spec import ForecastSpec
 
+type Build = Callable[[ForecastSpec, Problem], Autoregression]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class ForecastEntry(Entry):
-    build: Callable[[ForecastSpec, Problem], Autoregression]
+    build: Build
 
 
 MODELS = Table(

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
 
 KEYS = 8
 
+type Build = Callable[[RecallSpec, None], Recaller]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class RecallEntry(Entry):
-    build: Callable[[RecallSpec, None], Recaller]
+    build: Build
     cell: Cell
 
 

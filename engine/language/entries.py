@@ -14,10 +14,12 @@ lazy from engine.language.transformer import TransformerModel
 if TYPE_CHECKING:
     from engine.language.spec import LanguageSpec
 
+type Build = Callable[[LanguageSpec, Dataset], LanguageModel]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class LanguageEntry(Entry):
-    build: Callable[[LanguageSpec, Dataset], LanguageModel]
+    build: Build
     matrices: int = 4  # in a layer, each of the size hidden × (input + hidden)
     overhead: int = 55_000  # what a token costs beside its multiplications, in the same unit
     rate_share: float = 0.3  # of Adam's learning rate: the fewer gates steady a model, the shorter its steps

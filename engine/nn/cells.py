@@ -8,10 +8,12 @@ lazy from torch import nn
 from engine.entries import Entry
 from engine.messages import N_
 
+type Layer = type[nn.RNN | nn.GRU | nn.LSTM]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class Cell(Entry):
-    layer: Callable[[], type[nn.RNN | nn.GRU | nn.LSTM]]  # torch's fused layer, which loads when it is called
+    layer: Callable[[], Layer]  # torch's fused layer, which loads when it is called
     keep_gate: str = ""  # the gate that keeps the old state when it is near 1
     has_cell_state: bool = False
 

@@ -13,10 +13,12 @@ lazy from engine.translation.translator import Translator
 if TYPE_CHECKING:
     from engine.translation.spec import TranslationSpec
 
+type Build = Callable[[TranslationSpec, Dataset], Translator[Any]]  # named, since a dataclass would load it
+
 
 @dataclass(frozen=True, kw_only=True)
 class TranslationEntry(Entry):
-    build: Callable[[TranslationSpec, Dataset], Translator[Any]]
+    build: Build
     effort: float = 1.0  # the time that a token takes, beside Luong's
     numbers_per_score: Callable[[TranslationSpec], int] = lambda spec: 4  # that training keeps in memory
     defaults: Callable[[TranslationSpec, Dataset], dict[str, Any]] = lambda spec, dataset: {}

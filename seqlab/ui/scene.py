@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from seqlab.ui.labs import Lab
-lazy from seqlab.views.figure import Fact, Figure, Headline
-lazy from seqlab.views.frame import Frame
+
+if TYPE_CHECKING:  # a dataclass would load a lazy import, and the home page needs no chart library
+    from seqlab.views.figure import Fact, Figure, Headline
+    from seqlab.views.frame import Frame
 
 
 @dataclass(frozen=True)

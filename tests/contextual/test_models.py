@@ -84,7 +84,7 @@ def test_berts_loss_equals_a_plain_one_over_the_chosen_words_alone():
 def test_a_model_that_knows_only_counts_scores_as_the_unigram_baseline(model):
     task = task_of(model)
     task.model.token.weight.detach().zero_()
-    metrics, unigram = task.evaluate(), evaluation.baselines(task.dataset, model, 14)["unigram"]
+    metrics, unigram = task.evaluate(), evaluation.baselines(task.dataset, MODELS[model], 14)["unigram"]
     assert {name: metrics[name] for name in unigram} == pytest.approx(unigram, rel=2e-3)
 
 

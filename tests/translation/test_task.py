@@ -55,7 +55,7 @@ def test_without_attention_long_inputs_suffer():
 def test_views_of_a_transformer_with_dropout():
     run = engine.train("translation", model="transformer", dropout=0.5, preset="quick", width=16)
     once, again = (
-        Inspector.of.__wrapped__(run, -1, inspect(run).dataset).translate("the cat saw the dog")
+        Inspector.of(run.handle.open(), -1, inspect(run).dataset).translate("the cat saw the dog")
         for _ in range(2)
     )
     head = once.attention["encoder"][0][1]

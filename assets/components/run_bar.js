@@ -66,15 +66,16 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   const move = (by) => (slider.stepUp(by), slider.oninput());
   const keys = { " ": () => root.querySelector(".play").onclick(), ArrowRight: () => move(1), ArrowLeft: () => move(-1) };
   Object.assign(keys, { PageDown: keys.ArrowRight, PageUp: keys.ArrowLeft });
-  window.seqlabKeys?.abort();
-  window.seqlabKeys = new AbortController();
+  slider.listening?.abort(); // each bar has its own, so that one on its way out cannot silence its successor
+  const listening = (slider.listening = new AbortController());
   const onKey = (event) => {
-    if (!data.keys || !keys[event.key] || !slider.isConnected) return;
+    if (!slider.isConnected) return listening.abort();
+    if (!data.keys || !keys[event.key]) return;
     event.preventDefault();
     document.activeElement?.blur(); // or the key would also press the button that has the focus
     keys[event.key]();
   };
-  addEventListener("keydown", onKey, { capture: true, signal: window.seqlabKeys.signal });
+  addEventListener("keydown", onKey, { capture: true, signal: listening.signal });
   const onStatus = ({ detail }) => (root.querySelector(".status").textContent = detail);
-  addEventListener("seqlab-status", onStatus, { signal: window.seqlabKeys.signal });
+  addEventListener("seqlab-status", onStatus, { signal: listening.signal });
 }

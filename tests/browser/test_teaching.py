@@ -175,6 +175,7 @@ def test_the_presenter_the_code_and_the_remedy(visit, server):
     open_tool(page, "Presenter mode")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     expect(charts(page)).to_have_count(1)
+    expect(page.locator(".st-key-slide .run-bar .step")).to_have_text("Step 100 of 100")  # it takes the keys
     page.keyboard.press("ArrowLeft")
     expect(step_shown(page)).to_have_text("Step 93 of 100")
     page.keyboard.press("ArrowDown")

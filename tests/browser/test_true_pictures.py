@@ -95,7 +95,7 @@ def test_with_heads_off_no_headline_is_the_whole_models_unless_it_says_so(view):
 
 def test_the_search_says_what_it_leaves_to_the_unknown_token(visit, server):
     page = visit(server, "beam-search")
-    page.get_by_text("A translator").click()
+    page.get_by_text("A translator", exact=True).click()
     upload(page, "p.tsv", "".join(f"He is n{n}.\tIl est m{n}.\n" for n in range(200)).encode())
     trained(page)
     expect(

@@ -1,5 +1,6 @@
 """Gradients through time: why they vanish or explode, and what gates, truncation and clipping do about it."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import streamlit as st
@@ -17,6 +18,7 @@ from seqlab.ui.running.player import play
 from seqlab.ui.running.stage import Stage
 from seqlab.ui.widgets import slider
 from seqlab.views import gradients as views
+from seqlab.views.figure import Figure
 from seqlab.views.frame import Frame
 
 SOURCE = Source("recall")
@@ -53,29 +55,28 @@ def draw(frame: Frame[RecallSpec], stage: Stage) -> None:
     with right, st.card(_("Held-out accuracy")):
         show(views.learning_curve(frame, models=models, pinned=stage.pinned))
     tabs = {
-        ("truncation", N_("Truncation")): partial(truncation, frame, stage),
-        ("clipping", N_("Clipping")): partial(clipping, frame, stage),
+        ("truncation", N_("Truncation")): partial(
+            trial, spec.truncation_trial, [views.truncation_error, views.truncation], frame, stage
+        ),
+        ("clipping", N_("Clipping")): partial(
+            trial, spec.clipping_trial, [views.clipped_gradient, views.clipping], frame, stage
+        ),
         ("why-it-happens", N_("Why it happens")): partial(why, models.get(RNN.name)),
     }
     stage.tabs("gradients.tab", tabs)
 
 
-def truncation(frame: Frame[RecallSpec], stage: Stage) -> None:
-    if trials := stage.alongside(*frame.spec.truncation_trial()):
-        left, right = st.columns([11, 9])
-        with left:
-            show(views.truncation_error(frame, trials=trials))
-        with right:
-            show(views.truncation(frame, trials=trials))
-
-
-def clipping(frame: Frame[RecallSpec], stage: Stage) -> None:
-    if trials := stage.alongside(*frame.spec.clipping_trial()):
-        left, right = st.columns([11, 9])
-        with left:
-            show(views.clipped_gradient(frame, trials=trials))
-        with right:
-            show(views.clipping(frame, trials=trials))
+def trial(
+    specs: Callable[[], Iterable[RecallSpec]],
+    views_of_it: list[Callable[..., Figure]],
+    frame: Frame,
+    stage: Stage,
+) -> None:
+    """Runs that differ in one setting, in two views side by side."""
+    if trials := stage.alongside(*specs()):
+        for column, view in zip(st.columns([11, 9]), views_of_it, strict=True):
+            with column:
+                show(view(frame, trials=trials))
 
 
 def why(rnn: Frame[RecallSpec] | None) -> None:

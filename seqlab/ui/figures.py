@@ -23,10 +23,8 @@ def small(sentence: str) -> None:
     st.markdown(f":small[{sentence}]")
 
 
-def chips(
-    tokens: Iterable[str], notes: Iterable[object] | None = None, *, tones: Iterable[str] | None = None
-) -> None:
-    st.html(markup.chips(tokens, notes, tones=tones).html)
+def chips(tokens: Iterable[str]) -> None:
+    st.html(markup.chips(tokens).html)
 
 
 def passage(text: str, *, unlike: str | None = None, size: float = 1.2) -> None:

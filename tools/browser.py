@@ -136,6 +136,7 @@ def take_slider(page: Page) -> Callable[[float], None]:
     def drag(share: float) -> None:
         page.mouse.move(box["x"] + 9 + share * (box["width"] - 18), box["y"] + box["height"] / 2)
 
+    page.wait_for_function("window.seqlabFilm")
     drag(0.99)
     drag(1)
     page.wait_for_function("window.seqlabFilm?.films")

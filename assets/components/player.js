@@ -81,6 +81,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   else if (film) film.thumb = null;
   document.body.toggleAttribute("data-rewinding", !!film?.isAhead);
 
+  document.body.toggleAttribute("data-moving", !!data.watch);
   window.seqlabWatch?.abort();
   const watching = (window.seqlabWatch = new AbortController());
   if (data.watch) watch(data.watch, watching.signal, () => setTriggerValue("moved", data.watch));
@@ -89,7 +90,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     setTimeout(() => {
       if (root.isConnected || window.seqlabWatch !== watching) return;
       window.seqlabFilm = null; // the visitor has left the lab
-      document.body.removeAttribute("data-rewinding");
+      for (const name of ["data-rewinding", "data-moving"]) document.body.removeAttribute(name);
     });
   };
 }

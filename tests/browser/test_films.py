@@ -23,6 +23,7 @@ def settled(page):
     trained(page)
     expect(page.locator(".health")).not_to_be_empty()
     expect(page.get_by_role("tab").first).to_be_attached()
+    expect(page.locator("body")).not_to_have_attribute("data-moving", "")
     page.wait_for_timeout(1000)
 
 

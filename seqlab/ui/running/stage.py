@@ -41,7 +41,7 @@ class Stage:
     pinned: dict[str, Frame] = field(default_factory=dict)  # by label
     checks: list[Callable[[], bool]] = field(default_factory=list)  # whether there is news for the next frame
     main: list[Exhibit] | None = None  # what was drawn before the tabs
-    are_finished: bool = True  # the runs of those
+    are_finished: bool = True  # the runs and the jobs that those are drawn from
 
     def follow(self, spec: Spec, *, holds: bool = True) -> Frame | None:
         """`spec`'s run at this stage, or as near as it has got. None until it has a first point.
@@ -98,6 +98,7 @@ class Stage:
         asking = _renewing(partial(scheduler().job, function, *args, viewer=viewer()))
         if (asked := asking()).done():
             return asked.result()
+        self.are_finished &= self.main is not None
         self.expect(lambda: asking().done())
         return None
 

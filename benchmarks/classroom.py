@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.timing import Rows, peak_memory
 from engine import read_text
 from engine.runs.visitors import Visitor
-from seqlab.ui.labs import BY_PATH
+from seqlab.labs.course import BY_PATH
 from seqlab.ui.serving.presence import COOKIE
 from tools.browser import Server, classroom
 from tools.crowd import join, open_tab

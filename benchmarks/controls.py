@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.apps import APPS
 from benchmarks.timing import Rows
-from seqlab.ui.labs import LABS
+from seqlab.labs.course import LABS
 from tools.browser import chromium, new_page, serve
 from tools.walk import Move, Walk
 

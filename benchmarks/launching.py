@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.apps import APPS
 from benchmarks.browser import FIGURE, LINE, launch
 from benchmarks.timing import Rows
-from seqlab.ui.labs import LABS
+from seqlab.labs.course import LABS
 from tools.browser import chromium
 
 WITHOUT_LINES = ("beam-search", "bleu", "transformer", "word-vectors")

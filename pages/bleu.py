@@ -1,18 +1,29 @@
 """BLEU: type a translation and its references, and see the score worked out."""
 
-from functools import partial
 from typing import Any
-
-import streamlit as st
 
 from engine.messages import N_
 from engine.translation.bleu import Scoring, Working, score_sentence
+from seqlab.labs.elements import (
+    Card,
+    Changes,
+    Columns,
+    Guard,
+    Into,
+    Part,
+    Parts,
+    Shown,
+    Sidebar,
+    Slot,
+    Stack,
+    info,
+    latex,
+    note,
+    small,
+)
+from seqlab.labs.inputs import MAX_TYPED, Button, Slider, Switch, Tab, Tabs, TextBox
+from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.ui.components import show
-from seqlab.ui.figures import small
-from seqlab.ui.memory import remember
-from seqlab.ui.refusing import refusals
-from seqlab.ui.widgets import MAX_TYPED, Tabs, lazy_tabs, slider, switch, text_box
 from seqlab.views import bleu as views
 
 EXAMPLES: dict[str, tuple[Any, ...]] = {
@@ -37,67 +48,54 @@ CORPUS = (
 )
 
 
-def main() -> None:
-    with st.sidebar:
-        k = slider(
-            _("Longest n-gram k"), "bleu.k", 1, 4, 4, help=_("The book uses 2. Published scores use 4.")
-        )
-        st.caption(_("Examples"))
-        with st.container(gap="xsmall"):
-            for title, texts in EXAMPLES.items():
-                st.button(_(title), width="stretch", size="small", on_click=load_example, args=texts)
-    first, top = next(iter(EXAMPLES.values())), st.container()
-    left, right = st.columns(2)
-    with left:
-        hypothesis = text_box(_("Hypothesis"), "bleu.hypothesis", first[0], height=68)
-    with right:
-        references = text_box(
-            _("References, one on each line"), "bleu.references", first[1], height=68, max_chars=4 * MAX_TYPED
-        )
-    tabs: Tabs = {("whole-corpus", N_("A whole corpus")): partial(corpus, k)}
-    with st.container(), refusals():
-        working, scoring = score_sentence(hypothesis, references.splitlines(), k)
-        with top:
-            show(views.scores(working))
-        with st.card(_("Matched n-grams")):
-            show(views.matches(working), key="grams")
-        tabs = {
-            ("working", N_("The working")): lambda: formulas(working, scoring),
-            ("brevity-penalty", N_("Brevity penalty")): lambda: show(views.brevity(working), height=260),
-        } | tabs
-    with refusals():
-        lazy_tabs("bleu.tab", tabs)
+def page(visit: Visit) -> Parts:
+    k = Slider(_("Longest n-gram k"), "bleu.k", 1, 4, 4, help=_("The book uses 2. Published scores use 4."))
+    buttons = (
+        Button(_(title), example(*texts), width="stretch", is_small=True) for title, texts in EXAMPLES.items()
+    )
+    yield Sidebar(k, note(_("Examples")), Stack(buttons, gap="xsmall"))
+    first, top = next(iter(EXAMPLES.values())), Slot()
+    hypothesis = TextBox(_("Hypothesis"), "bleu.hypothesis", first[0], height=68)
+    references = TextBox(
+        _("References, one on each line"), "bleu.references", first[1], height=68, max_chars=4 * MAX_TYPED
+    )
+    yield top, Columns(hypothesis, references)
+    tabs: dict[Tab, Part] = {}  # those of one sentence, unless it is refused
+
+    def sentence() -> Parts:
+        working, scoring = score_sentence(visit[hypothesis], visit[references].splitlines(), visit[k])
+        yield Into(top, views.scores(working))
+        yield Card(_("Matched n-grams"), Shown(views.matches(working), key="grams"))
+        tabs["working", N_("The working")] = formulas(visit, working, scoring)
+        tabs["brevity-penalty", N_("Brevity penalty")] = lambda: Shown(views.brevity(working), height=260)
+
+    yield Stack(Guard(sentence))
+    yield Tabs("bleu.tab", tabs | {("whole-corpus", N_("A whole corpus")): corpus(visit, visit[k])})
 
 
-def load_example(hypothesis: str, references: str, k: int = 4) -> None:
-    remember("bleu.k", k)
-    remember("bleu.hypothesis", hypothesis)
-    remember("bleu.references", references)
+def example(hypothesis: str, references: str, k: int = 4) -> Changes:
+    return {"bleu.k": k, "bleu.hypothesis": hypothesis, "bleu.references": references}
 
 
-def formulas(working: Working, scoring: Scoring) -> None:
+def formulas(visit: Visit, working: Working, scoring: Scoring) -> Parts:
     if not working.orders:
-        st.info(_("An empty hypothesis scores 0."))
+        yield info(_("An empty hypothesis scores 0."))
         return
-    left, right = st.columns([3, 2])
-    with right:
-        orders = {str(order.n): str(order.n) for order in working.orders}
-        figure = views.counts(working, scoring, int(switch("n", f"bleu.n.{len(orders)}", orders)))
-        show(figure, with_caption=False)
-    with left:
-        st.latex(views.penalty_formula(working))
-        for title, formula in views.score_formulas(working).items():
-            st.caption(title)
-            st.latex(formula)
-        small(figure.caption)
+    orders = {str(order.n): str(order.n) for order in working.orders}
+    n = Switch("n", f"bleu.n.{len(orders)}", orders)
+    figure = views.counts(working, scoring, int(visit[n]))
+    scores = [(note(title), latex(formula)) for title, formula in views.score_formulas(working).items()]
+    yield Columns(
+        [latex(views.penalty_formula(working)), scores, small(figure.caption)],
+        [n, Shown(figure, with_caption=False)],
+        widths=[3, 2],
+    )
 
 
-def corpus(k: int) -> None:
-    texts, titles = [], (_("Hypotheses, one on each line"), _("Their references"))
-    for n, (column, title) in enumerate(zip(st.columns(2), titles, strict=True)):
-        with column:
-            texts.append(text_box(title, f"bleu.corpus.{n}", CORPUS[n], height=130, max_chars=30_000))
-    show(views.corpus(texts[0], texts[1], k))
-
-
-main()
+def corpus(visit: Visit, k: int) -> Parts:
+    hypotheses, references = (
+        TextBox(title, f"bleu.corpus.{n}", CORPUS[n], height=130, max_chars=30_000)
+        for n, title in enumerate([_("Hypotheses, one on each line"), _("Their references")])
+    )
+    yield Columns(hypotheses, references)
+    yield views.corpus(visit[hypotheses], visit[references], k)

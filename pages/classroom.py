@@ -9,16 +9,17 @@ from engine.data.catalogue import CATALOGUE
 from engine.runs.housekeeping import delete_work, of_unknown_role, students
 from engine.runs.scheduler import Activity
 from engine.runs.topics import find_topic
+from seqlab.labs.choices import spelled
+from seqlab.labs.course import BY_PATH
 from seqlab.language import _
+from seqlab.room import room
 from seqlab.ui.classroom.privacy import allowed_in_the_clear
-from seqlab.ui.classroom.room import room
-from seqlab.ui.fields import spelled
-from seqlab.ui.figures import passage, show_headlines
-from seqlab.ui.labs import BY_PATH
+from seqlab.ui.figures import show_headlines
 from seqlab.ui.serving.pace import mark_polling
 from seqlab.ui.serving.presence import tabs
-from seqlab.ui.serving.server import scheduler
 from seqlab.ui.sharing.qr import show_qr
+from seqlab.views.charts.markup import passage
+from seqlab.workers import scheduler
 
 SHOWN = 40
 
@@ -29,9 +30,9 @@ def main() -> None:
     left, right = st.columns([2, 1], vertical_alignment="center")
     with left:
         st.subheader(_("Open this address"), anchor=False)
-        passage(held.url, size=2.6)
+        st.html(passage(held.url, size=2.6).html)
         st.subheader(_("and type this code"), anchor=False)
-        passage(held.spaced_code, size=4)
+        st.html(passage(held.spaced_code, size=4).html)
     with right:
         show_qr(held.join_link)
     if not held.url.startswith("https:"):

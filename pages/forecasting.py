@@ -3,23 +3,21 @@
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from engine.data.series import Reading
 from engine.forecasting.diagnostics import best_view
 from engine.forecasting.problem import MAX_ORIGINS, Problem
 from engine.forecasting.spec import ForecastSpec
 from engine.messages import N_
+from seqlab.labs.choices import Choices
+from seqlab.labs.data import pick_data
+from seqlab.labs.elements import Card, Columns, Into, Part, Parts, Shown, Sidebar, Slot
+from seqlab.labs.inputs import Kept, Switch, Tab
+from seqlab.labs.pins import Pins
+from seqlab.labs.playing import Play
+from seqlab.labs.reading import open_series
+from seqlab.labs.stage import Stage
+from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.ui.components import show
-from seqlab.ui.controls import Choices
-from seqlab.ui.data_picker import pick_data
-from seqlab.ui.memory import edition, recall, remember
-from seqlab.ui.reading import open_series
-from seqlab.ui.running.pins import Pins
-from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Stage
-from seqlab.ui.widgets import Tabs, switch
 from seqlab.views import forecasting as views
 from seqlab.views.frame import Frame
 
@@ -28,60 +26,45 @@ ADVANCED = ["preset", "learning_rate", "decay_rate", "steps", "hidden", "batch",
 ADVANCED += ["horizon", "heldout", "season", "seed"]
 
 
-def main() -> None:
-    choices = Choices("forecasting", ForecastSpec)
-    with st.sidebar:
-        source = pick_data(choices, "series", "sine")
-    series = open_series(choices, source)
-    with st.sidebar:
-        settings = st.container()
-        choices.reset_button(keep=Reading.model_fields)
+def page(visit: Visit) -> Parts:
+    choices = Choices(visit, "forecasting", ForecastSpec)
+    source = yield from pick_data(choices, "series", "sine")
+    series = yield from open_series(choices, source)
+    yield Sidebar(settings := Slot(), choices.reset_button(keep=Reading.model_fields))
     spec = ForecastSpec.suited_to(series, source, choices.values)
-    with settings:
-        choices.controls(spec, "model", "window", "strategy", "difference", "optimiser")
-        choices.advanced(spec, *ADVANCED)
-    pins = Pins(choices.name, spec, same=["heldout", *Reading.model_fields])
-    play(choices, spec, source, pins, partial(draw, spec.problem(series)), data=series)
+    main = choices.controls(spec, "model", "window", "strategy", "difference", "optimiser")
+    yield Into(settings, main, choices.advanced(spec, *ADVANCED))
+    pins = Pins(choices, spec, same=["heldout", *Reading.model_fields])
+    yield Play(choices, spec, source, partial(draw, spec.problem(series)), pins, series)
 
 
-def draw(problem: Problem, frame: Frame[ForecastSpec], stage: Stage) -> None:
-    show(views.scores(frame))
-    left, right = st.columns([11, 9])
-    with left:
-        predictions(problem, frame)
-    with right, st.card(_("Held-out error by horizon"), help=method(problem)):
-        show(views.error_by_horizon(frame, pinned=stage.pinned))
-    tabs: Tabs = {
-        ("learning-curve", N_("Learning curve")): lambda: show(
-            views.learning_curve(frame, pinned=stage.pinned)
+def draw(problem: Problem, frame: Frame[ForecastSpec], stage: Stage) -> Parts:
+    yield views.scores(frame)
+    yield Columns(
+        predictions(stage.visit, problem, frame),
+        Card(
+            _("Held-out error by horizon"),
+            views.error_by_horizon(frame, pinned=stage.pinned),
+            help=method(problem),
         ),
-        ("where-error-comes-from", N_("Where the error comes from")): partial(error_sources, frame, stage),
-        ("error-along-series", N_("Error along the series")): lambda: show(views.error_along_series(frame)),
+        widths=[11, 9],
+    )
+    tabs: dict[Tab, Part] = {
+        ("learning-curve", N_("Learning curve")): lambda: views.learning_curve(frame, pinned=stage.pinned),
+        ("where-error-comes-from", N_("Where the error comes from")): error_sources(frame, stage),
+        ("error-along-series", N_("Error along the series")): lambda: views.error_along_series(frame),
     }
-    stage.tabs("forecasting.tab", tabs)
+    yield stage.tabs("forecasting.tab", tabs)
 
 
-def predictions(problem: Problem, frame: Frame[ForecastSpec]) -> None:
-    card, data = st.card(_("Predictions")), frame.spec.data
-    with card.header_extras:
-        part: Any = switch(
-            _("Part shown"),
-            f"forecasting.view.{data}",
-            PARTS,
-            best_view(problem),
-            label_visibility="collapsed",
-        )
-    key, store = f"series.{data}.{edition()}", f"forecasting.origin.{data}"
-    origin = recall(store, -1)
-
-    def on_select() -> None:
-        if chart := st.session_state.get(key):
-            clicked = chart["selection"].get("origin")
-            remember(store, int(clicked[0]["step"]) if clicked else None)
-
-    with card:
-        figure = views.predictions(frame, part=part, origin=origin if origin >= 0 else None)
-        show(figure, key=key, on_select=on_select, selection_mode="origin")
+def predictions(visit: Visit, problem: Problem, frame: Frame[ForecastSpec]) -> Card:
+    data = frame.spec.data
+    parts = Switch(_("Part shown"), f"forecasting.view.{data}", PARTS, best_view(problem), hides_label=True)
+    origin = Kept(f"forecasting.origin.{data}", -1)
+    part: Any = visit[parts]
+    figure = views.predictions(frame, part=part, origin=visit[origin] if visit[origin] >= 0 else None)
+    shown = Shown(figure, key=f"series.{data}", on_step=lambda step: {origin.key: step})
+    return Card(_("Predictions"), origin, shown, beside_title=parts)
 
 
 def method(problem: Problem) -> str:
@@ -94,10 +77,7 @@ def method(problem: Problem) -> str:
     return f"{scored} {_('Longer horizons have fewer. The band holds the middle 80% of the single errors.')}"
 
 
-def error_sources(frame: Frame[ForecastSpec], stage: Stage) -> None:
+def error_sources(frame: Frame[ForecastSpec], stage: Stage) -> Parts:
     doing = _("Training the same model with the other strategy, as a control…")
-    if controls := stage.alongside(views.other_strategy(frame.spec), doing=doing):
-        show(views.error_sources(frame, control=controls[0]))
-
-
-main()
+    if controls := (yield from stage.alongside(views.other_strategy(frame.spec), doing=doing)):
+        yield views.error_sources(frame, control=controls[0])

@@ -1,71 +1,70 @@
 """N-grams: a language model made of counts, and why it needs smoothing."""
 
-from functools import partial
-
-import streamlit as st
-
 from engine.data.catalogue import suited_settings
 from engine.language import counting
 from engine.language.counting import Counting
 from engine.language.dataset import DataConfig, Dataset
 from engine.messages import N_
 from engine.runs.source import Source
+from seqlab.labs.choices import Choices, Settled
+from seqlab.labs.data import pick_data
+from seqlab.labs.elements import Card, Columns, Part, Parts, Row, Shown, Sidebar, Text, latex, small
+from seqlab.labs.inputs import Tab, Tabs, TextBox
+from seqlab.labs.parts.writing import open_text, sampling_menu
+from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.ui.components import show
-from seqlab.ui.controls import Choices
-from seqlab.ui.data_picker import pick_data
-from seqlab.ui.figures import small
-from seqlab.ui.parts.writing import open_text, sampling_controls, typed
-from seqlab.ui.serving.waiting import computed
-from seqlab.ui.widgets import Tabs, lazy_tabs
 from seqlab.views.language import sample_figure
 from seqlab.views.ngrams import FORMULAS, Counted
 
 HEIGHT = 350
 
 
-def main() -> None:
-    choices = Choices("ngrams", Counting)
-    with st.sidebar:
-        source = pick_data(choices, "text", "state-of-the-union")
-        config = Counting.among({**suited_settings(source), **choices.values})
-        choices.controls(config, "order", "smoothing")
-    choices.settle(config)
+def page(visit: Visit) -> Parts:
+    choices = Choices(visit, "ngrams", Counting)
+    source = yield from pick_data(choices, "text", "state-of-the-union")
+    config = Counting.among({**suited_settings(source), **choices.values})
+    yield Sidebar(choices.controls(config, "order", "smoothing")), Settled(choices, config)
     data_config = config.part(DataConfig)
-    dataset = open_text(choices, source, data_config)
-    with st.sidebar:
-        choices.advanced(config, "epsilon", "vocabulary", "first_tokens")
-    scores = computed(_("Counting the text…"), counting.score_orders, source, data_config, config.epsilon)
-    counted = Counted(dataset, config, scores)
-    show(counted.scores())
-    left, right = st.columns([11, 9])
-    with left, st.card(_("Perplexity against order")):
-        show(counted.perplexity_by_order(), height=HEIGHT)
-    with right, st.card(_("The next token")):
-        context = typed(
-            _("Context"), "ngrams.context", source, dataset.opening(), label_visibility="collapsed"
-        )
-        found = computed(_("Counting the text…"), counting.next_tokens, source, config, context, "")
-        show(counted.next_token(found), height=HEIGHT - 56)
-    tabs: Tabs = {
-        ("arithmetic", N_("The arithmetic")): partial(arithmetic, source, counted, context),
-        ("unseen-n-grams", N_("Unseen n-grams")): lambda: show(counted.unseen(), height=280),
-        ("write", N_("Write")): partial(write, source, dataset, config, context),
-    }
-    lazy_tabs("ngrams.tab", tabs)
-
-
-def arithmetic(source: Source, counted: Counted, context: str) -> None:
-    config = counted.config
-    token = typed(
-        _("Token to explain"), "ngrams.token", source, "", placeholder=_("The likeliest"), width=240
+    dataset = yield from open_text(choices, source, data_config)
+    yield Sidebar(choices.advanced(config, "epsilon", "vocabulary", "first_tokens"))
+    scores = visit.run_job(
+        _("Counting the text…"), counting.score_orders, source, data_config, config.epsilon
     )
-    found = computed(_("Counting the text…"), counting.next_tokens, source, config, context, token)
-    st.latex(FORMULAS[config.smoothing])
-    for line in counted.arithmetic(found):
-        st.markdown(line)
+    counted = Counted(dataset, config, scores)
+    context = TextBox(_("Context"), f"ngrams.context.{source.id}", dataset.opening(), hides_label=True)
+
+    def next_token() -> Shown:
+        found = visit.run_job(
+            _("Counting the text…"), counting.next_tokens, source, config, visit[context], ""
+        )
+        return Shown(counted.next_token(found), height=HEIGHT - 56)
+
+    yield counted.scores()
+    yield Columns(
+        Card(_("Perplexity against order"), Shown(counted.perplexity_by_order(), height=HEIGHT)),
+        Card(_("The next token"), context, next_token),
+        widths=[11, 9],
+    )
+    tabs: dict[Tab, Part] = {
+        ("arithmetic", N_("The arithmetic")): arithmetic(visit, source, counted, visit[context]),
+        ("unseen-n-grams", N_("Unseen n-grams")): lambda: Shown(counted.unseen(), height=280),
+        ("write", N_("Write")): write(visit, source, dataset, config, visit[context]),
+    }
+    yield Tabs("ngrams.tab", tabs)
+
+
+def arithmetic(visit: Visit, source: Source, counted: Counted, context: str) -> Parts:
+    config = counted.config
+    token = TextBox(
+        _("Token to explain"), f"ngrams.token.{source.id}", "", placeholder=_("The likeliest"), width=240
+    )
+    yield token
+    found = visit.run_job(
+        _("Counting the text…"), counting.next_tokens, source, config, context, visit[token]
+    )
+    yield latex(FORMULAS[config.smoothing]), map(Text, counted.arithmetic(found))
     if config.smoothing == "kneser-ney" and len(found.steps) > 1:
-        small(
+        yield small(
             _(
                 "Each line leans on the one above it. Only the last counts occurrences; the others count "
                 "how many different tokens came before."
@@ -73,11 +72,8 @@ def arithmetic(source: Source, counted: Counted, context: str) -> None:
         )
 
 
-def write(source: Source, dataset: Dataset, config: Counting, context: str) -> None:
-    with st.container(horizontal=True):
-        sampling = sampling_controls("ngrams")
-    sample = computed(_("Writing…"), counting.sample, source, config, context, sampling)
-    show(sample_figure(sample, dataset.joint))
-
-
-main()
+def write(visit: Visit, source: Source, dataset: Dataset, config: Counting, context: str) -> Parts:
+    sampling, menu = sampling_menu(visit, "ngrams")
+    yield Row(menu)
+    sample = visit.run_job(_("Writing…"), counting.sample, source, config, context, sampling)
+    yield sample_figure(sample, dataset.joint)

@@ -3,24 +3,23 @@
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from engine.language import counting
 from engine.language.dataset import DataConfig
 from engine.language.entries import MODELS
 from engine.language.spec import LanguageSpec
-from engine.messages import N_
+from engine.messages import N_, InputError
 from engine.runs.task import Metrics
+from seqlab.labs.choices import Choices
+from seqlab.labs.data import pick_data
+from seqlab.labs.elements import Card, Columns, Parts, Shown, Sidebar
+from seqlab.labs.inputs import Switch, TextBox, Toggle
+from seqlab.labs.parts import inside
+from seqlab.labs.parts.writing import open_text, sampling_menu
+from seqlab.labs.pins import Pins
+from seqlab.labs.playing import Play
+from seqlab.labs.stage import Stage
+from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.ui.components import show
-from seqlab.ui.controls import Choices
-from seqlab.ui.data_picker import pick_data
-from seqlab.ui.parts import inside
-from seqlab.ui.parts.writing import open_text, sampling_controls, typed
-from seqlab.ui.running.pins import Pins
-from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Stage
-from seqlab.ui.widgets import Tabs, switch, toggle
 from seqlab.views import language as views
 from seqlab.views.frame import Frame
 
@@ -29,41 +28,45 @@ ADVANCED += ["span", "batch", "tied", "vocabulary", "first_tokens", "seed"]
 CLOCKS = {"step": N_("By step"), "seconds": N_("By time")}
 
 
-def main() -> None:
-    choices = Choices("recurrent", LanguageSpec)
-    with st.sidebar:
-        source = pick_data(choices, "text", "state-of-the-union")
-        draft = LanguageSpec.draft(choices.values)
-        choices.controls(draft, "model", "layers", "preset")
-        race = toggle(_("Race all the models"), "recurrent.race", False)
-    dataset = open_text(choices, source, LanguageSpec.data_config(source, choices.values))
+def page(visit: Visit) -> Parts:
+    choices = Choices(visit, "recurrent", LanguageSpec)
+    source = yield from pick_data(choices, "text", "state-of-the-union")
+    draft, race = (
+        LanguageSpec.draft(choices.values),
+        Toggle(_("Race all the models"), "recurrent.race", False),
+    )
+    yield Sidebar(choices.controls(draft, "model", "layers", "preset"), race)
+    dataset = yield from open_text(choices, source, LanguageSpec.data_config(source, choices.values))
     fields = [*ADVANCED, "heads" if draft.entry.has_attention else "embedding"]
-    with choices.mending(draft, *fields):
+    try:
         spec = LanguageSpec.suited_to(dataset, source, choices.values)
-    choices.finish(spec, *fields)
-    pins = Pins(choices.name, spec, same=DataConfig.model_fields)
-    play(choices, spec, source, pins, partial(draw, choices, race), data=dataset)
+    except InputError:
+        yield choices.foot(draft, *fields)
+        raise
+    yield choices.foot(spec, *fields)
+    pins = Pins(choices, spec, same=DataConfig.model_fields)
+    yield Play(choices, spec, source, partial(draw, choices, visit[race]), pins, dataset)
 
 
-def draw(choices: Choices, race: bool, frame: Frame[LanguageSpec], stage: Stage) -> None:
+def draw(choices: Choices, race: bool, frame: Frame[LanguageSpec], stage: Stage) -> Parts:
+    visit = stage.visit
     baselines = stage.meanwhile(counting.baselines, stage.source, frame.data.config) or {}
-    show(views.scores(frame, baselines=baselines))
-    left, right = st.columns(2)
-    with left:
-        learning(frame, stage, baselines, rivals(choices, frame, stage) if race else None)
-    with right:
-        writing(frame)
-    tabs: Tabs = {("surprise", N_("Surprise")): partial(inside.surprise, frame)}
+    yield views.scores(frame, baselines=baselines)
+    yield Columns(
+        learning(frame, stage, baselines, rivals(choices, frame, stage) if race else None),
+        writing(visit, frame),
+    )
+    tabs = {("surprise", N_("Surprise")): inside.surprise(visit, frame)}
     if frame.spec.entry.has_attention:
-        tabs[("attention", N_("Attention"))] = partial(inside.attention, frame)
+        tabs[("attention", N_("Attention"))] = inside.attention(visit, frame)
     if frame.spec.entry.cell:
         tabs |= {
-            ("gates-and-states", N_("Gates and states")): partial(inside.gates, frame),
-            ("one-cell", N_("One cell")): partial(inside.one_cell, frame),
-            ("find-unit", N_("Find a unit")): partial(inside.find_unit, frame),
-            ("bidirectional-trap", N_("The bidirectional trap")): partial(trap, frame, stage),
+            ("gates-and-states", N_("Gates and states")): inside.gates(visit, frame),
+            ("one-cell", N_("One cell")): inside.one_cell(visit, frame),
+            ("find-unit", N_("Find a unit")): inside.find_unit(visit, frame),
+            ("bidirectional-trap", N_("The bidirectional trap")): trap(frame, stage),
         }
-    stage.tabs("recurrent.tab", tabs)
+    yield stage.tabs("recurrent.tab", tabs)
 
 
 def rivals(choices: Choices, frame: Frame[LanguageSpec], stage: Stage) -> dict[str, Frame]:
@@ -80,52 +83,50 @@ def rivals(choices: Choices, frame: Frame[LanguageSpec], stage: Stage) -> dict[s
 
 def learning(
     frame: Frame, stage: Stage, baselines: dict[str, Metrics], racing: dict[str, Frame] | None
-) -> None:
-    card = st.card(_("Perplexity"))
-    with card.header_extras:
-        clock: Any = switch(_("Perplexity"), "recurrent.clock", CLOCKS, label_visibility="collapsed")
-    is_late = stage.behind and not stage.playback.playing
-    with card:
-        show(
-            views.learning_curve(
-                frame,
-                clock=clock,
-                rivals=racing,
-                pinned=stage.pinned,
-                baselines=baselines,
-                is_catching_up=is_late,
-            )
-        )
+) -> Card:
+    clocks = Switch(_("Perplexity"), "recurrent.clock", CLOCKS, hides_label=True)
+    clock: Any = stage.visit[clocks]
+    figure = views.learning_curve(
+        frame,
+        clock=clock,
+        rivals=racing,
+        pinned=stage.pinned,
+        baselines=baselines,
+        is_catching_up=stage.behind and not stage.playback.playing,
+    )
+    return Card(_("Perplexity"), figure, beside_title=clocks)
 
 
-def writing(frame: Frame[LanguageSpec]) -> None:
-    card = st.card(_("What it writes"))
-    with card.header_extras:
-        sampling = sampling_controls("recurrent")
-    with card:
-        prefix = typed(
-            _("Prefix"),
-            "recurrent.prefix",
-            frame.run.source,
-            frame.data.opening(),
-            label_visibility="collapsed",
-        )
-        show(views.sample(frame, text=prefix, sampling=sampling), height=249)
+def writing(visit: Visit, frame: Frame[LanguageSpec]) -> Card:
+    sampling, menu = sampling_menu(visit, "recurrent")
+    prefix = TextBox(
+        _("Prefix"), f"recurrent.prefix.{frame.run.source.id}", frame.data.opening(), hides_label=True
+    )
+    return Card(
+        _("What it writes"),
+        prefix,
+        lambda: Shown(views.sample(frame, text=visit[prefix], sampling=sampling), height=249),
+        beside_title=menu,
+    )
 
 
-def trap(frame: Frame[LanguageSpec], stage: Stage) -> None:
+def trap(frame: Frame[LanguageSpec], stage: Stage) -> Parts:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
     specs = views.two_way(frame, "both"), views.two_way(frame, "blank")
-    if not (frames := stage.alongside(*specs, doing=_("Training two bidirectional models…"))):
+    if not (frames := (yield from stage.alongside(*specs, doing=_("Training two bidirectional models…")))):
         return
-    left, right = st.columns(2)
-    with left, st.card(_("Predicting the next token, both ways")):
-        show(views.bidirectional_trap(frame, cheat=frames[0]), height=270)
-    with right, st.card(_("Filling a blank, both ways")):
-        text = typed(
-            _("Mark the blank with _"), "recurrent.blank", stage.source, frame.data.example_with_blank()
-        )
-        show(views.fill_in_blank(frame, text=text, filler=frames[1]), height=200)
-
-
-main()
+    cheat, filler = frames
+    box = TextBox(
+        _("Mark the blank with _"), f"recurrent.blank.{stage.source.id}", frame.data.example_with_blank()
+    )
+    yield Columns(
+        Card(
+            _("Predicting the next token, both ways"),
+            Shown(views.bidirectional_trap(frame, cheat=cheat), height=270),
+        ),
+        Card(
+            _("Filling a blank, both ways"),
+            box,
+            lambda: Shown(views.fill_in_blank(frame, text=stage.visit[box], filler=filler), height=200),
+        ),
+    )

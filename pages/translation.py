@@ -3,89 +3,75 @@
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from engine.messages import N_
+from seqlab.labs.elements import Card, Columns, Guard, Panel, Parts, Row, Shown, html, info, small
+from seqlab.labs.inputs import Button, Slider, Switch, draws
+from seqlab.labs.parts.translating import Bench, open_bench
+from seqlab.labs.stage import Stage
+from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.ui.components import show
-from seqlab.ui.figures import panel, passage, small
-from seqlab.ui.memory import draws, remember
-from seqlab.ui.parts.translating import Bench, open_bench
-from seqlab.ui.refusing import refusals
-from seqlab.ui.running.player import play
-from seqlab.ui.running.stage import Stage
-from seqlab.ui.widgets import slider, switch
 from seqlab.views import translation as views
+from seqlab.views.charts import markup
 from seqlab.views.charts.learning import SCORES
 from seqlab.views.frame import Frame
 
 
-def main() -> None:
-    bench = open_bench("translation", {}, ["model", "preset"])
-    play(bench.choices, bench.spec, bench.source, bench.pins, partial(draw, bench), data=bench.dataset)
+def page(visit: Visit) -> Parts:
+    bench = yield from open_bench(visit, "translation", {}, ["model", "preset"])
+    yield bench.play(partial(draw, bench), bench.pins)
 
 
-def draw(bench: Bench, frame: Frame, stage: Stage) -> None:
-    baselines = bench.baselines(stage)
-    show(views.scores(frame, baselines=baselines))
-    left, right = st.columns([3, 2])
-    with left, panel(), refusals():
-        with st.container(horizontal=True, gap="xsmall"):
-            figure = views.attention(frame, text=bench.sentence())
-        passage(figure.named["translation"])
-        show(figure, key="heatmap")
-    with right, (card := st.card(_("Learning"))):
-        with card.header_extras:
-            score: Any = switch(_("Learning"), "translation.score", SCORES, label_visibility="collapsed")
-        show(views.learning_curve(frame, score=score, pinned=stage.pinned, baselines=baselines))
-    tabs = {
-        ("sample-translations", N_("Sample translations")): partial(samples, frame),
-        ("score-against-length", N_("Score against length")): partial(by_length, bench, frame, stage),
-        ("teacher-forcing", N_("Teacher forcing")): partial(forcing, frame),
-        ("preparation", N_("Preparation")): partial(preparation, bench),
-    }
-    stage.tabs("translation.tab", tabs)
-
-
-def samples(frame: Frame) -> None:
-    number = draws("translation.draw")
-    show(figure := views.sample_translations(frame, draw=number), with_caption=False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            _("Others"),
-            icon=":material/shuffle:",
-            size="small",
-            on_click=remember,
-            args=("translation.draw", number + 1),
-        )
-        small(figure.caption)
-
-
-def by_length(bench: Bench, frame: Frame, stage: Stage) -> None:
-    if controls := stage.alongside(bench.but(model=views.length_control(bench.spec))):
-        show(views.score_against_length(frame, control=controls[0]), height=300)
-
-
-def forcing(frame: Frame) -> None:
-    left, right = st.columns(2)
-    with left:
-        show(views.teacher_forcing(frame), height=290)
-    with right:
-        if figure := views.slip(frame):
-            show(figure)
-        else:
-            st.info(_("No sentence suffers from running free yet."))
-
-
-def preparation(bench: Bench) -> None:
-    dataset = bench.dataset
-    rows = dataset.written
-    index = slider(
-        _("A pair, from short to long"), f"translation.pair.{len(rows)}", 1, len(rows), len(rows) // 3 + 1
+def draw(bench: Bench, frame: Frame, stage: Stage) -> Parts:
+    visit, baselines = stage.visit, bench.baselines(stage)
+    scores = Switch(_("Learning"), "translation.score", SCORES, hides_label=True)
+    score: Any = visit[scores]
+    curve = views.learning_curve(frame, score=score, pinned=stage.pinned, baselines=baselines)
+    yield views.scores(frame, baselines=baselines)
+    yield Columns(
+        Panel(Guard(attention(visit, bench, frame))),
+        Card(_("Learning"), curve, beside_title=scores),
+        widths=[3, 2],
     )
-    for column, figure in zip(st.columns(2), views.preparation(dataset, index - 1), strict=True):
-        with column, st.card(figure.title):
-            show(figure)
+    tabs = {
+        ("sample-translations", N_("Sample translations")): samples(visit, frame),
+        ("score-against-length", N_("Score against length")): by_length(bench, frame, stage),
+        ("teacher-forcing", N_("Teacher forcing")): forcing(frame),
+        ("preparation", N_("Preparation")): preparation(visit, bench),
+    }
+    yield stage.tabs("translation.tab", tabs)
 
 
-main()
+def attention(visit: Visit, bench: Bench, frame: Frame) -> Parts:
+    yield Row(bench.sentence, bench.another(), gap="xsmall")
+    figure = views.attention(frame, text=visit[bench.sentence])
+    yield html(markup.passage(figure.named["translation"]).html), Shown(figure, key="heatmap")
+
+
+def samples(visit: Visit, frame: Frame) -> Parts:
+    draw = draws("translation.draw")
+    figure = views.sample_translations(frame, draw=visit[draw])
+    others = Button(_("Others"), {draw.key: visit[draw] + 1}, icon=":material/shuffle:", is_small=True)
+    yield draw, Shown(figure, with_caption=False)
+    yield Row(others, small(figure.caption), vertical_alignment="center")
+
+
+def by_length(bench: Bench, frame: Frame, stage: Stage) -> Parts:
+    if controls := (yield from stage.alongside(bench.but(model=views.length_control(bench.spec)))):
+        yield Shown(views.score_against_length(frame, control=controls[0]), height=300)
+
+
+def forcing(frame: Frame) -> Parts:
+    yield Columns(
+        Shown(views.teacher_forcing(frame), height=290),
+        views.slip(frame) or info(_("No sentence suffers from running free yet.")),
+    )
+
+
+def preparation(visit: Visit, bench: Bench) -> Parts:
+    count = len(bench.dataset.written)
+    yield (
+        pair := Slider(_("A pair, from short to long"), f"translation.pair.{count}", 1, count, count // 3 + 1)
+    )
+    yield Columns(
+        *(Card(figure.title, figure) for figure in views.preparation(bench.dataset, visit[pair] - 1))
+    )

@@ -6,7 +6,6 @@ import json
 import os
 import sys
 import time
-from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
 from tqdm import tqdm
@@ -23,8 +22,8 @@ from seqlab.launcher import serve
 lazy from engine import api
 lazy from engine.cluster import commands
 lazy from engine.text.corpus import describe  # brings in pyarrow, which training a forecaster does without
+lazy from seqlab.lessons import rehearsal
 lazy from seqlab.ui.classroom.start import open_room
-lazy from seqlab.ui.lessons import rehearsal
 
 REFUSED, DIVERGED, INTERRUPTED = 2, 1, 130
 COLUMNS = {"pairs": "source_column", "labelled": "label_column"}  # what --column names
@@ -109,9 +108,7 @@ def _classroom(options: argparse.Namespace) -> int:
 
 def _prepare(options: argparse.Namespace) -> int:
     os.environ.update(ONE_THREAD)
-    with TemporaryDirectory() as folder:  # for the choices that it makes on the pages
-        os.environ["SEQLAB_WORK_DIR"] = folder
-        failures = rehearsal.prepare(options.labs)
+    failures = rehearsal.prepare(options.labs)
     for failure in failures:
         print(f"seqlab: {failure}", file=sys.stderr)
     return REFUSED if failures else 0

@@ -45,15 +45,14 @@ ENTRY = ForecastEntry(name="mine", label="My network", build=build)
 USE = """
 import json, sys
 import engine, seqlab
-from seqlab.ui.labs import BY_PATH
-from seqlab.ui.lessons.rehearsal import settled
-from seqlab.ui.memory import store
+from seqlab.labs.course import BY_PATH
+from seqlab.labs.unseen import scene_of
 
 task, lab, data = sys.argv[1:]
 run = seqlab.train(task, data, model="mine", preset="quick")
 captions = {name: seqlab.show(run, name).caption for name in seqlab.views(run)}
 choices = {lab: {"model": "mine", "preset": "quick"}, f"{lab}.source": data}
-scene = settled(BY_PATH[lab], lambda: store(choices))
+scene = scene_of(BY_PATH[lab], choices)
 shown = [scene.refusal, scene.controls[f"{lab}.model"][1], scene.facts["verdict"], len(scene.pictures)]
 print(json.dumps([list(captions), engine.examine(run).name, shown]))
 """

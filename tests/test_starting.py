@@ -14,7 +14,7 @@ COUNTING = [f"seqlab.views.{lab}" for lab in ("markov", "zipf", "ngrams", "bleu"
     ("modules", "library"),
     [
         (["seqlab.ui.course", "seqlab.cli"], "altair"),
-        (["seqlab.ui.course", "seqlab.views.language", *COUNTING], "torch"),
+        (["seqlab.ui.painter", "seqlab.views.language", *COUNTING], "torch"),
         ([f"{package}.topic" for package in TASKS.values()], "torch"),
     ],
 )

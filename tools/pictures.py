@@ -35,7 +35,7 @@ from engine.translation.bleu import work_out
 from engine.translation.diagnostics import Inspector, Translation
 from engine.translation.spec import TranslationSpec
 from engine.translation.table import BOOK_TABLE, table_decoder
-from seqlab.ui.labs import LABS
+from seqlab.labs.course import LABS
 from seqlab.views.charts.base import BLUE, BROWN, GREEN, GREY, ORANGE, PINK, TEAL
 from seqlab.views.charts.curves import MODEL_COLOURS
 from seqlab.views.charts.errors import HORIZON_COLOURS

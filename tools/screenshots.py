@@ -8,7 +8,7 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-from seqlab.ui.labs import LABS
+from seqlab.labs.course import LABS
 from tools.browser import ROOT, chromium, new_page, serve
 
 FOLDER = ROOT / "screenshots"

@@ -3,6 +3,8 @@
 import gc
 from importlib import import_module
 
+LIBRARIES = ("pandas", "pyarrow", "altair")  # every lab draws with these
+
 # Read as torch and NumPy load. Processes that each use several threads on few cores slow down tenfold.
 ONE_THREAD = {
     "OMP_NUM_THREADS": "1",

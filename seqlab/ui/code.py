@@ -10,14 +10,13 @@ import yaml
 
 import engine
 from seqlab.language import ASSETS, _
-from seqlab.ui.scene import scene
+from seqlab.ui.screen import scene
 
 ENGINE = Path(engine.__file__).parent
 
 
 def show_code() -> None:
     shown = scene()
-    assert shown.lab
     chosen = [*shown.values.values(), *(value for spec in shown.specs.values() for value in spec.values())]
     task = [shown.frame.run.spec.task] if shown.frame else []
     words = {"always", *task, *(value for value in chosen if isinstance(value, str))}

@@ -7,18 +7,19 @@ from itertools import groupby
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.runs.imports import LIBRARIES
+from seqlab.labs.course import BY_PATH, LABS, Lab
 from seqlab.language import ASSETS, _, choose_language_by, language, verbatim
-from seqlab.ui.labs import BY_PATH, LABS, Lab
 from seqlab.ui.memory import catch_up, is_teacher, recall, unsaved, visitors_language
-from seqlab.ui.presenter import fill, new_slide
+from seqlab.ui.navigation import link_to_next, page_of
 from seqlab.ui.refusing import refusals
-from seqlab.ui.scene import new_scene, scene
 from seqlab.ui.serving.drawing import turn
-from seqlab.ui.serving.loading import LIBRARIES, load, warm_up
-from seqlab.ui.serving.server import scheduler
+from seqlab.ui.serving.loading import load, warm_up
 from seqlab.ui.sharing.views import follow_link, say_origin, say_refused
 from seqlab.ui.toolbar import is_tool_open, show_tool, toolbar
+from seqlab.workers import scheduler
 lazy from seqlab.ui.lessons.panel import Panel
+lazy from seqlab.ui.painter import paint
 
 STYLE = ASSETS / "components" / "page.css"
 
@@ -29,8 +30,7 @@ def open_page() -> None:
         catch_up()
     home = st.Page("pages/home.py", title=_("Home"), default=True)
     sections = {
-        _(name): [lab.page(_(lab.title)) for lab in labs]
-        for name, labs in groupby(LABS, lambda lab: lab.section)
+        _(name): [page_of(lab) for lab in labs] for name, labs in groupby(LABS, lambda lab: lab.section)
     }
     own = [st.Page("pages/classroom.py", title=_("Class"), url_path="classroom")] if is_teacher() else []
     page = st.navigation({"": [home, *own]} | sections, position="top")
@@ -38,7 +38,7 @@ def open_page() -> None:
         f"{page.title} · SeqLab", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290
     )
     st.logo(str(ASSETS / "icon.svg"), size="large")
-    new_scene(lab := BY_PATH.get(page.url_path))
+    lab = st.session_state.lab = BY_PATH.get(page.url_path)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(_(lab.title) if lab else "SeqLab", anchor=False, width="content")
         st.markdown(f":gray[&nbsp;{_(lab.question)}]" if lab else "", width="stretch")
@@ -51,7 +51,7 @@ def open_page() -> None:
         toolbar(lab)
     if lab:
         with turn():
-            _draw_lab(lab, page, above)
+            _draw_lab(lab, above)
     else:
         with refusals():
             page.run()
@@ -79,7 +79,7 @@ def _say_unsaved() -> None:
     )
 
 
-def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
+def _draw_lab(lab: Lab, above: DeltaGenerator) -> None:
     with refusals():
         scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
     wake_charts()
@@ -89,20 +89,14 @@ def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
     if recall("lesson.open", False):
         with above, refusals():
             panel = Panel.ask(lab)
-    with refusals():
-        page.run()
+    paint(lab)
     with above, refusals():
         say_refused()
         if panel:
             panel.explain()
-    if not scene().has_slide and (slide := new_slide()):
-        fill(slide)
     with st.expander(_("The idea behind this lab"), icon=":material/menu_book:"):
         st.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))
-    if lab is not LABS[-1]:
-        following = LABS[LABS.index(lab) + 1]
-        label = _("Next lab: {title}", title=_(following.title))
-        st.page_link(following.page(following.title), label=label, icon=":material/arrow_forward:")
+    link_to_next(lab)
 
 
 def wake_charts() -> None:

@@ -1,26 +1,25 @@
-"""Choosing a data set: from the catalogue, or the visitor's own, uploaded once for every lab."""
+"""The list of data sets, and the ways to add and delete one's own."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.archives import bundle
-from engine.data.catalogue import CATALOGUE, names
 from engine.data.limits import TEXT_MEGABYTES
 from engine.files import allowed
-from engine.messages import N_, InputError, one_line
+from engine.messages import N_, InputError
 from engine.runs.source import Source
 from engine.runs.visitors import LIFETIME_DAYS
+from seqlab.labs.choices import Choices
+from seqlab.labs.data import AddFile, DataPicker, title
 from seqlab.language import _, say, verbatim
-from seqlab.ui.controls import Choices
-from seqlab.ui.memory import is_locked, opened, recall, remember, reopen, store, visitor, writer
-from seqlab.ui.reading import describe_text
-from seqlab.ui.scene import scene
-from seqlab.ui.serving.server import retry
-from seqlab.ui.widgets import bind, is_withheld, pick, select
+from seqlab.ui.memory import apply, is_locked, opened, remember, reopen, store, visitor, writer
+from seqlab.ui.widgets import draw_control, is_withheld
+from seqlab.workers import retry
 
 
 class Files(NamedTuple):
@@ -47,97 +46,35 @@ FILES = {
 }
 
 
-class NothingYet(Exception):
-    """There is no data of the wanted kind until the visitor adds some."""
-
-
-def title(source: Source) -> str:
-    """Plain text. For an upload it is the visitor's own, and so not safe in Markdown."""
-    return one_line(source.name, 60) if source.path else _(CATALOGUE[source.id].title)
-
-
-def pick_data(choices: Choices, kind: str, default: str, *, label: str = "", is_base: bool = False) -> Source:
-    """The lab's data set, with its credit and a way to add one's own.
-
-    A text that `is_base` of a fine-tuning is read by the settings of that run, not by these `choices`.
-    """
-    name = f"{choices.name}.source"
-
-    def choose(identity: str) -> None:
-        if identity not in opened().get("files", {}):  # else it is the file that a link was waiting for
-            reopen(specs={}, files={})
-            choices.forget_data()
-        remember(name, identity)
-
-    sources = _sources(kind)
-    chosen = recall(name, default)
-    if chosen not in sources and (needed := opened().get("files", {}).get(chosen)) is not None:
-        _add_own(kind, lambda identity: None, label=_("Add the file"))
-        raise InputError(
-            "This view needs the file {name}, exactly as it was then. Add it in the sidebar.", name=needed
-        )
-    if not sources:  # the catalogue has none of this kind
-        _add_own(kind, choose)
-        raise NothingYet
-    if chosen not in sources:  # removed, or expired
-        scene().rejected.add(name)
-        chosen = scene().values[name] = default or next(iter(sources))
-        store({name: chosen})
-        choices.forget_data()
-    source = _in_use(sources[chosen])
-    labels = _labels(sources)
+def show_picker(picker: DataPicker) -> None:
+    choose = partial(_choose, picker.choices)
+    if picker.is_replaced:
+        store({picker.key: picker.source.id})
+        _forget_data(picker.choices)
     with st.container(gap="xsmall"):
-        select(
-            label or _("Data"),
-            labels,
-            source.id,
-            **bind(label or _("Data"), name, source.id, choose, labels[source.id]),
-        )
-        if not is_locked(name):
-            _add_own(kind, choose)
-    if source.path:
-        _offer_to_delete(kind, source, lambda: choose(default))
-        if kind == "text" and not is_base:
-            describe_text(choices, source)
+        draw_control(picker, picker.source.id, choose)
+        if not is_locked(picker.key):
+            _add_own(picker.kind, choose)
+    if picker.source.path:
+        _offer_to_delete(picker.kind, picker.source, lambda: choose(picker.usual))
+
+
+def show_adder(adder: AddFile) -> None:
+    if adder.is_awaited:
+        _add_own(adder.kind, lambda identity: None, label=_("Add the file"))
     else:
-        entry = CATALOGUE[source.id]
-        st.caption(f"{_(entry.about)} {_(entry.credit)}")
-    return source
+        _add_own(adder.kind, partial(_choose, adder.choices))
 
 
-def pick_second(name: str, kind: str, first: Source) -> Source | None:
-    """Another data set, to show beside the first."""
-    sources = {identity: source for identity, source in _sources(kind).items() if source != first}
-    labels = {"": _("Nothing")} | _labels(sources)
-    chosen = recall(name)
-    if chosen not in labels and (needed := opened().get("files", {}).get(chosen)) is not None:
-        st.warning(_("To compare, this view needs the file {name}.", name=verbatim(needed)))
-    chosen = pick(_("Compare with"), name, labels, "")
-    if chosen in CATALOGUE:
-        st.caption(_(CATALOGUE[chosen].credit))
-    return _in_use(sources[chosen]) if chosen else None
+def _choose(choices: Choices, identity: str) -> None:
+    if identity not in opened().get("files", {}):  # else it is the file that a link was waiting for
+        reopen(specs={}, files={})
+        _forget_data(choices)
+    remember(f"{choices.key}.source", identity)
 
 
-def _in_use(source: Source) -> Source:
-    if source.path:
-        scene().files[source.id] = source.name[:200]
-    return source
-
-
-def _sources(kind: str) -> dict[str, Source]:
-    return {source.id: source for source in [*visitor().uploads(kind), *map(Source, names(kind))]}
-
-
-def _labels(sources: dict[str, Source]) -> dict[str, str]:
-    """The browser reports a choice by its label, so no two may be the same."""
-    labels: dict[str, str] = {}
-    for identity, source in reversed(sources.items()):
-        label, copy = title(source), 1
-        while label in labels.values():
-            copy += 1
-            label = f"{title(source)} ({copy})"
-        labels[identity] = label
-    return dict(reversed(labels.items()))
+def _forget_data(choices: Choices) -> None:
+    apply(choices.forgetting(lambda field: choices.settings.about(field).follows_data))
 
 
 def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> None:

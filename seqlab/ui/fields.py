@@ -1,39 +1,32 @@
-"""One setting, as a widget and in words, from its declaration."""
+"""A setting's widget, from its declaration, and the settings that a link asks for."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from engine.settings import Settings
+from seqlab.labs.choices import REAL_STOPS, Field, Settled
 from seqlab.language import _
-from seqlab.ui.widgets import bind, in_words, select, shortened
+from seqlab.ui.memory import apply, opened, reopen, store
+from seqlab.ui.widgets import bind, shortened
 
 WHOLE_STOPS = [*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
 WHOLE_STOPS += [2048, 4096]
-REAL_STOPS = [float(f"{digit}e{power}") for power in range(-5, 3) for digit in (1, 2, 3, 5)]
 
 
-def field_widget(
-    settings: type[Settings],
-    field: str,
-    value: Any,
-    name: str,
-    save: Callable[[Any], None],
-    options: Mapping[str, str] | None,
-) -> None:
-    """`options` (value → label) turn a field of free text into a list."""
-    about = settings.about(field)
-    label, labels = _(about.label), options or {choice: _(text) for choice, text in about.choices.items()}
-    common: dict[str, Any] = {"help": _(about.help)} | bind(
-        label,
-        name,
-        value,
-        lambda new: save(shortened(new) if isinstance(new, str) else new),
-        spelled(settings, field, value),
+def field_widget(field: Field) -> None:
+    def save(new: Any) -> None:
+        apply(field.choices.setting(**{field.name: shortened(new) if isinstance(new, str) else new}))
+
+    about, label, value, options = (
+        field.choices.settings.about(field.name),
+        field.label,
+        field.value,
+        field.options,
     )
+    labels = options or {choice: _(text) for choice, text in about.choices.items()}
+    common: dict[str, Any] = {"help": _(about.help)} | bind(field.key, value, save)
     if labels and (options or len(labels) > 3 or len("".join(labels.values()).encode("gb18030")) > 20):
-        select(label, labels, value, **common)
+        st.selectbox(label, labels, list(labels).index(value), labels.__getitem__, **common)
     elif labels:
         st.segmented_control(
             label,
@@ -68,12 +61,20 @@ def log_stops(value: float, low: float, high: float) -> list[float]:
     return sorted({type(value)(stop) for stop in (low, *stops, value, high) if low <= stop <= high})
 
 
-def spelled(settings: Settings | type[Settings], field: str, value: Any) -> str:
-    choices = settings.about(field).choices
-    return _(choices[value]) if choices else in_words(value)
-
-
-def shown(settings: Settings, field: str, value: Any) -> str:
-    """A setting in a few words. A named choice needs no label."""
-    about = settings.about(field)
-    return (f"{_(about.label)} " if not about.choices else "") + spelled(settings, field, value)
+def settle(settled: Settled) -> None:
+    """If a link asked for other settings than today's defaults give, choose those."""
+    choices, specs = settled.choices, opened().get("specs", {})
+    if (asked := specs.get(choices.key)) is None:
+        return
+    stored, complete = choices.visit[choices], settled.complete
+    differing = {field: value for field, value in asked.items() if complete.get(field) != value}
+    locked = {field: value for field, value in asked.items() if choices.is_locked(field)}
+    wanted = choices.allowed(locked | differing)  # a locked field must not follow the others
+    if wanted.items() <= stored.items():
+        reopen(
+            specs={key: spec for key, spec in specs.items() if key != choices.key},
+            rejected=[*opened().get("rejected", []), *(f"{choices.key}.{field}" for field in differing)],
+        )
+    else:
+        store({choices.key: choices.allowed(stored) | wanted})
+        st.rerun()

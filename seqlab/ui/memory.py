@@ -1,7 +1,4 @@
-"""A visitor's choices. Each tab works on its own copy, and writes what it changes for the next reload.
-
-A choice may have come from a link, so each is checked where it is read.
-"""
+"""A visitor's choices. Each tab works on its own copy, and writes what it changes for the next reload."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,12 +8,13 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.runs.visitors import Visitor
+from seqlab.labs.elements import Changes
+from seqlab.labs.inputs import Kept
 from seqlab.language import LANGUAGES
-from seqlab.ui.classroom.room import TEACHER, room
-from seqlab.ui.scene import scene
+from seqlab.room import TEACHER, room
+from seqlab.ui.screen import open_lab
 from seqlab.ui.serving.presence import COOKIE, PASS
 
-MOST_DRAWS = 1_000_000
 WORK = ("student.", "lesson.prediction.")  # the keys that all of a visitor's tabs share
 
 
@@ -48,44 +46,44 @@ def is_student() -> bool:
     return room() is not None and not is_teacher()
 
 
-def recall(
-    key: str, default: Any = "", allowed: Callable[[Any], object] = lambda value: len(str(value)) < 2000
-) -> Any:
-    """The stored value, if it has the default's type and is `allowed`. The scene notes it, for links."""
-    value = choices().get(key, default)
-    if isinstance(default, tuple) and isinstance(value, list):
-        value = tuple(value)
-    elif isinstance(default, float) and type(value) is int:
-        value = float(value)
-    if value != default and not (type(value) is type(default) and allowed(value)):
-        scene().rejected.add(key)
-        value = default
-    if (lab := scene().lab) and lab.owns(key):
-        scene().values[key] = value
-    return default if value == default else value
-
-
-def draws(key: str) -> int:
-    """How often a button for another random draw has been pressed."""
-    return recall(key, 0, lambda count: 0 <= count < MOST_DRAWS)
+def recall(key: str, default: Any = "", *check: Callable[[Any], object]) -> Any:
+    """The stored value, if it has the default's type and passes the check."""
+    return Kept(key, default, *check).value_in(choices())
 
 
 def remember(key: str, value: Any) -> None:
     """Keep a JSON value, unless a teacher's link has locked it. A change makes the view the visitor's own."""
     if not is_locked(key):
-        if (lab := scene().lab) and lab.owns(key) and value != scene().values.get(key, choices().get(key)):
+        if (lab := open_lab()) and lab.owns(key) and value != choices().get(key):
             reopen(touched=True)
         store({key: value})
-        if key in scene().values:
-            scene().values[key] = value
+
+
+def apply(changes: Changes) -> None:
+    """What a click on a page asks for."""
+    for key, value in changes.items():
+        if isinstance(key, str):
+            remember(key, value)
+        elif key.choices.would_change(key.field, value):
+            reopen(specs={}, rejected=[])
+            values = key.choices.values | {key.field: value}
+            remember(key.choices.key, {name: one for name, one in values.items() if one is not None})
 
 
 def store(changes: Mapping[str, Any]) -> None:
     """None forgets a key."""
     if changed := {key: value for key, value in changes.items() if choices().get(key) != value}:
-        kept = {**choices(), **changed}
-        st.session_state.choices = {key: value for key, value in kept.items() if value is not None}
+        _update(changed)
         writer().choices.write(changed)
+
+
+def _update(changes: Mapping[str, Any]) -> None:
+    """In place, since the page's visit holds the same dictionary."""
+    for key, value in changes.items():
+        if value is None:
+            choices().pop(key, None)
+        else:
+            choices()[key] = value
 
 
 def choices() -> dict[str, Any]:
@@ -105,9 +103,8 @@ def visitors_language() -> str:
 
 def catch_up() -> None:
     """Take in the notes and predictions that the visitor's other tabs have written."""
-    own = {key: value for key, value in choices().items() if not key.startswith(WORK)}
     shared = {key: value for prefix in WORK for key, value in visitor().choices.read(prefix).items()}
-    st.session_state.choices = own | shared
+    _update(dict.fromkeys(key for key in choices() if key.startswith(WORK)) | shared)
 
 
 def unsaved() -> str | None:
@@ -117,11 +114,11 @@ def unsaved() -> str | None:
 
 def opened() -> dict[str, Any]:
     """What a link, a lesson or a run file has asked of this lab, beyond its values."""
-    return choices().get(f"opened.{lab.path}", {}) if (lab := scene().lab) else {}
+    return choices().get(f"opened.{lab.path}", {}) if (lab := open_lab()) else {}
 
 
 def reopen(**changes: Any) -> None:
-    if opened() and (lab := scene().lab):
+    if opened() and (lab := open_lab()):
         store({f"opened.{lab.path}": opened() | changes})
 
 

@@ -4,9 +4,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from seqlab.language import _
-from seqlab.ui.figures import show_headlines
 from seqlab.ui.memory import recall, store
-from seqlab.ui.scene import is_presenting, scene
+from seqlab.ui.screen import is_presenting, scene
+lazy from seqlab.ui.figures import draw, show_headlines
 
 STYLE = """<style>
 body:has(.st-key-slide) .stApp :not(.st-key-slide, .st-key-slide *) {visibility: hidden !important}
@@ -26,15 +26,11 @@ def present(wanted: bool) -> None:
 
 
 def new_slide() -> DeltaGenerator | None:
-    if not is_presenting():
-        return None
-    scene().has_slide = True
-    return st.container(key="slide", gap="xsmall")
+    return st.container(key="slide", gap="xsmall") if is_presenting() else None
 
 
 def fill(slide: DeltaGenerator) -> None:
     shown = scene()
-    assert shown.lab
     pictures = shown.pictures
     count, key = max(len(pictures), 1), f"{shown.lab.store}.slide"
     number = recall(key, 0) % count
@@ -46,7 +42,7 @@ def fill(slide: DeltaGenerator) -> None:
                 st.error(shown.refusal)
             if pictures:
                 st.text(pictures[number].figure.title, width="stretch", text_alignment="center")
-                pictures[number].enlarge()
+                draw(pictures[number], is_large=True)
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(key="caption", width="stretch"):
                 st.markdown(pictures[number].figure.caption if pictures else _("This view has no picture."))

@@ -5,8 +5,8 @@ from importlib import import_module
 import streamlit as st
 
 from engine.messages import N_
+from seqlab.labs.course import Lab
 from seqlab.language import LANGUAGES, _, language
-from seqlab.ui.labs import Lab
 from seqlab.ui.memory import recall, remember
 from seqlab.ui.presenter import present
 from seqlab.ui.refusing import refusals

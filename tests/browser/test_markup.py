@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from seqlab.ui.labs import BY_PATH
+from seqlab.labs.course import BY_PATH
 from seqlab.ui.sharing.links import View, address
 from tests.browser.actions import MARKUP
 from tools.browser import upload

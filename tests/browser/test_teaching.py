@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from seqlab.ui.labs import LABS
+from seqlab.labs.course import LABS
 from tests.browser.actions import MARKUP, download, figures, open_tab, open_tool, picture, trained, type_in
 from tools.browser import button, charts, choose, drawn_lines, new_page, serve, upload
 

@@ -175,6 +175,6 @@ def test_a_spoilt_folder_is_refused_in_words(folder, tmp_path, spoil, cause):
 
 
 def test_the_lab_does_not_import_transformers_until_a_model_is_asked():
-    code = "import sys, seqlab.ui.parts.context.pretraining, seqlab.ui.parts.context.transfer\n"
+    code = "import sys, seqlab.labs.parts.context.pretraining, seqlab.labs.parts.context.transfer\n"
     code += "assert 'transformers' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,13 +1,13 @@
 import pytest
 
-from seqlab.ui.serving import server
+from seqlab.workers import running
 
 
 @pytest.fixture(scope="session")
 def shared_cache(store_for_all):
     """The pages' workers outlive a test, and keep the cache folder that they started with."""
     yield store_for_all
-    for scheduler in server.running():
+    for scheduler in running():
         scheduler.close()
 
 

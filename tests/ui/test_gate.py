@@ -5,7 +5,8 @@ from argparse import Namespace
 import pytest
 from streamlit.testing.v1.util import patch_config_options
 
-from seqlab.ui.classroom import privacy, room, start
+from seqlab import room
+from seqlab.ui.classroom import privacy, start
 from seqlab.ui.serving.gate import Gate
 
 HERE, SERVER, OTHER = "127.0.0.1", "192.0.2.1", "192.0.2.7"

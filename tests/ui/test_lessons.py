@@ -16,14 +16,15 @@ from engine import InputError
 from engine.runs.eviction import evict
 from engine.runs.housekeeping import move_earlier_work
 from seqlab.cli import main
+from seqlab.labs.course import BY_PATH, LABS
 from seqlab.language import ASSETS, LANGUAGES
+from seqlab.lessons.files import lessons
+from seqlab.lessons.rehearsal import rehearse
 from seqlab.ui import code
-from seqlab.ui.labs import BY_PATH, LABS
 from seqlab.ui.lessons.answers import lesson_sections
-from seqlab.ui.lessons.files import lessons
-from seqlab.ui.lessons.rehearsal import rehearse, settled
 from seqlab.ui.memory import visitor
 from seqlab.views.files import as_csv, as_svg
+from tests.ui.app import settled
 
 ROOT = ASSETS.parent
 STEPS = [(lesson, number) for lesson in lessons()[0] for number in range(len(lesson.steps))]

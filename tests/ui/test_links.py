@@ -19,8 +19,7 @@ from engine.runs.recording import packed
 from engine.runs.source import Source
 from engine.runs.store import Run
 from engine.runs.trainer import advance
-from seqlab.ui.labs import BY_PATH
-from seqlab.ui.lessons.rehearsal import settled
+from seqlab.labs.course import BY_PATH
 from seqlab.ui.memory import choices, remember, visitor
 from seqlab.ui.sharing import links
 from seqlab.ui.sharing.links import View
@@ -30,6 +29,7 @@ from seqlab.views.charts.base import BLUE, SOLID
 from seqlab.views.charts.curves import Axis, bar_chart, curves_chart
 from seqlab.views.charts.heatmaps import matrix
 from seqlab.views.files import Still, as_csv, as_png, numbers
+from tests.ui.app import settled
 
 FIRST_LINKS = json.loads(Path(__file__).parents[1].joinpath("formats", "links-1.json").read_bytes())
 

@@ -1,8 +1,8 @@
 from string import Formatter
 
 from engine.messages import C_
+from seqlab.labs.course import LABS
 from seqlab.language import ASSETS, LANGUAGES, translated
-from seqlab.ui.labs import LABS
 from tools.translations import templates, translations
 
 

@@ -13,7 +13,7 @@ def page_whose_first_save_is_cut_short():
         st.session_state.saves = [*st.session_state.get("saves", []), text]
 
     value = st.session_state.get("saves", ["old"])[-1]
-    st.text_input("Text", value, **bind("", "text", value, save))
+    st.text_input("Text", value, **bind("text", value, save))
 
 
 def test_typed_text_outlives_a_click_that_cuts_its_callback_short():

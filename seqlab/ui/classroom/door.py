@@ -11,8 +11,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from engine.messages import N_
 from seqlab.language import ASSETS, translated
+from seqlab.room import TEACHER, Room
 from seqlab.ui.classroom.privacy import is_exposed
-from seqlab.ui.classroom.room import TEACHER, Room
 from seqlab.ui.serving.presence import PASS
 
 GUESSES, GUESS_SECONDS = 10, 60  # wrong ones, from one address

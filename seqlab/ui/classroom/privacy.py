@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 
 from engine.messages import N_
 from engine.network import is_loopback
-from seqlab.ui.classroom.room import room
+from seqlab.room import room
 
 EXPOSED = "x-seqlab-exposed"  # a header by which the gate tells the page
 WITHHELD = N_(

@@ -9,7 +9,7 @@ import segno
 
 from engine.messages import InputError
 from engine.network import is_loopback, own_addresses, with_port
-from seqlab.ui.classroom.room import UPLOAD_MEGABYTES, Room, hold
+from seqlab.room import UPLOAD_MEGABYTES, Room, hold
 
 
 def open_room(options: Namespace) -> list[str]:

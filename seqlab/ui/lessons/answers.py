@@ -6,9 +6,9 @@ from contextlib import suppress
 from pydantic import BaseModel, ConfigDict
 
 from engine.messages import C_, InputError
+from seqlab.labs.course import BY_PATH, LABS
 from seqlab.language import _, language
-from seqlab.ui.labs import BY_PATH, LABS
-from seqlab.ui.lessons.files import Lesson, lessons
+from seqlab.lessons.files import Lesson, lessons
 from seqlab.ui.memory import recall, visitor, writer
 from seqlab.ui.sharing.hand_in import Section, Snapshot
 from seqlab.views.figure import Fact

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlab.labs.course import Lab
+from seqlab.labs.inputs import Pick
 from seqlab.language import _, language, say
-from seqlab.ui.labs import LABS, Lab
+from seqlab.lessons.files import Lesson, lessons
 from seqlab.ui.lessons import experiments
 from seqlab.ui.lessons.answers import (
     Answer,
@@ -17,11 +19,11 @@ from seqlab.ui.lessons.answers import (
     prediction_for,
     prediction_key,
 )
-from seqlab.ui.lessons.files import Lesson, lessons
 from seqlab.ui.memory import recall, remember
-from seqlab.ui.scene import is_presenting, scene
+from seqlab.ui.navigation import link_to_next
+from seqlab.ui.screen import is_presenting, scene
 from seqlab.ui.sharing.snapshots import snapshot
-from seqlab.ui.widgets import bind, pick
+from seqlab.ui.widgets import ask, bind
 
 # The lab as it stands may already show the answer.
 VEIL = "<style>div:has(> .st-key-above) ~ div {filter: blur(11px)}</style>"
@@ -48,7 +50,7 @@ class Panel:
                 name = next(iter(offered))
                 if len(offered) > 1:
                     titles = {name: lesson.title(language()) for name, lesson in offered.items()}
-                    name = pick(_("Lesson"), f"lesson.of.{lab.path}", titles, name)
+                    name = ask(Pick(_("Lesson"), f"lesson.of.{lab.path}", titles))
                 lesson = offered[name]
                 number = recall(f"lesson.step.{name}", 0, lambda number: 0 <= number < len(lesson.steps))
                 panel = cls(lesson, number, right.container(gap="xsmall"))
@@ -59,7 +61,7 @@ class Panel:
         lesson, number = self.lesson, self.number
         is_running = recall("lesson.running") == self._name
         if is_running and experiments.is_set_up(lesson, number) and experiments.has_result(lesson, number):
-            experiments.check_setup(lesson, number)
+            lesson.check_setup(number, scene())
             facts = scene().facts
             lesson.explained(number, language(), facts)  # a mistake in it must show before the answer is kept
             holds = lesson.holds(number, facts)
@@ -124,7 +126,7 @@ class Panel:
                 required=True,
                 size="small",
                 label_visibility="collapsed",
-                **bind("", f"{store}.{[*marks.values()]}", number, lambda new: remember(store, new)),
+                **bind(f"{store}.{[*marks.values()]}", number, lambda new: remember(store, new)),
             )
             st.caption(lesson.title(language()), width="stretch")
         st.markdown(f"**{words.question}**")
@@ -137,7 +139,7 @@ class Panel:
             words.choices.__getitem__,
             label_visibility="collapsed",
             disabled=bool(is_made) and prediction is not None,  # a prediction is made beforehand
-            **bind("", key, prediction, lambda new: remember(key, new)),
+            **bind(key, prediction, lambda new: remember(key, new)),
         )
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             label = _("Run it again") if answer else _("Run the experiment")
@@ -153,13 +155,8 @@ class Panel:
                 st.button(
                     _("Next step"), type="primary", size="small", on_click=remember, args=(store, number + 1)
                 )
-            elif answer and lab is not LABS[-1]:
-                following = LABS[LABS.index(lab) + 1]
-                st.page_link(
-                    following.page(following.title),
-                    label=_("Next lab: {title}", title=_(following.title)),
-                    icon=":material/arrow_forward:",
-                )
+            elif answer:
+                link_to_next(lab)
 
     def _run(self) -> None:
         experiments.set_up(self.lesson, self.number)

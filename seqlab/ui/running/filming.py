@@ -10,8 +10,8 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 
 from engine.messages import InputError
+from seqlab.labs.elements import Shown
 from seqlab.ui.components import css_class
-from seqlab.ui.scene import Exhibit
 from seqlab.ui.serving.drawing import turn
 from seqlab.ui.serving.offers import Offer
 from seqlab.views.figure import Figure
@@ -24,7 +24,7 @@ _cameras = asyncio.Semaphore(2)
 
 @dataclass(frozen=True)
 class Filming:
-    exhibits: Sequence[Exhibit]
+    figures: Sequence[Shown]
     position: int  # on screen
     last: int
     intervals: int  # between the positions that the run was planned to have
@@ -35,11 +35,9 @@ class Filming:
             return None
         films = {}
         async with _cameras:
-            for exhibit in self.exhibits:
-                if exhibit.figure.rewind and not isinstance(exhibit.figure.picture, list):
-                    films[css_class(exhibit.key)] = await run_in_threadpool(
-                        self._shoot, exhibit.figure, offer
-                    )
+            for shown in self.figures:
+                if shown.figure.rewind and not isinstance(shown.figure.picture, list):
+                    films[css_class(shown.key)] = await run_in_threadpool(self._shoot, shown.figure, offer)
         return {name: frames for name, frames in films.items() if frames}
 
     def _shoot(self, figure: Figure, offer: Offer) -> list[Any] | None:

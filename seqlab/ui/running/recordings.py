@@ -6,23 +6,17 @@ from engine.messages import TransientError
 from engine.runs.recording import Recording, check, read_manifest
 from engine.runs.source import Source
 from engine.runs.spec import Spec
-from engine.runs.store import Run
+from seqlab.labs.visit import Visit
 from seqlab.language import _, say
 from seqlab.ui.memory import opened, reopen, visitor
-from seqlab.ui.serving.waiting import computed
 
 
-def recorded(spec: Spec) -> Run | None:
-    run = st.session_state.get("recording")
-    return run if run and run.spec == spec else None
-
-
-def open_recording(spec: Spec, source: Source) -> None:
+def open_recording(visit: Visit, spec: Spec, source: Source) -> None:
     """The run file that this lab was opened from, if any, and if it is still of these settings."""
     wanted = opened().get("recording")
     files = visitor().uploads("run") if wanted else []
     path = next((file.path for file in files if file.id == wanted), None)
-    run, st.session_state.recording = recorded(spec), None
+    run, st.session_state.recording = visit.recorded(spec), None
     if not path:
         return
     if not (isinstance(run, Recording) and run.path == path):
@@ -35,6 +29,6 @@ def open_recording(spec: Spec, source: Source) -> None:
                 )
             return
         run = Recording(spec, source, path)
-    if warning := computed(_("Checking the run file…"), check, run.handle):
+    if warning := visit.run_job(_("Checking the run file…"), check, run.handle):
         st.warning(say(warning))
     st.session_state.recording = run

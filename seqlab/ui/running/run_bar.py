@@ -14,14 +14,14 @@ from engine.messages import N_
 from engine.runs.playback import Playback
 from engine.runs.recording import Recording
 from engine.runs.store import Run
+from seqlab.labs.choices import Choices
+from seqlab.labs.pins import Pins
 from seqlab.language import _, say
 from seqlab.ui.components import component
-from seqlab.ui.controls import Choices
-from seqlab.ui.memory import is_locked
-from seqlab.ui.running.pins import Pins
-from seqlab.ui.scene import is_presenting
+from seqlab.ui.memory import apply
+from seqlab.ui.screen import is_presenting
 from seqlab.ui.serving.drawing import hurry
-from seqlab.ui.serving.waiting import queue
+from seqlab.ui.serving.pace import queue
 
 
 def run_bar(
@@ -46,9 +46,9 @@ def run_bar(
             case {"playing": False}:
                 playback.seek(playback.position)
             case {"pinned": bool(wanted)} if pins:
-                pins.set(run.spec, pinned=wanted)
+                apply(pins.setting(run.spec, pinned=wanted))
             case {"seed": wanted} if wanted == seed:
-                choices.set("seed", seed)
+                apply(choices.setting(seed=seed))
                 st.rerun()
 
     if playback.playing:
@@ -62,7 +62,7 @@ def run_bar(
             "label": _("New seed"),
             "icon": "casino",
             "wish": {"seed": seed},
-            "disabled": is_locked(f"{choices.name}.seed"),
+            "disabled": choices.is_locked("seed"),
         },
     }
     if pins:

@@ -15,9 +15,9 @@ from engine.messages import N_
 from engine.network import is_loopback
 from engine.runs.visitors import Visitor
 from seqlab.language import translated
+from seqlab.room import TEACHER, room
 from seqlab.ui.classroom import privacy
 from seqlab.ui.classroom.door import Door, language_of
-from seqlab.ui.classroom.room import TEACHER, room
 from seqlab.ui.serving import proxy
 from seqlab.ui.serving.presence import COOKIE, PASS, tabs
 

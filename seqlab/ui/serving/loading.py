@@ -3,12 +3,9 @@
 import threading
 from functools import cache
 
-from engine.runs.imports import preload
-from seqlab.ui.scene import scene
+from engine.runs.imports import LIBRARIES, preload
 from seqlab.ui.serving.drawing import giving_way
-from seqlab.ui.serving.server import scheduler
-
-LIBRARIES = ("pandas", "pyarrow", "altair")
+from seqlab.workers import scheduler
 
 _loaded: set[str] = set()
 _importing = threading.Lock()
@@ -22,12 +19,6 @@ def load(*modules: str) -> None:
             _loaded.update(modules)
 
 
-def load_engine() -> None:
-    """What this lab's diagnostics need: for most labs, torch."""
-    if lab := scene().lab:
-        load(lab.module)
-
-
 @cache
 def warm_up(delay: float, *modules: str) -> None:
     """Import `modules` here and in the workers, once the visitor's first page has had the cores."""
@@ -35,7 +26,7 @@ def warm_up(delay: float, *modules: str) -> None:
     def start() -> None:
         scheduler().warm(*modules, workers=1)
         load(*LIBRARIES)
-        load(*modules, "seqlab.ui.running.player", "seqlab.ui.data_picker", "seqlab.views.charts.series")
+        load(*modules, "seqlab.ui.painter", "seqlab.ui.running.player", "seqlab.views.charts.series")
         scheduler().warm(*modules)
 
     timer = threading.Timer(delay, start)

@@ -7,9 +7,10 @@ import time
 import streamlit as st
 
 from engine.runs.playback import FRAME_SECONDS
-from engine.runs.work import Viewer
-from seqlab.ui.memory import is_teacher, visitor
+from seqlab.language import _
+from seqlab.ui.memory import is_teacher
 from seqlab.ui.serving.presence import tabs
+from seqlab.workers import scheduler
 
 QUICK_PAGES = 3  # that many can play at the full rate
 SLOWEST = 4.0  # seconds
@@ -24,24 +25,33 @@ def has_slow_motion() -> bool:
 
 
 def is_crowded() -> bool:
-    return sum(until > time.monotonic() for until in list(_playing.values())) > QUICK_PAGES
+    playing = sum(until > time.monotonic() for until in list(_playing.values()))
+    return min(playing, tabs.total()) > QUICK_PAGES  # a tab that has closed says nothing
 
 
-def viewer() -> Viewer:
-    tab = st.session_state.setdefault("tab", secrets.token_hex(8))
-    return Viewer(tab, visitor().id, is_teacher(), patience=3 + 2 * SLOWEST if is_crowded() else 3)
+def tab_name() -> str:
+    return st.session_state.setdefault("tab", secrets.token_hex(8))
+
+
+def queue() -> str:
+    """Why things are slow, if others are using the workers too."""
+    load = scheduler().load
+    workers = load.remote or load.workers
+    if len(tabs) < 2 or load.runs <= workers:
+        return ""
+    return _("Taking turns: {runs} runs share {workers} workers.", runs=load.runs, workers=workers)
 
 
 def interval(drawing_seconds: float) -> float:
     """The seconds from one of this tab's frames to the next. One that is slow to draw gets fewer."""
-    now, (tab, _visitor, is_first, _patience) = time.monotonic(), viewer()
+    now, tab = time.monotonic(), tab_name()
     for other, until in list(_playing.items()):
         if until < now or other == tab:
             _playing.pop(other, None)
-    others = min(len(_playing), max(tabs.total() - 1, 0))  # a tab that has closed says nothing
+    others = min(len(_playing), max(tabs.total() - 1, 0))
     _playing[tab] = now + 3 * SLOWEST
     least = FRAME_SECONDS if has_slow_motion() else 3 * FRAME_SECONDS
-    if is_first or tabs.total() < 2:
+    if tabs.total() < 2 or is_teacher():
         return least
     crowded = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
     return max(least, crowded, min(drawing_seconds / SHARE, 2 * SLOWEST))

@@ -9,34 +9,32 @@ import yaml
 
 from engine.messages import C_
 from engine.runs.recording import packed
+from seqlab.labs.inputs import Download, TextBox, Toggle
+from seqlab.labs.visit import Visit
 from seqlab.language import _, language, plainly
+from seqlab.room import room
 from seqlab.ui.classroom.privacy import must_withhold
-from seqlab.ui.classroom.room import room
 from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.lessons.notes import notes_box
 from seqlab.ui.memory import catch_up, is_teacher, recall
-from seqlab.ui.scene import scene
-from seqlab.ui.serving.waiting import awaited
+from seqlab.ui.screen import open_lab, scene
 from seqlab.ui.sharing import hand_in, links
 from seqlab.ui.sharing.notebook import script
 from seqlab.ui.sharing.qr import show_qr
 from seqlab.ui.sharing.snapshots import snapshot
 from seqlab.ui.sharing.views import current
-from seqlab.ui.widgets import is_withheld, text_box, toggle
+from seqlab.ui.tab import TabVisit
+from seqlab.ui.widgets import ask, download, is_withheld
 from seqlab.views.figure import Figure
 from seqlab.views.files import as_csv, as_png, as_svg
 
 
 def share() -> None:
     view, shown = current(), scene()
-    controls = {
-        key: label for key, (label, _reading) in shown.controls.items() if shown.lab and shown.lab.owns(key)
-    }
-    if shown.frame:  # those under Advanced too
-        spec = shown.frame.run.spec
-        controls |= {
-            f"{shown.run_store}.{name}": _(spec.about(name).label) for name in shown.specs[shown.run_store]
-        }
+    controls = {key: label for key, (label, _reading) in shown.controls.items()}
+    if shown.checkpoint:  # those under Advanced too
+        spec, start = shown.checkpoint.frame.spec, shown.checkpoint.key
+        controls |= {f"{start}.{name}": _(spec.about(name).label) for name in shown.specs[start]}
     by_label: dict[str, list[str]] = {}
     for key, label in controls.items():
         by_label.setdefault(label, []).append(key)
@@ -79,26 +77,22 @@ def share() -> None:
 
 def export() -> None:
     shown = scene()
-    assert shown.lab
-    for number, figure in enumerate((exhibit.figure for exhibit in shown.pictures), 1):
+    visit = TabVisit()
+    for number, figure in enumerate((one.figure for one in shown.pictures), 1):
         name, buttons = st.columns([4, 3], vertical_alignment="center")
         name.text(figure.title)
         with buttons, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-            for kind, mime in {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}.items():
-                _download(
-                    kind.upper(),
-                    partial(_figure_file, figure, kind),
-                    f"{shown.lab.path}-{number}.{kind}",
-                    mime,
-                )
+            for kind in ("svg", "png", "csv"):
+                content = partial(_figure_file, visit, figure, kind)
+                download(Download(kind.upper(), f"{shown.lab.path}-{number}.{kind}", content))
     st.caption(_("These are the charts on screen now. Open a tab to export its charts too."))
     if shown.frame:
         run = shown.frame.run
         st.subheader(_("This run"), anchor=False)
         with st.container(horizontal=True, gap="xsmall"):
             saved = partial(packed, run, current().model_dump())
-            _download(_("Save the run"), saved, f"{shown.lab.path}.seqlab", "application/zip")
-            _download(_("Continue in a notebook"), lambda: script(run), "seqlab_run.py", "text/x-python")
+            download(Download(_("Save the run"), f"{shown.lab.path}.seqlab", saved))
+            download(Download(_("Continue in a notebook"), "seqlab_run.py", lambda: script(run)))
         st.caption(
             _(
                 "The run file has the settings, scores and checkpoints so far, and not the data. The script "
@@ -111,10 +105,10 @@ def export() -> None:
 def write_hand_in() -> None:
     """In two steps: a download starts at the click, before a text box that is still in use has reported."""
     catch_up()
-    lab, sections = scene().lab, lesson_sections()
+    lab, sections = open_lab(), lesson_sections()
     if not st.session_state.get("hand-in.make"):
         if not is_withheld():
-            text_box(_("Your name"), "student.name", "", max_chars=100)
+            ask(TextBox(_("Your name"), "student.name", "", max_chars=100))
         notes_box()
         st.caption(
             _(
@@ -123,7 +117,7 @@ def write_hand_in() -> None:
             )
         )
         if lab:
-            toggle(_("Add the view on screen"), "student.view", True)
+            ask(Toggle(_("Add the view on screen"), "student.view", True))
         st.button(_("Make the file"), key="hand-in.make", type="primary")
         return
     if lab and recall("student.view", True):
@@ -139,19 +133,13 @@ def write_hand_in() -> None:
         sections,
         _("Settings"),
         language(),
-        partial(awaited, as_svg),
+        partial(TabVisit().run_job, "", as_svg),
     )
-    _download(_("Download the hand-in"), written, "seqlab-hand-in.html", "text/html")
+    download(Download(_("Download the hand-in"), "seqlab-hand-in.html", written))
 
 
-def _figure_file(figure: Figure, kind: str) -> str | bytes:
+def _figure_file(visit: Visit, figure: Figure, kind: str) -> str | bytes:
     if kind == "csv":
         return as_csv(figure.rows())
-    return awaited(as_svg, figure.still()) if kind == "svg" else awaited(as_png, figure.still())
-
-
-def _download(label: str, content: object, name: str, mime: str) -> None:
-    assert callable(content)
-    st.download_button(
-        label, content, name, mime, key=f"download.{name}", on_click="ignore", icon=":material/download:"
-    )
+    still = figure.still()
+    return visit.run_job("", as_svg, still) if kind == "svg" else visit.run_job("", as_png, still)

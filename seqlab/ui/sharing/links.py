@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from engine.messages import InputError
-from seqlab.ui.labs import BY_PATH
+from seqlab.labs.course import BY_PATH
 
 FORMAT = 1
 MOST_BYTES = 300_000  # unpacked

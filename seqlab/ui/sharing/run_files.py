@@ -3,9 +3,10 @@
 import streamlit as st
 
 from engine.messages import InputError
+from seqlab.labs.course import BY_PATH
 from seqlab.language import _
-from seqlab.ui.labs import BY_PATH
 from seqlab.ui.memory import visitor, writer
+from seqlab.ui.navigation import page_of
 from seqlab.ui.sharing.views import enter
 from seqlab.ui.widgets import is_withheld
 lazy from engine.runs.recording import read_manifest
@@ -22,7 +23,7 @@ def offer_to_open() -> None:
     if file:
         lab = BY_PATH[_enter(file.name, file.getvalue())]
         st.session_state.pop("tool", None)
-        st.switch_page(lab.page(lab.title))
+        st.switch_page(page_of(lab))
 
 
 def _enter(name: str, content: bytes) -> str:

@@ -1,8 +1,8 @@
 """The scene, frozen for a hand-in."""
 
+from seqlab.labs.choices import spelled
 from seqlab.language import _
-from seqlab.ui.fields import spelled
-from seqlab.ui.scene import scene
+from seqlab.ui.screen import scene
 from seqlab.ui.sharing.hand_in import Picture, Snapshot
 
 
@@ -16,7 +16,7 @@ def snapshot() -> Snapshot:
             _(spec.about(field).label): spelled(spec, field, getattr(spec, field)) for field in fields
         }
         settings[_("Training step")] = f"{shown.frame.step:,}"
-    figures = [exhibit.figure for exhibit in shown.pictures]
+    figures = [one.figure for one in shown.pictures]
     return Snapshot(
         settings=list(settings.items()),
         headlines=[(label.strip("` "), f"{value}  ({beside})") for label, value, beside in shown.headlines],

@@ -5,11 +5,11 @@ from typing import Any
 import streamlit as st
 
 from engine.messages import InputError, one_line
+from seqlab.labs.course import BY_PATH, Lab
 from seqlab.language import _, verbatim
-from seqlab.ui.labs import BY_PATH, Lab
 from seqlab.ui.memory import choices, edition, opened, store
 from seqlab.ui.presenter import present
-from seqlab.ui.scene import scene
+from seqlab.ui.screen import open_lab, scene
 lazy from seqlab.ui.sharing import links
 lazy from seqlab.ui.sharing.links import View  # most visits share nothing
 
@@ -18,7 +18,6 @@ REMEMBERED = 5  # states that the visitor has worked on, in each lab
 
 def current() -> View:
     shown = scene()
-    assert shown.lab
     step = shown.frame.step if shown.frame else None
     values = {key: list(value) if isinstance(value, tuple) else value for key, value in shown.values.items()}
     return View(lab=shown.lab.path, values=values, specs=shown.specs, step=step, files=shown.files)
@@ -57,7 +56,7 @@ def follow_link(lab: Lab | None) -> None:
 
 def say_origin() -> None:
     """In the sidebar: where these settings came from, and the way back."""
-    if (details := opened()) and (lab := scene().lab):
+    if (details := opened()) and (lab := open_lab()):
         origins = {
             "link": _("Opened from a link."),
             "lesson": _("Set up by the lesson."),
@@ -78,14 +77,8 @@ def say_origin() -> None:
             )
 
 
-def refused() -> list[str]:
-    """The keys of the opened view whose values the page would not take."""
-    keys = opened().get("keys", [])
-    return sorted(key for key in scene().rejected if key in keys or key.rpartition(".")[0] in keys)
-
-
 def say_refused() -> None:
-    if (keys := refused()) and opened()["origin"] != "lesson":
+    if (keys := scene().rejected_among(opened().get("keys", []))) and opened()["origin"] != "lesson":
         st.warning(
             _(
                 "These values are not allowed, so their defaults are used: {keys}.",

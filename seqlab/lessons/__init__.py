@@ -1,0 +1,1 @@
+"""Reading lessons, and checking their claims. No Streamlit."""

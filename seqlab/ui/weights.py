@@ -16,7 +16,7 @@ def edit_weights(table: Weights) -> None:
     A new editor takes its place when the weights change from outside, or the language does.
     """
     state, rows = st.session_state, as_typed(table.value_in(choices()))
-    key, start, reported = state.get(f"{table.key}.editor", ("", None, None))
+    key, start, reported = state.get(f"{table.key}.editor", ("none yet", None, None))
     columns = {
         name: st.column_config.TextColumn(max_chars=MAX_WEIGHT, width=width)
         for name, width in table.columns.items()

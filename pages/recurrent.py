@@ -21,6 +21,7 @@ from seqlab.labs.stage import Stage
 from seqlab.labs.visit import Visit
 from seqlab.language import _
 from seqlab.views import language as views
+from seqlab.views import language_recurrent
 from seqlab.views.frame import Frame
 
 ADVANCED = ["hidden", "steps", "learning_rate", "decay_rate", "optimiser", "dropout", "weight_decay", "clip"]
@@ -112,7 +113,7 @@ def writing(visit: Visit, frame: Frame[LanguageSpec]) -> Card:
 
 def trap(frame: Frame[LanguageSpec], stage: Stage) -> Parts:
     """Two more quick runs: one that can read the answer, and one from which it is hidden."""
-    specs = views.two_way(frame, "both"), views.two_way(frame, "blank")
+    specs = language_recurrent.two_way(frame, "both"), language_recurrent.two_way(frame, "blank")
     if not (frames := (yield from stage.alongside(*specs, doing=_("Training two bidirectional models…")))):
         return
     cheat, filler = frames
@@ -122,11 +123,13 @@ def trap(frame: Frame[LanguageSpec], stage: Stage) -> Parts:
     yield Columns(
         Card(
             _("Predicting the next token, both ways"),
-            Shown(views.bidirectional_trap(frame, cheat=cheat), height=270),
+            Shown(language_recurrent.bidirectional_trap(frame, cheat=cheat), height=270),
         ),
         Card(
             _("Filling a blank, both ways"),
             box,
-            lambda: Shown(views.fill_in_blank(frame, text=stage.visit[box], filler=filler), height=200),
+            lambda: Shown(
+                language_recurrent.fill_in_blank(frame, text=stage.visit[box], filler=filler), height=200
+            ),
         ),
     )

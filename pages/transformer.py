@@ -30,7 +30,7 @@ from seqlab.labs.parts.translating import Bench, open_bench
 from seqlab.labs.stage import Stage
 from seqlab.labs.visit import Visit
 from seqlab.language import _
-from seqlab.views import transformer_parts
+from seqlab.views import transformer_parts, translation_transformer
 from seqlab.views import translation as views
 from seqlab.views.charts import markup
 from seqlab.views.charts.heatmaps import KINDS
@@ -53,7 +53,11 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> Parts:
     )
     off = frozenset((kind, int(layer), int(head)) for kind, layer, head in visit[silenced])
     yield silenced
-    yield views.scores_without(frame, off) if off else views.scores(frame, baselines=bench.baselines(stage))
+    yield (
+        translation_transformer.scores_without(frame, off)
+        if off
+        else views.scores(frame, baselines=bench.baselines(stage))
+    )
     yield Columns(
         Row(bench.sentence, bench.another(), gap="xsmall"), answer := Slot(), vertical_alignment="center"
     )
@@ -61,7 +65,7 @@ def draw(bench: Bench, frame: Frame, stage: Stage) -> Parts:
 
     def translation() -> Parts:
         whole, text = views.inspect(frame), visit[bench.sentence]
-        found = whole.without_heads(off).translate(text)
+        found = whole.translate_without(off, text)
         intact = bench.dataset.text(whole.translate(text).words)
         yield Into(answer, html(markup.passage(bench.dataset.text(found.words), unlike=intact).html))
         if unusual := remarks(found).text:
@@ -94,9 +98,9 @@ def controls(frame: Frame, stage: Stage) -> Parts:
     yield (without := Switch(_("Train another, without"), "transformer.control", CONTROLS))
     part: Any = stage.visit[without]
     if frames := (yield from stage.alongside(frame.spec.but(without=part))):
-        curve = partial(views.control_curve, frame, without=part, control=frames[0])
+        curve = partial(translation_transformer.control_curve, frame, without=part, control=frames[0])
         yield side_by_side([curve(score="bleu"), curve(score="loss")], height=260)
-        yield views.control_translations(frame, without=part, control=frames[0])
+        yield translation_transformer.control_translations(frame, without=part, control=frames[0])
 
 
 def positions(visit: Visit) -> Parts:

@@ -6,15 +6,17 @@ import sys
 import pytest
 
 from engine.runs.topics import TASKS
+from seqlab.labs.course import LABS
 
-COUNTING = [f"seqlab.views.{lab}" for lab in ("markov", "zipf", "ngrams", "bleu", "subwords", "search")]
+PAGES = [f"pages.{lab.path.replace('-', '_')}" for lab in LABS]
 
 
 @pytest.mark.parametrize(
     ("modules", "library"),
     [
         (["seqlab.ui.course", "seqlab.cli"], "altair"),
-        (["seqlab.ui.painter", "seqlab.views.language", *COUNTING], "torch"),
+        (["seqlab.ui.painter", *PAGES], "torch"),
+        (["seqlab.lessons.rehearsal", *PAGES], "streamlit"),
         ([f"{package}.topic" for package in TASKS.values()], "torch"),
     ],
 )

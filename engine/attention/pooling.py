@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from engine.arrays import Reals
 from engine.messages import N_
+from engine.runs.keeping import keep_result
 
 END = 5.0
 HELDOUT = 1000
@@ -55,14 +55,14 @@ class Points:
         """The error of the true curve itself."""
         return float(np.mean((truth(self.heldout_x) - self.heldout_y) ** 2))
 
-    @lru_cache(maxsize=16)  # noqa: B019  (bounded, like the draws)
+    @keep_result
     def errors(self, kernel: str) -> tuple[Reals, Reals]:
         """Widths from narrow to wide, and the held-out error of each."""
         widths = np.geomspace(0.02, 5, 30)
         return widths, np.array([self.error(kernel, width) for width in widths])
 
 
-@lru_cache(maxsize=16)
+@keep_result
 def draw(count: int, noise: float, seed: int) -> Points:
     rng = np.random.default_rng(seed)
     heldout, x = END * rng.random(HELDOUT), np.sort(END * rng.random(count))

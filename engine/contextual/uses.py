@@ -1,6 +1,5 @@
 """Sentences to try: a word's uses in the text, and examples whose words a small model knows."""
 
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from engine.contextual.dataset import FIRST_WORD, Dataset, joined, split
 from engine.contextual.records import Uses
 from engine.messages import InputError
+from engine.runs.keeping import keep_result
 from engine.text.stop_words import STOP_WORDS
 
 LEAST_USES = 6
@@ -35,7 +35,7 @@ CHINESE_PAIRS = (("今天下雨了。", "所以我带了雨伞。"), ("今天下
 Meaning = tuple[str, str, str]
 
 
-@lru_cache(maxsize=16)
+@keep_result
 def uses(dataset: Dataset, word: str, most: int) -> Uses:
     wanted = dataset.rare.encode(split(word, by_script=dataset.config.by_script))
     places = np.flatnonzero(dataset.rare_ids[: len(dataset.rare_ids) - len(wanted) + 1] == [*wanted, 0][0])
@@ -63,7 +63,7 @@ def uses(dataset: Dataset, word: str, most: int) -> Uses:
     return Uses(len(places), tuple(found), labels)
 
 
-@lru_cache(maxsize=4)
+@keep_result
 def meanings(dataset: Dataset) -> list[Meaning]:
     """The written examples whose words it knows, or else common words in two held-out sentences."""
     written = [one for one in (*MEANINGS, *CHINESE_MEANINGS) if _knows(dataset, *one)]
@@ -79,7 +79,7 @@ def meanings(dataset: Dataset) -> list[Meaning]:
     return written if len(written) > 1 else [(a, b, c) for a, b, c in own] or fallback
 
 
-@lru_cache(maxsize=4)
+@keep_result
 def blanks(dataset: Dataset) -> list[str]:
     written = [text for text in (*BLANKS, *CHINESE_BLANKS) if _knows(dataset, text.replace("_", ""))]
     own = [
@@ -90,7 +90,7 @@ def blanks(dataset: Dataset) -> list[str]:
     return written + own or ["_"]
 
 
-@lru_cache(maxsize=4)
+@keep_result
 def pairs(dataset: Dataset) -> list[tuple[str, ...]]:
     """True pairs and random ones, by turns."""
     plain = plain_sentences(dataset)
@@ -100,7 +100,7 @@ def pairs(dataset: Dataset) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([pair for pair in PAIRS if _knows(dataset, *pair)] + own)) or [("", "")]
 
 
-@lru_cache(maxsize=4)
+@keep_result
 def plain_sentences(dataset: Dataset) -> dict[int, list[str]]:
     """Short held-out sentences that may be shown, by number. Those with only known words come first."""
     numbers = np.flatnonzero(dataset.is_heldout)[::-1][:3000]

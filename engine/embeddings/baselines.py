@@ -1,12 +1,11 @@
 """Word vectors with no training: random ones, and plain counts of neighbours."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from engine.embeddings.dataset import DataConfig, Dataset, prepare
 from engine.embeddings.scores import Evaluator
 from engine.embeddings.space import Vectors
+from engine.runs.keeping import keep_result
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 
@@ -14,7 +13,7 @@ CONTEXTS = 500
 WINDOW = 5
 
 
-@lru_cache(maxsize=2)
+@keep_result
 def baselines(source: Source, config: DataConfig) -> dict[str, Metrics]:
     dataset = prepare(source, config)
     random = np.random.default_rng(0).standard_normal((len(dataset.words), 64), np.float32)

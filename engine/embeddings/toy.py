@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import product
 from timeit import repeat
 from typing import Any
@@ -16,6 +16,7 @@ from engine.embeddings.space import Vectors
 from engine.embeddings.spec import OBJECTIVES
 from engine.embeddings.weighting import Counts, noise_chances
 from engine.messages import InputError
+from engine.runs.keeping import keep_result
 from engine.text.tokens import Tokenising, tokenise
 lazy from engine.embeddings import kernels, tables  # brings in numba, which only a worker needs
 lazy from engine.embeddings.tables import count_pairs
@@ -37,7 +38,7 @@ class Toy:
     sentences: list[NDArray[np.uint16]]  # no window crosses from one to the next
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @keep_result
     def of(text: str) -> Toy:
         parts = [
             part

@@ -1,16 +1,15 @@
 """Forecasts that need no training loop. A model has earned its keep only where it beats them."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from engine.data.series import Indices, Values
 from engine.forecasting.problem import Problem, sample
+from engine.runs.keeping import keep_result
 
 FITTED_WINDOWS = 5000
 
 
-@lru_cache(maxsize=8)
+@keep_result
 def baseline_forecasts(problem: Problem, season: int) -> dict[str, Values]:
     """Each baseline's forecasts from the held-out origins, as [origin, k]."""
     x, origins, horizon = problem.filled, problem.heldout_origins, problem.horizon

@@ -1,7 +1,7 @@
 """What a checkpoint's forecasts look like, and how their error grows with the horizon."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from engine.data.series import Indices, Series, Values
 from engine.forecasting.baselines import baseline_forecasts
 from engine.forecasting.problem import Problem, mean_square, sample
 from engine.forecasting.spec import ForecastSpec
-from engine.runs.keeping import keep_loaded
-from engine.runs.store import Run
+from engine.runs.keeping import keep_loaded, keep_result
+from engine.runs.store import Handle, Run
 lazy from engine.forecasting.models import Autoregression
 lazy from engine.forecasting.task import predict  # a page can draw its controls before torch has loaded
 lazy from engine.nn.checkpoints import model_at
@@ -19,6 +19,7 @@ SPREAD = (0.1, 0.9)
 DRAWN_STEPS = 500
 ERROR_BINS = 40
 CLOSE_STEPS = 50
+SLOW = 300_000_000  # multiplications for the held-out forecasts; about a tenth of a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +75,12 @@ class Forecasts:
     def __call__(self, origins: Indices, horizon: int | None = None) -> Values:
         return predict(self.model, self.problem, origins, horizon or self.problem.horizon)
 
-    @cached_property
+    @property
     def errors(self) -> HorizonErrors:
+        return self.score()
+
+    @keep_result
+    def score(self) -> HorizonErrors:
         errors = self.problem.errors(self(self.problem.heldout_origins))
         ranked = np.sort(np.abs(errors), axis=0)  # NaN sorts last
         scored = np.count_nonzero(~np.isnan(errors), axis=0)
@@ -100,16 +105,6 @@ class Forecasts:
         values = np.r_[self.problem.filled[origin], self(np.array([origin]))[0]]
         return Trace(origin + np.arange(len(values)), values)
 
-    def last_miss(self, rollout: Trace) -> tuple[int, float] | None:
-        """The last k at which a rollout can be checked against a measurement, and its |error| there."""
-        truth = self.problem.future(rollout.steps[:1], len(rollout.steps) - 1)[0]
-        [known] = np.nonzero(~np.isnan(truth))
-        return (
-            (int(known[-1]) + 1, float(abs(rollout.values[known[-1] + 1] - truth[known[-1]])))
-            if len(known)
-            else None
-        )
-
     def error_over_time(self) -> dict[str, Trace]:
         """The one-step RMSE in each stretch of the series: the model's, and the last value's."""
         problem = self.problem
@@ -123,7 +118,29 @@ class Forecasts:
         return {"model": Trace(middles, rmse[:, 0]), "last-value": Trace(middles, rmse[:, 1])}
 
 
-@lru_cache(maxsize=8)
+def is_slow(spec: ForecastSpec, problem: Problem) -> bool:
+    return len(problem.heldout_origins) * spec.entry.cost(spec) > SLOW
+
+
+def answer[T](handle: Handle, position: int, question: Callable[..., T], *arguments: Hashable) -> T:
+    """For a worker: one of the methods of `Forecasts`, at a run's checkpoint."""
+    run = handle.open()
+    assert isinstance(run.spec, ForecastSpec)
+    problem = run.spec.problem(run.spec.series(run.source))
+    return question(Forecasts(problem, model_at(run, position, problem)), *arguments)
+
+
+def last_miss(problem: Problem, rollout: Trace) -> tuple[int, float] | None:
+    """The last k at which a rollout can be checked against a measurement, and its |error| there."""
+    truth = problem.future(rollout.steps[:1], len(rollout.steps) - 1)[0]
+    [known] = np.nonzero(~np.isnan(truth))
+    if not len(known):
+        return None
+    k = int(known[-1]) + 1
+    return k, float(abs(rollout.values[k] - truth[k - 1]))
+
+
+@keep_result
 def baseline_rmse(problem: Problem, season: int) -> dict[str, Values]:
     return {
         name: np.sqrt(problem.mse(forecast)) for name, forecast in baseline_forecasts(problem, season).items()

@@ -4,12 +4,13 @@ An *origin* t is the last step that a forecast may look at. Its targets are x_{t
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from engine.data.series import Indices, Series, Values
 from engine.messages import InputError
+from engine.runs.keeping import keep_result
 
 MIN_STEPS = 20
 MAX_ORIGINS = 2000
@@ -100,7 +101,7 @@ class Problem:
         return self.filled[origins, None] + k * mu, np.sqrt(k) * sigma
 
 
-@lru_cache(maxsize=8)
+@keep_result
 def pose(series: Series, heldout: float, window: int, horizon: int, difference: bool) -> Problem:
     """The problem, or a refusal that says which setting the series is too short for."""
     problem = Problem(series, len(training_part(series, heldout)), window, horizon, difference)

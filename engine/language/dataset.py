@@ -1,7 +1,7 @@
 """A text, split for language modelling. Every model of it is scored on the same tokens."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.data.loading import load_text
 from engine.data.unsuitable import has_slur, is_suitable
 from engine.messages import N_, InputError
-from engine.runs.keeping import keep_prepared
+from engine.runs.keeping import keep_prepared, keep_result
 from engine.runs.source import Source
 from engine.settings import About
 from engine.text.corpus import Ids, encode_text, thinned
@@ -104,7 +104,7 @@ class Dataset:
     def spell(self, ids: list[int] | Ids) -> list[str]:
         return self.vocabulary.decode(ids)
 
-    @lru_cache(maxsize=16)  # noqa: B019  (bounded; several views ask for the same)
+    @keep_result
     def example(self, length: int) -> str:
         """A held-out passage of about `length` tokens, from the start of a word, with few unknown ones."""
         candidates, stride = [], max(length, (len(self.ids) - self.split) // 200 * self.is_chinese)

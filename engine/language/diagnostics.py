@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import torch
@@ -18,7 +17,7 @@ from engine.messages import InputError
 from engine.nn.checkpoints import model_at
 from engine.nn.heads import Grid, Layers, split_heads
 from engine.nn.recurrent import memory, step, trace, zero_memory
-from engine.runs.keeping import keep_loaded
+from engine.runs.keeping import keep_loaded, keep_result
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 
@@ -87,7 +86,7 @@ class Inspector:
     def weights(self) -> int:
         return sum(parameter.numel() for parameter in self.model.parameters())
 
-    @lru_cache(maxsize=64)  # noqa: B019  (bounded; several views ask for the same)
+    @keep_result
     @torch.inference_mode()
     def generate(self, prefix: str, config: Sampling) -> Sample:
         """Continue `prefix`, or else the commonest token."""
@@ -134,7 +133,7 @@ class Inspector:
     def window(self) -> int:
         return min(self.spec.span, MAX_PROMPT)
 
-    @lru_cache(maxsize=16)  # noqa: B019
+    @keep_result
     @torch.inference_mode()
     def attention(self, text: str) -> Layers:
         """A Transformer's heads, on as much of the text's start as its window holds."""
@@ -142,7 +141,7 @@ class Inspector:
         ids = self._ids(text)[: self.window]
         return split_heads(self.model.attend(torch.tensor([ids]))[1], *[self.dataset.spell(ids)] * 2)
 
-    @lru_cache(maxsize=16)  # noqa: B019
+    @keep_result
     @torch.inference_mode()
     def trace(self, text: str) -> Trace:
         model, ids = self.model, self._ids(text)
@@ -165,7 +164,7 @@ class Inspector:
         outputs, _ = self.model(torch.tensor([[*before, 0, *after]]))
         return self._guesses(self.model.logits(outputs[0, len(before) - 1]).log_softmax(-1))
 
-    @lru_cache(maxsize=16)  # noqa: B019
+    @keep_result
     @torch.inference_mode()
     def find_unit(self, feature: str) -> Tracker:
         """Search every layer's hidden and cell states, by correlation with `feature` on held-out text."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from engine.arrays import Reals
 from engine.language.dataset import Dataset
 from engine.messages import N_
+from engine.runs.keeping import keep_result
 from engine.settings import About, Settings
 
 NextToken = Callable[[list[int]], Reals]  # all the ids so far → the next one's distribution
@@ -96,7 +96,7 @@ def copied(dataset: Dataset, ids: list[int], length: int) -> list[bool]:
     return marks.tolist()
 
 
-@lru_cache(maxsize=4)
+@keep_result
 def _training_hashes(dataset: Dataset, length: int) -> NDArray[np.uint64]:
     return np.sort(_hashes(dataset.train, length))
 

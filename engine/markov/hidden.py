@@ -1,12 +1,12 @@
 """A hidden Markov model: the classical counterpart of a one-way and a two-way recurrent network."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from engine.arrays import Reals
 from engine.markov.chain import Chain, States
+from engine.runs.keeping import keep_result
 
 TOSSES = 4000
 
@@ -46,7 +46,7 @@ def forward_backward(start: Reals, p: Reals, likelihoods: Reals) -> tuple[Reals,
     return alpha, _normalised(alpha * beta)
 
 
-@lru_cache(maxsize=32)
+@keep_result
 def two_coins(stay: float, bias: float, draw: int) -> Inference:
     """Coin 1 shows heads with probability `bias`, and coin 0 tails. A coin is kept with chance `stay`."""
     rng = np.random.default_rng(draw)

@@ -1,7 +1,11 @@
-"""Keeping prepared data and loaded checkpoints in memory, by size, so that many small ones all stay ready."""
+"""Keeping prepared data, loaded checkpoints and what is computed from them in memory.
+
+Each cache is bounded in bytes, so that many small things all stay ready, and a few large ones cannot pile up.
+"""
 
 import pickle
 import threading
+import weakref
 from collections.abc import Callable, Hashable
 from typing import Any, Concatenate, cast
 
@@ -11,7 +15,9 @@ lazy from engine.runs.store import Run
 
 KEPT_BYTES = 120_000_000  # as pickles; in memory, lists of words take a few times that
 LOADED_BYTES = 250_000_000
-LOADED_OVERHEAD = 2_000_000  # for what is computed from a model, however small it is
+LOADED_OVERHEAD = 2_000_000  # of a model, however small it is
+RESULT_BYTES = 80_000_000
+RESULT_OVERHEAD = 20_000  # for its key and its Python objects
 
 
 def weigh(value: object) -> int:
@@ -24,6 +30,9 @@ _kept: LRUCache[Hashable, Any] = LRUCache(
     KEPT_BYTES, getsizeof=lambda value: min(weigh(value), KEPT_BYTES // 2)
 )
 _loaded: LRUCache[Hashable, tuple[Any, int]] = LRUCache(LOADED_BYTES, getsizeof=lambda held: held[1])
+_results: LRUCache[Hashable, Any] = LRUCache(
+    RESULT_BYTES, getsizeof=lambda value: min(RESULT_OVERHEAD + weigh(value), RESULT_BYTES // 4)
+)
 _lock = threading.Lock()
 
 
@@ -31,6 +40,20 @@ def keep_prepared[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     return cast(
         Callable[P, T], cached(_kept, key=lambda *arguments: (function, *arguments), lock=_lock)(function)
     )
+
+
+def keep_result[**P, T](function: Callable[P, T]) -> Callable[P, T]:
+    """For what several views ask of one model or data set. Its results keep neither of those alive."""
+
+    def key(*arguments: Hashable, **named: Hashable) -> Hashable:
+        return function, *named, *map(_held_weakly, [*arguments, *named.values()])
+
+    return cast(Callable[P, T], cached(_results, key=key, lock=_lock)(function))
+
+
+def _held_weakly(value: Hashable) -> Hashable:
+    """If it is compared by its identity, nothing can ask for it again once it has gone."""
+    return weakref.ref(value) if type(value).__hash__ is object.__hash__ else value
 
 
 type Loader[**P, T] = Callable[Concatenate[Run, P], T]
@@ -50,3 +73,4 @@ def keep_loaded[**P, T](load: Loader[P, T]) -> Loader[P, T]:
 def forget_prepared() -> None:
     with _lock:
         _kept.clear()
+        _results.clear()

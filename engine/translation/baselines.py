@@ -1,9 +1,8 @@
 """Translating without a network: word by word, or by looking up the nearest known sentence."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from engine.runs.keeping import keep_result
 from engine.runs.source import Source
 from engine.runs.task import Metrics
 from engine.translation.dataset import EOS, UNK, DataConfig, Dataset, Ids, prepare
@@ -13,7 +12,7 @@ ROUNDS = 4
 MOST_CELLS = 2_000_000  # pairs of a source and a target token that the dictionary learns from
 
 
-@lru_cache(maxsize=2)
+@keep_result
 def baselines(source: Source, config: DataConfig) -> dict[str, Metrics]:
     dataset = prepare(source, config)
     sources, score = dataset.heldout_ids[0], Scorer.of(dataset)

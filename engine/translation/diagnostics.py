@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from engine.messages import InputError
 from engine.nn.checkpoints import model_at
 from engine.nn.heads import HeadName, Layers, split_heads
-from engine.runs.keeping import keep_loaded
+from engine.runs.keeping import keep_loaded, keep_result
 from engine.runs.store import Run
 from engine.text.search import Decoder, Tokens
 from engine.translation.dataset import BOS, EOS, PAD, RESERVED, SAMPLE, Dataset, Example, Ids, pad
@@ -77,7 +77,14 @@ class Inspector:
         assert isinstance(run.spec, TranslationSpec)
         return Inspector(run.spec, dataset, model_at(run, position, dataset))
 
-    @lru_cache(maxsize=8)  # noqa: B019  (bounded; several views ask for the same)
+    @keep_result
+    def sample_bleu_without(self, heads: frozenset[HeadName]) -> float:
+        return self.without_heads(heads).sample_bleu
+
+    @keep_result
+    def translate_without(self, heads: frozenset[HeadName], text: str) -> Translation:
+        return self.without_heads(heads).translate(text)
+
     def without_heads(self, heads: frozenset[HeadName]) -> Inspector:
         """The same Transformer with some heads switched off. Other visitors keep the whole one."""
         if not heads:
@@ -88,7 +95,7 @@ class Inspector:
             model.ablate_head(*head)
         return Inspector(self.spec, self.dataset, model)
 
-    @lru_cache(maxsize=64)  # noqa: B019
+    @keep_result
     @torch.inference_mode()
     def translate(self, text: str) -> Translation:
         """Greedily. A second pass over the result gives the same weights as the steps did, all together."""
@@ -109,7 +116,7 @@ class Inspector:
             dataset.examples.get(dataset.text(tokens)),
         )
 
-    @lru_cache(maxsize=16)  # noqa: B019
+    @keep_result
     def translate_examples(self, count: int, draw: int) -> list[list[str]]:
         """Those of `Dataset.some_examples`."""
         dataset, examples = self.dataset, self.dataset.some_examples(count, draw)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from engine.runs.playback import Playback
 from engine.runs.source import Source
@@ -45,7 +46,9 @@ class Stage:
         self.behind |= is_late and holds
         self.is_main_final &= finished or self.is_past_main
         self.checks.append(lambda: has_passed(asking(), reached) and is_late)
-        return Frame(run, min(position, reached), self.data) if reached >= 0 else None
+        if reached < 0:
+            return None
+        return Frame(run, min(position, reached), self.data, partial(self.visit.run_job, ""))
 
     def finished(self, spec: Spec, source: Source) -> bool:
         """Whether a run that another one starts from is complete. It is trained until it is."""

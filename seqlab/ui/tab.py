@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any, Literal, cast
 
@@ -46,17 +46,17 @@ class TabVisit(Visit):
         return run if run and run.spec == spec else None
 
     def wait_for[T](self, ready: Callable[[], T | Literal[False]], doing: str = "") -> T:
+        """With nothing to say that it is `doing`, it leaves the page as it is."""
+
         def is_ready_or_left() -> T | Literal[False]:
             st.session_state.get("visitor")  # Streamlit interrupts a script only when the script calls it
             return ready()
 
         if found := ready():
             return found
-        if not get_script_run_ctx(suppress_warning=True):
-            with giving_way():
-                return super().wait_for(ready)
-        with st.spinner(f"{doing} {queue()}", show_time=True), giving_way():
-            return super().wait_for(is_ready_or_left)
+        is_page = get_script_run_ctx(suppress_warning=True) is not None
+        with st.spinner(f"{doing} {queue()}", show_time=True) if doing else nullcontext(), giving_way():
+            return super().wait_for(is_ready_or_left if is_page else ready)
 
     @contextmanager
     def progress(self, doing: str) -> Iterator[Callable[[float], None]]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Concatenate, cast
 
 from cachetools import LRUCache
@@ -85,12 +86,18 @@ def view[**P](
 
 
 def views_of(spec: Spec) -> dict[str, View]:
-    """A topic's views are in the module that has its package's name."""
-    module = import_module(f"seqlab.views.{spec.package.rpartition('.')[2]}")
+    """A topic's views are in the modules whose names start with that of its package."""
     found = (
-        value.view for value in vars(module).values() if inspect.isfunction(value) and hasattr(value, "view")
+        value.view
+        for name in _modules_of(spec.package.rpartition(".")[2])
+        for value in vars(import_module(f"seqlab.views.{name}")).values()
+        if inspect.isfunction(value) and hasattr(value, "view")
     )
     return {one.name: one for one in found if one.applies(spec)}
+
+
+def _modules_of(topic: str) -> list[str]:
+    return sorted(path.stem for path in Path(__file__).parent.glob(f"{topic}*.py"))
 
 
 def views(run: Run) -> list[str]:

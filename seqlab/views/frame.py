@@ -1,6 +1,6 @@
 """What a view looks at: a run, at one of its checkpoints."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, cast
@@ -15,6 +15,7 @@ class Frame[S: Spec = Any]:
     run: Run
     position: int
     data: Any = field(default=None, compare=False)  # the run's data set, if it has been prepared already
+    run_job: Callable[..., Any] | None = field(default=None, compare=False)  # has a worker call a function
 
     @property
     def spec(self) -> S:

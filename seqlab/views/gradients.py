@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from engine.gradients.diagnostics import Backward, gradient_norms, scalar_recursion, unit_circle
 from engine.gradients.entries import KEYS, MODELS
 from engine.gradients.spec import RecallSpec
 from seqlab.language import _
@@ -14,6 +13,7 @@ from seqlab.views.charts.curves import MODEL_COLOURS, Axis, curves_chart, level,
 from seqlab.views.figure import Caption, Figure
 from seqlab.views.frame import Frame
 from seqlab.views.text import rounded
+lazy from engine.gradients.diagnostics import Backward, gradient_norms, scalar_recursion, unit_circle
 
 TRUNCATION_COLOURS = {"full": base.TEAL, "regular": base.RED, "random": base.VIOLET}
 RECURSION_STEPS = 50

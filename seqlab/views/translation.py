@@ -1,4 +1,4 @@
-"""Views of a translator: what it writes, where it looks, and what each of its parts is for."""
+"""Views of a translator: how it learns, what it writes, and where it looks."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,43 +6,27 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.messages import N_
-from engine.nn.heads import HeadName, merged
+from engine.nn.heads import merged
 from engine.runs.task import Metrics
 from engine.text.search import Searching
-from engine.translation.dataset import BOS, PAD, RESERVED, SAMPLE, UNK, Dataset
+from engine.translation.dataset import BOS, PAD, RESERVED, UNK, Dataset
 from engine.translation.scores import length_groups, length_metric
 from engine.translation.spec import TranslationSpec
 from seqlab.language import _, verbatim
 from seqlab.views.catalogue import view
-from seqlab.views.charts.base import BLUE, GREY, ORANGE, SOLID, Style, pin_style
+from seqlab.views.charts.base import BLUE, ORANGE, SOLID, Style, pin_style
 from seqlab.views.charts.curves import MODEL_COLOURS, Axis, curves_chart
 from seqlab.views.charts.heatmaps import matrix
 from seqlab.views.charts.learning import BASELINES, learning_chart
 from seqlab.views.charts.markup import chips, stack, table
 from seqlab.views.figure import Caption, Figure
 from seqlab.views.frame import Frame
-from seqlab.views.heads import Heads
 from seqlab.views.search import Searches
 from seqlab.views.text import rounded, unread
 lazy from engine.translation.diagnostics import Inspector, Translation  # the controls need not wait for torch
 
 SAMPLES = 6
-COMPARED = 30  # sentences
-WITHOUT = {
-    "positions": N_(
-        "Without positions, the encoder sees a bag of words, and must guess their order. In short, regular "
-        "sentences it often can."
-    ),
-    "scaling": N_("The division by √d matters for wide heads. A narrow one has small scores anyway."),
-    "mask": N_(
-        "Without the mask, the decoder can read its answer in training. The loss then says nothing about "
-        "translating, when there is no answer to read."
-    ),
-}
-
 Baselines = Mapping[str, Metrics] | None  # None has them scored here; empty means that they are on their way
-Part = Literal["positions", "scaling", "mask"]
 
 
 def dataset_of(frame: Frame[TranslationSpec]) -> Dataset:
@@ -57,10 +41,6 @@ def remarks(translation: Translation) -> Caption:
     """What the model could not read of the source, if anything."""
     cut = len(translation.source) if translation.was_cut else 0
     return Caption.of(unread(translation.unknown, cut), cut_to=cut)
-
-
-def _is_transformer(spec: TranslationSpec) -> bool:
-    return spec.entry.has_heads
 
 
 @view("scores")
@@ -88,7 +68,7 @@ def scores(frame: Frame[TranslationSpec], *, baselines: Baselines = None) -> Fig
 @view("attention")
 def attention(frame: Frame[TranslationSpec], *, text: str | None = None) -> Figure:
     """Where the decoder looks as it translates `text`. With no attention, how sure it is of each token."""
-    found = inspect(frame).translate(_text(frame, text))
+    found = inspect(frame).translate(sentence(frame, text))
     named = {"translation": dataset_of(frame).text(found.words)}
     if not found.attention:
         caption = Caption(
@@ -139,7 +119,7 @@ def learning_curve(
         caption = Caption(
             "It has not passed the better baseline, which scores **{bleu:.1f}** BLEU.", bleu=best
         )
-    runs = {_style(frame): frame} | {pin_style(label): pin for label, pin in pinned.items()}
+    runs = {style_of(frame): frame} | {pin_style(label): pin for label, pin in pinned.items()}
     return Figure.chart(learning_chart(runs, known, score), caption)
 
 
@@ -176,7 +156,7 @@ def score_against_length(frame: Frame[TranslationSpec], *, control: Frame | None
     groups = length_groups(dataset)
     own, other = ([run.metrics[length_metric(*group)] for group in groups] for run in (frame, control))
     middles = [(low + high) / 2 for low, high in groups]
-    curves = {_style(frame): (middles, own), _style(control): (middles, other)}
+    curves = {style_of(frame): (middles, own), style_of(control): (middles, other)}
     attending, plain = (own, other) if spec.entry.has_attention else (other, own)
     short, long = attending[0] - plain[0], attending[-1] - plain[-1]
     caption = Caption(
@@ -275,7 +255,7 @@ def beam_tree(
     prefix: str = "",
     search: Searching | None = None,
 ) -> Figure:
-    text = _text(frame, text)
+    text = sentence(frame, text)
     return searches(frame, text, prefix, search).tree(remark=search_remark(frame, text))
 
 
@@ -290,74 +270,11 @@ def search_remark(frame: Frame[TranslationSpec], text: str) -> Caption:
     return Caption("The reference is {text}", text=verbatim(dataset.text(example.target)))
 
 
-@view("heads", _is_transformer)
-def heads(frame: Frame[TranslationSpec], *, text: str | None = None) -> Figure:
-    return Heads(inspect(frame).translate(_text(frame, text)).attention).every_head()
-
-
-def scores_without(frame: Frame[TranslationSpec], off: frozenset[HeadName]) -> Figure:
-    """Of a Transformer with some heads switched off."""
-    spec, whole = frame.spec, inspect(frame)
-    ablated = whole.without_heads(off)
-    rows = [
-        (
-            _("BLEU with {count} of {heads} heads off", count=len(off), heads=3 * spec.layers * spec.heads),
-            f"{ablated.sample_bleu:.1f}",
-            _("On {count} held-out sentences", count=min(SAMPLE, len(whole.dataset.heldout))),
-        ),
-        (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("The doctor judges this model")),
-    ]
-    return Figure.headlines(rows, intact=whole.sample_bleu, silenced=ablated.sample_bleu, off=len(off))
-
-
-@view("control-curve", _is_transformer)
-def control_curve(
-    frame: Frame[TranslationSpec],
-    *,
-    without: Part = "positions",
-    score: Literal["bleu", "chrf", "loss"] = "bleu",
-    control: Frame | None = None,
-) -> Figure:
-    """Beside a `control`, which is trained `without` one part."""
-    control = control or frame.beside(frame.spec.but(without=without))
-    runs = {_style(frame): frame, (_("Control"), GREY, SOLID): control}
-    own, other = frame.metrics, control.metrics
-    caption = Caption(
-        "The control scores **{control:.1f}** BLEU against **{own:.1f}**, with a held-out loss of "
-        "{control_loss} against {own_loss}.",
-        control=other["heldout_bleu"],
-        own=own["heldout_bleu"],
-        control_loss=other["heldout_loss"],
-        own_loss=own["heldout_loss"],
-    )
-    if own["heldout_bleu"] < 30:
-        caption += Caption("The Transformer has not yet learned enough for this to mean much.")
-    else:
-        caption += Caption(WITHOUT[without])
-    chart = learning_chart(runs, {}, score)
-    return Figure.chart(
-        chart, caption, control_bleu=other["heldout_bleu"], control_loss=other["heldout_loss"]
-    )
-
-
-@view("control-translations", _is_transformer)
-def control_translations(
-    frame: Frame[TranslationSpec], *, without: Part = "positions", control: Frame | None = None
-) -> Figure:
-    """Three held-out sentences; first those on which the two differ."""
-    control, dataset = control or frame.beside(frame.spec.but(without=without)), dataset_of(frame)
-    examples = dataset.some_examples(COMPARED, 0)
-    written = [inspect(run).translate_examples(COMPARED, 0) for run in (frame, control)]
-    every = zip([one.source for one in examples], *written, [one.target for one in examples], strict=True)
-    rows = [map(dataset.text, row) for row in sorted(every, key=lambda row: row[1] == row[2])[:3]]
-    return Figure(_("Controls"), table([_("Source"), _("Transformer"), _("Control"), _("Reference")], rows))
-
-
-def _text(frame: Frame[TranslationSpec], text: str | None) -> str:
+def sentence(frame: Frame[TranslationSpec], text: str | None) -> str:
     return next(iter(dataset_of(frame).examples), "") if text is None else text
 
 
-def _style(frame: Frame[TranslationSpec]) -> Style:
+def style_of(frame: Frame[TranslationSpec]) -> Style:
     return _(frame.spec.entry.label), MODEL_COLOURS[frame.spec.model], SOLID
 
 

@@ -6,39 +6,11 @@ import pytest
 import engine
 from engine.doctor.criteria import ORACLES
 from engine.doctor.standing import BASELINES
-from engine.doctor.verdicts import VERDICTS
+from engine.doctor.verdicts import VERDICTS, examine
 from engine.forecasting.diagnostics import errors_by_horizon
 from engine.runs.topics import TASKS, find_topic
+from tests.doctor.histories import CASES, recorded
 from tests.seeds import SEEDS
-
-QUICK = {"preset": "quick"}
-# The verdict, a run that earns it, and whether its remedy must leave no fault. None if it has no remedy.
-CASES = [
-    ("diverged", "forecast", {"optimiser": "sgd", "learning_rate": 100}, True),
-    ("not-learning", "forecast", {"learning_rate": 1e-4, "steps": 10}, True),
-    ("not-learning", "forecast", {"data": "sunspots", "learning_rate": 1e-4, "steps": 2}, True),
-    ("not-learning", "recall", {"model": "rnn"}, True),
-    ("no-better", "language-model", {"steps": 15, "hidden": 32, "learning_rate": 0.01, **QUICK}, True),
-    (
-        "overfitting",
-        "language-model",
-        {
-            "data": "brackets",
-            "first_tokens": 30_000,
-            "hidden": 96,
-            "batch": 32,
-            "steps": 1200,
-            "weight_decay": 0,
-        },
-        False,
-    ),
-    ("running-away", "forecast", {"data": "sunspots", "window": 2, "difference": True}, True),
-    ("copying", "forecast", {"data": "random-walk"}, None),
-    ("too-little-data", "language-model", {"first_tokens": 500, "steps": 150, **QUICK}, True),
-    ("too-little-data", "translation", {"first_pairs": 20, **QUICK}, True),
-    ("behind", "language-model", QUICK, None),
-    ("healthy", "translation", QUICK, None),
-]
 
 
 def treated(task, choices, verdict):
@@ -50,6 +22,14 @@ def test_every_task_has_criteria_and_every_verdict_a_case():
     assert {case[0] for case in CASES} == VERDICTS.keys()
 
 
+@pytest.mark.parametrize("number", range(len(CASES)), ids=[f"{case[0]}-{case[1]}" for case in CASES])
+def test_a_recorded_history_earns_its_verdict(number):
+    name, _task, _choices, cures = CASES[number]
+    verdict = examine(*recorded(number))
+    assert (verdict.name, bool(verdict.remedy)) == (name, cures is not None), str(verdict)
+
+
+@pytest.mark.extra
 @pytest.mark.parametrize(("name", "task", "choices", "cures"), CASES)
 def test_a_real_run_earns_the_verdict_and_its_remedy_cures_it(name, task, choices, cures):
     verdict = engine.examine(engine.train(task, **choices))

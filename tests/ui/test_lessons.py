@@ -17,7 +17,9 @@ from engine.runs.eviction import evict
 from engine.runs.housekeeping import move_earlier_work
 from seqlab.cli import main
 from seqlab.labs.course import BY_PATH, LABS
+from seqlab.labs.unseen import scene_of
 from seqlab.language import ASSETS, LANGUAGES
+from seqlab.lessons import rehearsal
 from seqlab.lessons.files import lessons
 from seqlab.lessons.rehearsal import rehearse
 from seqlab.ui import code
@@ -45,6 +47,18 @@ steps:
 """
 
 
+class Watched(dict):
+    """Choices that note which of them a page reads."""
+
+    def __init__(self, values):
+        super().__init__(values)
+        self.read = set()
+
+    def get(self, key, default=None):
+        self.read.add(key)
+        return super().get(key, default)
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.setenv("SEQLAB_LESSONS_DIR", str(tmp_path))
@@ -68,12 +82,15 @@ def test_every_lab_has_a_lesson_whose_translation_is_there_and_current():
 
 
 @pytest.mark.parametrize(("lesson", "number"), STEPS, ids=[f"{lesson.name}-{n + 1}" for lesson, n in STEPS])
-def test_the_run_bears_out_the_step_and_its_figures_export(lesson, number):
+def test_the_run_bears_out_the_step_and_its_figures_export(lesson, number, monkeypatch):
+    asked = Watched(lesson.steps[number].setup)
+    monkeypatch.setattr(rehearsal, "scene_of", lambda lab, setup, step: scene_of(lab, asked, step))
     scene = rehearse(lesson, number)
+    assert set(filter(scene.lab.owns, asked.read)) <= scene.values.keys(), "a link would lose a choice"
     assert lesson.holds(number, scene.facts), scene.facts
     for language in LANGUAGES:
         assert "{" not in lesson.explained(number, language, scene.facts)
-    for figure in (exhibit.figure for exhibit in scene.pictures):
+    for figure in (one.figure for one in scene.pictures):
         if (still := figure.still()).content.startswith("{"):
             VEGA_LITE.validate(json.loads(still.content) | {"datasets": {}})
         headings, *rows = csv.reader(io.StringIO(as_csv(figure.rows()).decode("utf-8-sig")))

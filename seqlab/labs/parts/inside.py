@@ -10,6 +10,7 @@ from seqlab.labs.parts.heads import HeadPanels
 from seqlab.labs.visit import Visit
 from seqlab.language import _
 from seqlab.views import language as views
+from seqlab.views import language_recurrent
 from seqlab.views.charts.diagrams import VALUE_NAMES
 from seqlab.views.frame import Frame
 from seqlab.views.text import unread
@@ -36,7 +37,7 @@ def gates(visit: Visit, frame: Frame[LanguageSpec]) -> Parts:
     value = Switch(_("What to show"), f"recurrent.value.{frame.spec.model}", offered)
     layer, unit, controls = _unit(visit, frame.spec)
     yield Row(value, controls, vertical_alignment="bottom")
-    yield views.gates(frame, text=text, value=visit[value], layer=layer, unit=unit)
+    yield language_recurrent.gates(frame, text=text, value=visit[value], layer=layer, unit=unit)
 
 
 def one_cell(visit: Visit, frame: Frame[LanguageSpec]) -> Parts:
@@ -45,7 +46,10 @@ def one_cell(visit: Visit, frame: Frame[LanguageSpec]) -> Parts:
     token = Slider(_("Token"), f"recurrent.time.{count}", 1, count, min(count, 8))
     layer, unit, controls = _unit(visit, frame.spec)
     yield Row(controls, token, gap="medium")
-    yield Shown(views.one_cell(frame, text=text, time=visit[token] - 1, layer=layer, unit=unit), key="unit")
+    yield Shown(
+        language_recurrent.one_cell(frame, text=text, time=visit[token] - 1, layer=layer, unit=unit),
+        key="unit",
+    )
 
 
 def find_unit(visit: Visit, frame: Frame[LanguageSpec]) -> Parts:
@@ -54,7 +58,7 @@ def find_unit(visit: Visit, frame: Frame[LanguageSpec]) -> Parts:
     }
     yield (switch := Switch(_("Feature"), "recurrent.feature", offered))
     feature: Any = visit[switch]
-    yield views.find_unit(frame, feature=feature)
+    yield language_recurrent.find_unit(frame, feature=feature)
 
 
 def _sentence(visit: Visit, frame: Frame[LanguageSpec]) -> Parts[str]:

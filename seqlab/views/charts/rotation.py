@@ -2,10 +2,10 @@
 
 import cmath
 
-from engine.attention.parts import Rotation
 from engine.nn.heads import Grid
 from seqlab.views.charts.base import BLUE, GREY, ORANGE
 from seqlab.views.charts.svg import Drawing, label, tag
+lazy from engine.attention.parts import Rotation
 
 CENTRE, RADIUS = complex(160, 150), 112
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from engine.contextual import uses
@@ -10,6 +10,7 @@ from engine.contextual.dataset import DataConfig, Dataset, prepare
 from engine.contextual.entries import PretrainEntry
 from engine.contextual.published import jobs
 from engine.contextual.published.shelf import Published
+from engine.runs.keeping import keep_result
 from engine.runs.source import Source
 from seqlab.labs.elements import Part, Parts, Row
 from seqlab.labs.inputs import Button, TextBox
@@ -104,7 +105,7 @@ def open_text(visit: Visit, source: Source, config: DataConfig) -> Dataset:
     return visit.run_job(_("Reading the text…"), prepare, source, config)
 
 
-@lru_cache(maxsize=64)
+@keep_result
 def _ask[T](reader: Hashable, question: Callable[..., T], *arguments: Hashable) -> T:
     """A page asks again whenever it is drawn."""
     return question(reader, *arguments)

@@ -34,7 +34,7 @@ SENTENCES = [
 CONTROLS: dict[str, tuple[dict[str, Any], str, list[Any]]] = {
     "recurrent": ({}, "Prefix", SENTENCES),
     "translation": ({}, "A sentence to translate", SENTENCES),
-    "word-vectors": ({}, "Find a word", ["france", "three", "tax", "army", "schools", "peace"]),
+    "word-vectors": ({}, "Find a word", ["france", "three", "tax", "army", "navy", "peace"]),
     "context": (
         {"context.mode": "pretraining"},
         "A sentence with one _",

@@ -1,7 +1,7 @@
 """Scores for word vectors: two public lists of English, and held-out stretches of the text itself."""
 
 import csv
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from engine.data.catalogue import TABLES
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.space import Vectors, Words, normalised
 from engine.embeddings.weighting import keep_chances
+from engine.runs.keeping import keep_result
 from engine.runs.task import Metrics
 
 LEAST_COVERAGE = 0.1  # of a list, for its score to mean anything
@@ -36,7 +37,7 @@ class Evaluator:
         }
 
     @staticmethod
-    @lru_cache(maxsize=4)
+    @keep_result
     def on(dataset: Dataset) -> Evaluator:
         """With pairs of held-out words that stand one or two places apart, once the commonest are thinned."""
         ids, rng = dataset.heldout.ravel(), np.random.default_rng(0)

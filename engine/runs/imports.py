@@ -1,6 +1,7 @@
 """Getting a long-lived process ready: the server, or a worker."""
 
 import gc
+import sys
 from importlib import import_module
 
 LIBRARIES = ("pandas", "pyarrow", "altair")  # every lab draws with these
@@ -19,6 +20,9 @@ def preload(*modules: str) -> None:
 
     They live as long as the process, and going over them would hold up a click for a tenth of a second.
     """
+    # Altair's validator would build this parser of addresses wherever Jupyter has installed it. That takes a
+    # second, and no chart needs it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.disable()
     try:
         for module in modules:

@@ -192,9 +192,13 @@ class Scheduler:
             work.renew(viewer, until)
         if work.error:
             raise work.error.with_traceback(None)
-        if not work.busy and work.falls_short_of(until) and self._events.empty():
+        if not work.busy and self._may_start(viewer) and work.falls_short_of(until) and self._events.empty():
             self._events.put(lambda: None)
         return work
+
+    def _may_start(self, viewer: Viewer) -> bool:
+        """If not, the next worker to finish finds the request. In a class, hundreds come each second."""
+        return viewer.is_teacher or bool(self._remote) or any(name not in self._busy for name in self._shared)
 
     def _serve(self) -> None:
         """Everything that touches a worker or writes a run happens on this one thread."""

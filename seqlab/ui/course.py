@@ -94,8 +94,11 @@ def _draw_lab(lab: Lab, above: DeltaGenerator) -> None:
         say_refused()
         if panel:
             panel.explain()
-    with st.expander(_("The idea behind this lab"), icon=":material/menu_book:"):
-        st.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))
+    idea = st.expander(
+        _("The idea behind this lab"), icon=":material/menu_book:", key="idea", on_change="rerun"
+    )
+    if idea.open:  # the browser needs a large library for its formulas
+        idea.markdown((ASSETS / "lessons" / language() / f"{lab.path}.md").read_text("utf-8"))
     link_to_next(lab)
 
 

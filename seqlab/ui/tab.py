@@ -32,7 +32,7 @@ class TabVisit(Visit):
 
     @property
     def viewer(self) -> Viewer:
-        return self._viewer._replace(patience=3 + 2 * SLOWEST) if is_crowded() else self._viewer
+        return self._viewer._replace(patience=3 + SLOWEST) if is_crowded() else self._viewer
 
     @property
     def is_in_a_crowd(self) -> bool:

@@ -23,7 +23,7 @@ from seqlab.ui.refusing import refusals
 from seqlab.ui.running.filming import Filming
 from seqlab.ui.running.recordings import open_recording
 from seqlab.ui.running.run_bar import run_bar, status
-from seqlab.ui.running.watching import LOOKS, Watch
+from seqlab.ui.running.watching import Watch
 from seqlab.ui.screen import is_presenting, scene
 from seqlab.ui.serving.drawing import turn
 from seqlab.ui.serving.offers import offer, withdraw
@@ -111,9 +111,7 @@ def _watch(asking: Callable[[], Run], stage: Stage, due: float) -> Watch:
     playback, checks = stage.playback, [*stage.checks]
     if playback.playing and not stage.behind:
         checks.append(lambda: has_passed(asking(), playback.position))
-    return Watch(
-        checks, due, lambda: status(asking(), playback, stage.behind), LOOKS // 5 if is_crowded() else LOOKS
-    )
+    return Watch(checks, due, lambda: status(asking(), playback, stage.behind), calm=5 if is_crowded() else 1)
 
 
 def _offer_film(run: Run, stage: Stage, drawn: Scene) -> str | None:

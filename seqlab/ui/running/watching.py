@@ -17,7 +17,7 @@ class Watch:
     checks: Sequence[Callable[[], bool]]  # each renews a request to the scheduler, and says if it has news
     due: float  # no news is told before this
     status: Callable[[], str]
-    looks: int = LOOKS
+    calm: int = 1  # in a crowd, it looks and answers this many times less often
 
     def has_news(self) -> bool:
         try:
@@ -27,11 +27,11 @@ class Watch:
         return any(news) and time.monotonic() >= self.due
 
     async def __call__(self, offer: Offer) -> dict[str, object]:
-        deadline = time.monotonic() + REPLY_SECONDS
+        deadline = time.monotonic() + self.calm * REPLY_SECONDS
         while offer.stands and time.monotonic() < deadline:
             if self.has_news():
                 return {"moved": True}
-            await asyncio.sleep(min(max(self.due - time.monotonic(), 1 / self.looks), REPLY_SECONDS))
+            await asyncio.sleep(min(max(self.due - time.monotonic(), self.calm / LOOKS), REPLY_SECONDS))
         try:
             return {"moved": False, "status": self.status()}
         except InputError:

@@ -13,7 +13,7 @@ from seqlab.ui.serving.presence import tabs
 from seqlab.workers import scheduler
 
 QUICK_PAGES = 3  # that many can play at the full rate
-SLOWEST = 4.0  # seconds
+SLOWEST = 8.0  # seconds
 SHARE = 0.2  # of the time, at most, is spent on drawing one page while others are open
 
 _playing: dict[str, float] = {}  # a tab → until when it counts as playing
@@ -49,12 +49,12 @@ def interval(drawing_seconds: float) -> float:
         if until < now or other == tab:
             _playing.pop(other, None)
     others = min(len(_playing), max(tabs.total() - 1, 0))
-    _playing[tab] = now + 3 * SLOWEST
+    _playing[tab] = now + 2 * SLOWEST
     least = FRAME_SECONDS if has_slow_motion() else 3 * FRAME_SECONDS
     if tabs.total() < 2 or is_teacher():
         return least
     crowded = min(FRAME_SECONDS * 2 ** (others // QUICK_PAGES).bit_length(), SLOWEST)
-    return max(least, crowded, min(drawing_seconds / SHARE, 2 * SLOWEST))
+    return max(least, crowded, min(drawing_seconds / SHARE, SLOWEST))
 
 
 def mark_polling() -> None:

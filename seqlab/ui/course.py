@@ -1,6 +1,5 @@
 """The course: the frame around every page, and the way from one to the next."""
 
-import threading
 import time
 from itertools import groupby
 
@@ -14,7 +13,7 @@ from seqlab.ui.memory import catch_up, is_teacher, recall, unsaved, visitors_lan
 from seqlab.ui.navigation import link_to_next, page_of
 from seqlab.ui.refusing import refusals
 from seqlab.ui.serving.drawing import turn
-from seqlab.ui.serving.loading import load, warm_up
+from seqlab.ui.serving.loading import get_ready, load, warm_up
 from seqlab.ui.sharing.views import follow_link, say_origin, say_refused
 from seqlab.ui.toolbar import is_tool_open, show_tool, toolbar
 from seqlab.workers import scheduler
@@ -121,9 +120,6 @@ def wake_widgets() -> None:
 
 
 def expect_visit(path: str) -> None:
-    """A browser has asked for an address. For a lab, a worker can start while the page loads."""
-    for lab in LABS:
-        if path.strip("/") == lab.path:
-            threading.Thread(
-                target=lambda module: scheduler().warm(module, workers=1), args=(lab.module,)
-            ).start()
+    """A browser has asked for an address. For a lab, the imports can start while the page loads."""
+    if lab := BY_PATH.get(path.strip("/")):
+        get_ready(lab.module)

@@ -20,6 +20,17 @@ def load(*modules: str) -> None:
 
 
 @cache
+def get_ready(module: str) -> None:
+    """Start one worker on a lab's engine, and import the libraries that its page draws with."""
+
+    def start() -> None:
+        scheduler().warm(module, workers=1)
+        load(*LIBRARIES)
+
+    threading.Thread(target=start, daemon=True).start()
+
+
+@cache
 def warm_up(delay: float, *modules: str) -> None:
     """Import `modules` here and in the workers, once the visitor's first page has had the cores."""
 

@@ -97,7 +97,7 @@ def translate(bench: Bench, config: Searching, frame: Frame, stage: Stage) -> Pa
         stage.playback.seek(frame.position)
         doing = _("Searching held-out sentences…")
         if found := visit.run_job(doing, find_disagreement, frame.run.handle, frame.position, config, text):
-            return {bench.sentence.key: found, box.key: ""}
+            return {bench.sentence.key: found, box.key: "", "beam.until": None}
         return _(
             "Greedy does as well on all the sentences tried. Move the training slider back, to a less "
             "certain model."

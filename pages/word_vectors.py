@@ -56,7 +56,7 @@ def train(visit: Visit) -> Parts:
     config = VectorSpec.data_config(choices.values)
     more = ["dimensions", "window", *OWN_FIELDS.get(draft.model, ["negatives", "subsample"]), *ADVANCED]
     try:
-        dataset = visit.run_job(_("Reading the text…"), prepare, source, config)
+        dataset = visit.prepare(_("Reading the text…"), prepare, source, config)
         spec = VectorSpec.suited_to(dataset, source, choices.values)
     except InputError:
         yield choices.foot(draft, *more)

@@ -38,6 +38,7 @@ ENCODINGS = {
 }
 # Short Western texts would pass for these, so they are only ever chosen.
 DETECTED = [name for name in ENCODINGS if name not in ("cp874", "cp1257", "cp1258", "cp866", "mac_roman")]
+DETECTED += ["ascii"]  # it is then called UTF-8
 SURE = 0.25  # chardet's confidence
 
 

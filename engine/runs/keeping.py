@@ -1,6 +1,7 @@
 """Keeping prepared data, loaded checkpoints and what is computed from them in memory.
 
 Each cache is bounded in bytes, so that many small things all stay ready, and a few large ones cannot pile up.
+One thing counts for a share of its cache at most, or a very large one would be computed again at every use.
 """
 
 import pickle
@@ -25,7 +26,6 @@ def weigh(value: object) -> int:
     return len(pickle.dumps(value, 5, buffer_callback=arrays.append)) + sum(a.raw().nbytes for a in arrays)
 
 
-# However large, the latest stays: its slices would otherwise prepare it again and again.
 _kept: LRUCache[Hashable, Any] = LRUCache(
     KEPT_BYTES, getsizeof=lambda value: min(weigh(value), KEPT_BYTES // 2)
 )
@@ -43,7 +43,7 @@ def keep_prepared[**P, T](function: Callable[P, T]) -> Callable[P, T]:
 
 
 def keep_result[**P, T](function: Callable[P, T]) -> Callable[P, T]:
-    """For what several views ask of one model or data set. Its results keep neither of those alive."""
+    """For what several views ask of one model or data set. The keys keep neither of those alive."""
 
     def key(*arguments: Hashable, **named: Hashable) -> Hashable:
         return function, *named, *map(_held_weakly, [*arguments, *named.values()])

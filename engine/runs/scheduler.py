@@ -35,6 +35,7 @@ RUNS_EACH = 40  # unfinished runs that one visitor may want at once; the transfe
 REMEMBERED = 256  # runs and results that nobody wants now, kept for whoever comes back to them
 REMEMBERED_BYTES = 300_000_000
 EVICTION_SECONDS = 30
+LOAD_SECONDS = 0.5  # between counts of the work that is waiting, while every worker is busy
 SPARE = "spare"  # in a class, a worker that the teacher gets when the others are held up
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,7 @@ class Scheduler:
         self._busy: dict[str, Work] = {}
         self._work: OrderedDict[Hashable, Work] = OrderedDict()
         self._stopped: dict[Hashable, Run] = {}
-        self._turns, self._next_eviction = Turns(), 0.0
+        self._turns, self._next_eviction, self._dispatched = Turns(), 0.0, 0.0
         self._warmed: set[tuple[tuple[str, ...], int | None]] = set()
         self._lock = threading.Lock()
         self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -198,7 +199,9 @@ class Scheduler:
 
     def _may_start(self, viewer: Viewer) -> bool:
         """If not, the next worker to finish finds the request. In a class, hundreds come each second."""
-        return viewer.is_teacher or bool(self._remote) or any(name not in self._busy for name in self._shared)
+        if viewer.is_teacher or self._remote or time.monotonic() > self._dispatched + LOAD_SECONDS:
+            return True
+        return any(name not in self._busy for name in self._shared)
 
     def _serve(self) -> None:
         """Everything that touches a worker or writes a run happens on this one thread."""
@@ -212,6 +215,7 @@ class Scheduler:
                 log.exception("The scheduler could not handle an event.")
 
     def _dispatch(self) -> None:
+        self._dispatched = time.monotonic()
         for work in self._work.values():
             if work.leases:
                 work.lapse()

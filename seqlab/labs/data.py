@@ -40,10 +40,11 @@ class DataPicker(Pick):
     source: Source
     usual: str  # the lab's own data set, if it has one
     is_replaced: bool  # the chosen file has been removed, or has expired
+    is_base: bool
 
     @property
     def inputs(self) -> Sequence[Input[Any]]:
-        return self, self.choices
+        return (self,) if self.is_base else (self, self.choices)
 
     def refused_in(self, stored: Stored) -> set[str]:
         return {self.key} if self.is_replaced else super().refused_in(stored)
@@ -83,6 +84,7 @@ def pick_data(
         source=source,
         usual=default,
         is_replaced=chosen not in sources,
+        is_base=is_base,
     )
     yield Sidebar(picker, InUse(source))
     if not source.path:

@@ -4,7 +4,7 @@ A choice may have come from a link, so its input checks it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from seqlab.labs.elements import Changes, Element, Part
@@ -236,7 +236,7 @@ class Proxy[T](Element):
 @dataclass(frozen=True)
 class Button(Element):
     label: str
-    changes: Changes = field(default_factory=dict[str, Any])
+    changes: Changes | Callable[[], Changes] = dict[str, Any]  # a function is called at the click
     _: KW_ONLY
     icon: str | None = None
     help: str | None = None
@@ -250,9 +250,9 @@ class Button(Element):
 
 @dataclass(frozen=True, kw_only=True)
 class Action(Button):
-    """A button that draws the whole page again. `do` may give the changes, or a sentence to tell."""
+    """A button that may wait for a worker, and then draws the whole page again."""
 
-    do: Callable[[], Changes | str | None] = lambda: None
+    do: Callable[[], Changes | str | None]  # a sentence is told, and changes nothing
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from engine.messages import InputError
@@ -59,7 +60,11 @@ class Pins(Input[list[Any]]):
         """One for each pin, which removes it."""
         buttons = (
             Button(
-                label, self.setting(pin, pinned=False), icon=":material/close:", is_small=True, is_chip=True
+                label,
+                partial(self.setting, pin, pinned=False),
+                icon=":material/close:",
+                is_small=True,
+                is_chip=True,
             )
             for label, pin in self.others.items()
         )

@@ -5,7 +5,6 @@ from concurrent.futures import Future
 
 from engine.messages import InputError
 from engine.runs.playback import Playback
-from engine.runs.scheduler import Scheduler
 from engine.runs.source import Source
 from engine.runs.spec import Spec
 from engine.runs.store import Run
@@ -17,7 +16,6 @@ from seqlab.labs.scene import Scene
 from seqlab.labs.verdicts import consult
 from seqlab.labs.visit import Visit
 from seqlab.language import say
-from seqlab.workers import scheduler
 
 
 class PatientVisit(Visit):
@@ -28,10 +26,8 @@ class PatientVisit(Visit):
         self.wait_for(lambda: (run := asking()).finished or any(one.step >= until for one in run.points))
         return asking
 
-    def job[T](
-        self, function: Callable[..., T], *args: Hashable, by: Callable[[], Scheduler] = scheduler
-    ) -> Callable[[], Future[T]]:
-        asking = super().job(function, *args, by=by)
+    def job[T](self, function: Callable[..., T], *args: Hashable) -> Callable[[], Future[T]]:
+        asking = super().job(function, *args)
         self.wait_for(lambda: asking().done())
         return asking
 

@@ -42,7 +42,7 @@ class Finding(Facts):
         )
         button = Action(
             _("Try the remedy"),
-            choices.setting(**remedy),
+            do=lambda: choices.setting(**remedy),
             help=changes,
             icon=":material/healing:",
             width="stretch",

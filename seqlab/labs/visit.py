@@ -64,11 +64,9 @@ class Visit:
             return lambda: run
         return _renewing(partial(scheduler().train, spec, source, viewer=self.viewer, until=until))
 
-    def job[T](
-        self, function: Callable[..., T], *args: Hashable, by: Callable[[], Scheduler] = scheduler
-    ) -> Callable[[], Future[T]]:
+    def job[T](self, function: Callable[..., T], *args: Hashable) -> Callable[[], Future[T]]:
         """The same for `function(*args)`. Its result is shared, and so must not be changed."""
-        return _renewing(partial(by().job, function, *args, viewer=self.viewer))
+        return _renewing(partial(scheduler().job, function, *args, viewer=self.viewer))
 
     def run_job[T](
         self,
@@ -77,11 +75,15 @@ class Visit:
         *args: Hashable,
         by: Callable[[], Scheduler] = scheduler,
     ) -> T:
-        """Wait for a job. While a worker is at it, this process loads the lab's engine."""
-        asking = self.job(function, *args, by=by)
-        if not asking().done():
-            self.load_engine()
-        return self.wait_for(lambda: asking().done() and asking(), doing).result()
+        """Wait for a job, saying what it is `doing`."""
+        ask = partial(by().job, function, *args, viewer=self.viewer)
+        return self.wait_for(lambda: (asked := ask()).done() and asked, doing).result()
+
+    def prepare[T](self, doing: str, function: Callable[..., T], *args: Hashable) -> T:
+        """The job that reads a lab's data. While a worker is at it, this process loads the lab's engine."""
+        self.job(function, *args)()
+        self.load_engine()
+        return self.run_job(doing, function, *args)
 
     def run_in_parts[Item, T](
         self, doing: str, ask: Callable[[tuple[Item, ...]], T], items: tuple[Item, ...], size: int

@@ -1,5 +1,6 @@
 """Going through the lessons with no browser: to train their runs for a class, and to check their claims."""
 
+import logging
 from multiprocessing.pool import ThreadPool
 
 from engine.data.catalogue import CATALOGUE
@@ -12,6 +13,10 @@ from seqlab.labs.scene import Scene
 from seqlab.labs.unseen import scene_of
 from seqlab.lessons.files import Lesson, lessons
 from seqlab.workers import running, scheduler
+
+PATIENCE = 1800  # seconds for one step
+
+log = logging.getLogger(__name__)
 
 
 def rehearse(lesson: Lesson, number: int) -> Scene:
@@ -38,11 +43,15 @@ def prepare(paths: list[str]) -> list[str]:
     steps = [(lesson, number) for lesson in chosen for number in range(len(lesson.steps))]
     preload(*LIBRARIES, *(BY_PATH[path].module for path in wanted))
     with ThreadPool(worker_count()) as threads:  # each only waits, and keeps one worker busy
-        for outcome in [threads.apply_async(_prepare_step, step) for step in steps]:
+        outcomes = [threads.apply_async(_prepare_step, step) for step in steps]
+        for (lesson, number), outcome in zip(steps, outcomes, strict=True):
             try:
-                print(outcome.get(), flush=True)
+                print(outcome.get(PATIENCE), flush=True)
             except InputError as error:
                 failures.append(str(error))
+            except Exception as error:
+                log.exception("A lesson's step failed.")
+                failures.append(f"{lesson.name}, step {number + 1}: {error!r}")
     for started in running():
         started.close()
     return failures

@@ -18,7 +18,6 @@ from seqlab.ui.sharing.views import follow_link, say_origin, say_refused
 from seqlab.ui.toolbar import is_tool_open, show_tool, toolbar
 from seqlab.workers import scheduler
 lazy from seqlab.ui.lessons.panel import Panel
-lazy from seqlab.ui.painter import paint
 
 STYLE = ASSETS / "components" / "page.css"
 
@@ -50,7 +49,7 @@ def open_page() -> None:
         toolbar(lab)
     if lab:
         with turn():
-            _draw_lab(lab, above)
+            _draw_lab(lab, page, above)
     else:
         with refusals():
             page.run()
@@ -78,7 +77,7 @@ def _say_unsaved() -> None:
     )
 
 
-def _draw_lab(lab: Lab, above: DeltaGenerator) -> None:
+def _draw_lab(lab: Lab, page: st.Page, above: DeltaGenerator) -> None:
     with refusals():
         scheduler().warm(lab.module, workers=1)  # the worker's imports then overlap with the page's
     wake_charts()
@@ -88,7 +87,7 @@ def _draw_lab(lab: Lab, above: DeltaGenerator) -> None:
     if recall("lesson.open", False):
         with above, refusals():
             panel = Panel.ask(lab)
-    paint(lab)
+    page.run()
     with above, refusals():
         say_refused()
         if panel:

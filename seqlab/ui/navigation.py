@@ -4,14 +4,12 @@ import streamlit as st
 
 from seqlab.labs.course import LABS, Lab
 from seqlab.language import _
+lazy from seqlab.ui.painter import paint
 
 
 def page_of(lab: Lab) -> st.Page:
-    """It only names the lab, which the course then draws.
-
-    It has no icon: the browser would fetch that from Google, to show it in the tab.
-    """
-    return st.Page(lambda: None, title=_(lab.title), url_path=lab.path)
+    """It has no icon: the browser would fetch that from Google, to show it in the tab."""
+    return st.Page(lambda: paint(lab), title=_(lab.title), url_path=lab.path)
 
 
 def link_to_next(lab: Lab) -> None:

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from seqlab.labs.choices import Field, Settled
 from seqlab.labs.course import Lab
-from seqlab.labs.data import AddFile, DataPicker
+from seqlab.labs.data import AddFile, DataPicker, InUse
 from seqlab.labs.elements import (
     Box,
     Card,
@@ -17,6 +17,7 @@ from seqlab.labs.elements import (
     Draft,
     Element,
     Empty,
+    Facts,
     Fold,
     Guard,
     Into,
@@ -32,8 +33,9 @@ from seqlab.labs.elements import (
     Text,
     elements_of,
 )
-from seqlab.labs.inputs import Button, Control, Download, Downloading, Keep, Proxy, Tabs, Weights
-from seqlab.labs.playing import Play
+from seqlab.labs.inputs import Button, Control, Download, Downloading, Input, Keep, Proxy, Tabs, Weights
+from seqlab.labs.playing import Checkpoint, Play
+from seqlab.labs.reading import Role
 from seqlab.labs.scene import Scene
 from seqlab.labs.visit import Visit
 from seqlab.ui import data_picker, widgets
@@ -53,7 +55,7 @@ def paint(lab: Lab) -> None:
     painter = Painter(visit := TabVisit())
     painter.draw(Guard(partial(lab.page, visit)))
     if not painter.has_played:
-        painter.publish()
+        st.session_state.scene = painter.scene()
         if slide := new_slide():
             fill(slide)
 
@@ -63,7 +65,7 @@ class Painter:
 
     def __init__(self, visit: Visit) -> None:
         self.visit, self.elements = visit, list[Element]()
-        self.has_played = False  # then the player has published the scene, and filled any slide
+        self.has_played = False  # then the player has left the scene, and filled any slide
         self._slots: dict[Slot, DeltaGenerator] = {}
         self._figures = 0
 
@@ -83,11 +85,9 @@ class Painter:
         painter.elements = [*self.elements]
         return painter
 
-    def publish(self, *, is_moving: bool = False) -> Scene:
+    def scene(self, *, is_moving: bool = False) -> Scene:
         assert self.visit.lab
-        scene = Scene(self.visit.lab, dict(self.visit.stored), tuple(self.elements), is_moving)
-        st.session_state.scene = scene
-        return scene
+        return Scene(self.visit.lab, dict(self.visit.stored), tuple(self.elements), is_moving)
 
     def refuse(self, sentence: str) -> None:
         self.elements.append(Refusal(sentence))
@@ -178,3 +178,5 @@ class Painter:
                 play(element, self)
             case Settled():
                 settle(element)
+            case _:
+                assert isinstance(element, Input | Facts | Checkpoint | InUse | Role), "only these are unseen"

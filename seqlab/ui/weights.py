@@ -5,7 +5,7 @@ import secrets
 import pandas as pd
 import streamlit as st
 
-from seqlab.labs.inputs import MAX_PREFIX, MAX_WEIGHT, Weights, as_typed
+from seqlab.labs.inputs import MAX_PREFIX, MAX_ROWS, MAX_WEIGHT, Weights, as_typed
 from seqlab.language import _, language
 from seqlab.ui.memory import choices, is_locked, remember
 
@@ -40,5 +40,15 @@ def edit_weights(table: Weights) -> None:
     reported = edited.fillna("").to_numpy().tolist()
     state[f"{table.key}.editor"] = key, start, reported
     if reported != rows:
-        remember(table.key, reported)
+        if table.allows(reported):
+            remember(table.key, reported)
+        else:
+            st.toast(
+                _(
+                    "The table takes {rows} rows, and {characters} characters in a cell. That edit "
+                    "is undone.",
+                    rows=MAX_ROWS,
+                    characters=MAX_WEIGHT,
+                )
+            )
         st.rerun()

@@ -138,12 +138,12 @@ def button(one: Button) -> None:
         ),
     )
     if not isinstance(one, Action):
-        draw(on_click=apply, args=(one.changes,))
+        draw(on_click=lambda: apply(one.changes() if callable(one.changes) else one.changes))
     elif draw():
         if isinstance(outcome := one.do(), str):
             st.toast(outcome)
         else:
-            apply(outcome or one.changes)
+            apply(outcome or dict[str, Any]())
             st.rerun()
 
 

@@ -20,9 +20,15 @@ def rounded(value: float) -> str:
 
 
 def against(value: float, baseline: float) -> str | None:
-    """How an error compares with a baseline's: a signed percentage."""
+    """How an error compares with a baseline's: a signed percentage. Only no error at all is -100%.
+
+    >>> against(3, 4), against(0.003, 1), against(1e-9, 1), against(0, 1)
+    ('-25%', '-99.7%', '< -99.9%', '-100%')
+    """
     if not baseline > 0 or math.isnan(value):
         return None
+    if 0 < value <= 0.005 * baseline:
+        return f"{value / baseline - 1:+.1%}" if value >= 0.001 * baseline else "< -99.9%"
     return f"{value / baseline - 1:+.0%}" if value < 11 * baseline else "> +1000%"
 
 

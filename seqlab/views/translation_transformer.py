@@ -45,13 +45,14 @@ def scores_without(frame: Frame[TranslationSpec], off: frozenset[HeadName]) -> F
     """Of a Transformer with some heads switched off."""
     spec, whole = frame.spec, inspect(frame)
     silenced = whole.sample_bleu_without(off)
+    sample = _("On {count} held-out sentences", count=min(SAMPLE, len(whole.dataset.heldout)))
     rows = [
         (
             _("BLEU with {count} of {heads} heads off", count=len(off), heads=3 * spec.layers * spec.heads),
             f"{silenced:.1f}",
-            _("On {count} held-out sentences", count=min(SAMPLE, len(whole.dataset.heldout))),
+            sample,
         ),
-        (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", _("The doctor judges this model")),
+        (_("BLEU with every head on"), f"{whole.sample_bleu:.1f}", sample),
     ]
     return Figure.headlines(rows, intact=whole.sample_bleu, silenced=silenced, off=len(off))
 

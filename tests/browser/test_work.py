@@ -117,3 +117,12 @@ def test_a_link_is_not_blurred_by_a_lesson_that_was_left_open(visit, server):
     expect(page.get_by_text("Predict first")).to_have_count(0)
     page.get_by_role("button", name="Lesson").click()
     expect(page.get_by_text("Predict first")).to_be_visible()
+
+
+def test_the_home_page_offers_to_go_on_with_a_lesson_that_is_begun(visit, server):
+    page = visit(server, "bleu")
+    predict(page, "6/6")
+    page.get_by_role("button", name="Run the experiment").click()
+    expect(page.get_by_role("button", name="Run it again")).to_be_visible()
+    page.goto(server.url)
+    expect(page.get_by_role("button", name="Go on with: BLEU")).to_be_visible()

@@ -268,3 +268,7 @@ def test_vectors_with_too_many_dimensions_are_refused_for_that(saved):
     assert engine.read_vectors(vectors(2048)).vectors.shape == (5, 2048)
     with pytest.raises(InputError, match="2,049 dimensions, and the limit is 2,048"):
         engine.read_vectors(vectors(2049))
+
+
+def test_plain_ascii_is_called_utf_8():
+    assert str(decode(b"date,sales\n2024-01-01,100\n", "auto")[1]) == "Encoding: UTF-8."

@@ -6,9 +6,15 @@ from hypothesis import strategies as st
 
 from engine.forecasting import diagnostics
 from engine.forecasting.diagnostics import Forecasts
+from engine.forecasting.spec import ForecastSpec
+from engine.runs.source import Source
+from seqlab.labs.choices import Choices
 from seqlab.labs.course import BY_PATH
+from seqlab.labs.elements import elements_of
 from seqlab.labs.inputs import Number, Pills, Slider, Stops, Switch, Tabs, TextBox, Toggle, Weights, draws
+from seqlab.labs.pins import Pins
 from seqlab.labs.unseen import PatientVisit, scene_of
+from seqlab.labs.visit import Visit
 from seqlab.views import forecasting
 from seqlab.views.frame import Frame
 
@@ -51,6 +57,16 @@ def test_a_link_holds_the_choices_on_the_page_and_no_others():
     stored = {"bleu.k": 2, "bleu.corpus.0": "in a tab that is closed", "zipf.query": "in another lab"}
     values = scene_of(BY_PATH["bleu"], stored).values
     assert (values["bleu.k"], values["bleu.tab"], values.keys() & stored.keys()) == (2, "working", {"bleu.k"})
+
+
+def test_a_pins_chip_removes_only_that_pin_whatever_was_removed_since_it_was_drawn():
+    spec, stored = ForecastSpec.resolve(Source("sine"), {}), {}
+    pins = Pins(Choices(Visit(None, stored), "forecasting", ForecastSpec), spec, same=[])
+    for window in (2, 3, 5):
+        stored |= pins.setting(spec.but(window=window), pinned=True)
+    for chip in list(elements_of(pins.chips().parts))[:2]:
+        stored |= chip.changes()
+    assert [pin.window for pin in pins.specs] == [5]
 
 
 def test_a_refusal_leaves_the_controls_that_can_mend_it():

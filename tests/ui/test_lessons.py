@@ -25,6 +25,7 @@ from seqlab.lessons.rehearsal import rehearse
 from seqlab.ui import code
 from seqlab.ui.lessons.answers import lesson_sections
 from seqlab.ui.memory import visitor
+from seqlab.views import bleu
 from seqlab.views.files import as_csv, as_svg
 from tests.ui.app import settled
 
@@ -186,6 +187,13 @@ def test_prepare_trains_a_labs_lesson_into_the_store(tmp_path, monkeypatch):
     evict(keep=(), limit=0)
     assert len(list(tmp_path.glob("runs/curve.*/step-60.safetensors"))) == 1
     assert main(["prepare", "nowhere"]) == 2
+
+
+def test_prepare_goes_on_past_a_step_that_breaks(monkeypatch, capsys):
+    monkeypatch.setattr(bleu, "brevity", lambda working: 1 / 0)
+    monkeypatch.setattr(rehearsal, "running", list)  # other tests share the workers
+    assert rehearsal.prepare(["bleu"]) == ["bleu, step 2: ZeroDivisionError('division by zero')"]
+    assert capsys.readouterr().out == "bleu, step 1: ready\nbleu, step 3: ready\n"
 
 
 def test_all_the_code_that_is_offered_exists_and_every_tab_has_some():

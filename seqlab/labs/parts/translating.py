@@ -89,7 +89,7 @@ def open_bench(visit: Visit, lab: str, defaults: Mapping[str, Any], fields: list
 
 
 def _open_pairs(choices: Choices, source: Source, config: DataConfig) -> Parts[Dataset]:
-    read = partial(choices.visit.run_job, _("Reading the pairs…"), prepare, source, config)
+    read = partial(choices.visit.prepare, _("Reading the pairs…"), prepare, source, config)
     dataset = yield from read_table(choices, source, config.part(PairReading), read)
     facts = _(
         "{pairs:,} training pairs and {heldout:,} held-out sentences. Vocabularies of {source:,} and "

@@ -38,6 +38,7 @@ class Explorer:
             self.store,
             first,
             max_chars=MAX_WORD,
+            placeholder=first,
             icon=":material/search:",
             hides_label=True,
         )

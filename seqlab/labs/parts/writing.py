@@ -14,7 +14,7 @@ from seqlab.language import _
 def open_text(choices: Choices, source: Source, config: DataConfig) -> Parts[Dataset]:
     """The prepared text. The sidebar gets its controls, and says what the models will read."""
     yield Sidebar(choices.controls(config, "unit", "cleaning"))
-    dataset = choices.visit.run_job(_("Reading the text…"), prepare, source, config)
+    dataset = choices.visit.prepare(_("Reading the text…"), prepare, source, config)
     facts = _(
         "{train:,} training tokens; a vocabulary of {size:,}, with {unknown:.1%} of the held-out tenth "
         "unknown.",

@@ -75,8 +75,8 @@ def play(asked: Play, page: Painter) -> None:
             st.session_state.last_frame = LastFrame(asked.choices.key, stage.behind, seconds)
             if (playback.playing or stage.waiting) and not is_held:
                 watch = offer("watch", _watch(asking, stage, began + seconds if is_paced else 0))
-            film = _offer_film(run, stage, painter.publish())
-        drawn = painter.publish(is_moving=playback.playing or stage.waiting)
+            film = _offer_film(run, stage, painter.scene())
+        drawn = st.session_state.scene = painter.scene(is_moving=playback.playing or stage.waiting)
         if slide:
             fill(slide)
         with st.container(key="unseen-player"):

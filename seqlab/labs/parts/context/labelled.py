@@ -15,5 +15,5 @@ from seqlab.language import _
 def open_examples(choices: Choices) -> Parts[tuple[Source, Examples]]:
     source = yield from pick_data(choices, "labelled", "era")
     reading = LabelReading.among(choices.values)
-    read = partial(choices.visit.run_job, _("Reading the examples…"), prepare_examples, source, reading)
+    read = partial(choices.visit.prepare, _("Reading the examples…"), prepare_examples, source, reading)
     return source, (yield from read_table(choices, source, reading, read))

@@ -83,18 +83,17 @@ class Subject:
     title: str
     entry: PretrainEntry
     ask: Callable[..., Any]  # takes one of the diagnostics and its arguments after the reader
-    identity: Hashable  # of its weights
     is_published: bool = False
 
     @classmethod
     def trained(cls, frame: Frame, dataset: Dataset) -> Subject:
         reader = Trained.of(frame.run, frame.position, dataset)
-        return cls(_(reader.entry.label), reader.entry, partial(_ask, reader), reader)
+        return cls(_(reader.entry.label), reader.entry, partial(_ask, reader))
 
     @classmethod
     def published(cls, visit: Visit, model: Published) -> Subject:
         ask = partial(answered, visit, model, jobs.ask)
-        return cls(title(model), model.entry, ask, model, is_published=True)
+        return cls(title(model), model.entry, ask, is_published=True)
 
     @property
     def colour(self) -> str:
@@ -102,7 +101,7 @@ class Subject:
 
 
 def open_text(visit: Visit, source: Source, config: DataConfig) -> Dataset:
-    return visit.run_job(_("Reading the text…"), prepare, source, config)
+    return visit.prepare(_("Reading the text…"), prepare, source, config)
 
 
 @keep_result

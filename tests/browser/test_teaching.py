@@ -202,6 +202,10 @@ def serious_faults(page):
     ]
 
 
+# Colours are measured once the page has been drawn, and none is fading to the new theme's.
+IS_STILL = """() => document.querySelector(".stApp").dataset.testScriptState === "notRunning"
+    && !document.body.hasAttribute("data-moving")
+    && document.getAnimations().every((one) => one.playState !== "running")"""
 FIRST_LINKS = {
     case["link"].split("/")[3].split("?")[0]: case["link"]
     for case in json.loads((FORMATS / "links-1.json").read_bytes())
@@ -217,9 +221,11 @@ def test_no_serious_fault_of_accessibility_and_a_name_for_every_chart(visit, ser
     expect(page.get_by_role("tab").first if path else page.get_by_text("Start the course")).to_be_visible(
         timeout=90_000
     )
-    for scheme in ("light", "dark"):
+    for scheme, ground in {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 30)"}.items():
         page.emulate_media(color_scheme=scheme)
-        page.wait_for_timeout(1500)
+        expect(page.locator(".stApp")).to_have_css("background-color", ground)
+        page.wait_for_timeout(500)
+        page.wait_for_function(IS_STILL)
         assert serious_faults(page) == []
     names = page.locator("[data-testid=stVegaLiteChart]:visible, .picture, canvas[role]").evaluate_all(
         "all => all.map((one) => (one.closest('[aria-label]') ?? "

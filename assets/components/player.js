@@ -20,13 +20,22 @@ async function watch(address, signal, redraw) {
   }
 }
 
+// Vega moves the marks that it has much faster than it builds new ones.
+function replaceRows(view, name, columns) {
+  const fields = Object.keys(columns), rows = view.data(name), first = columns[fields[0]];
+  if (rows.length !== first.length) {
+    return view.data(name, first.map((_, n) => Object.fromEntries(fields.map((field) => [field, columns[field][n]]))));
+  }
+  const changes = view.changeset();
+  // Every row is marked, since this may replace a change that Vega has not drawn yet.
+  rows.forEach((row, n) => fields.forEach((field) => changes.modify(row, field, columns[field][n])));
+  view.change(name, changes);
+}
+
 function paint(element, frame) {
   if (frame.datasets) {
     const view = element.querySelector("svg.marks .mark-group > g")?.__data__?.context.dataflow;
-    for (const [name, columns] of Object.entries(frame.datasets)) {
-      const fields = Object.keys(columns);
-      view?.data(name, columns[fields[0]].map((_, row) => Object.fromEntries(fields.map((f) => [f, columns[f][row]]))));
-    }
+    if (view) Object.entries(frame.datasets).forEach(([name, columns]) => replaceRows(view, name, columns));
     return view?.runAsync();
   }
   if (frame.html) return (element.innerHTML = frame.html);

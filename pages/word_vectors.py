@@ -35,7 +35,6 @@ MODES = {
     "published": N_("From BERT or GPT-2"),
     "workings": N_("How it works"),
 }
-OWN_FIELDS = {"glove": ["cap"], "fasttext": ["negatives", "subsample", "shortest", "longest", "buckets"]}
 ADVANCED = ["epochs", "learning_rate", "min_count", "vocabulary", "unit", "cleaning", "threads", "seed"]
 
 
@@ -54,7 +53,7 @@ def train(visit: Visit) -> Parts:
         choices.controls(draft, "model", *([] if draft.entry.fits_counts else ["objective"]), "preset")
     )
     config = VectorSpec.data_config(choices.values)
-    more = ["dimensions", "window", *OWN_FIELDS.get(draft.model, ["negatives", "subsample"]), *ADVANCED]
+    more = ["dimensions", "window", *draft.entry.settings, *ADVANCED]
     try:
         dataset = visit.prepare(_("Reading the text…"), prepare, source, config)
         spec = VectorSpec.suited_to(dataset, source, choices.values)

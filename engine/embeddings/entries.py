@@ -15,6 +15,13 @@ class VectorEntry(Entry):
     has_subwords: bool = False
     fits_counts: bool = False  # it predicts nothing, so it has no objective to choose
 
+    @property
+    def settings(self) -> list[str]:
+        """Those that only some models use."""
+        if self.fits_counts:
+            return ["cap"]
+        return ["negatives", "subsample", *(["shortest", "longest", "buckets"] if self.has_subwords else [])]
+
 
 MODELS = Table(
     "engine.embeddings",

@@ -78,7 +78,7 @@ def _forget_data(choices: Choices) -> None:
 
 
 def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> None:
-    """It uses no callback, which another click could cut short with the file saved but not chosen."""
+    """No callback saves the file: another click could cut it short, with the file saved but not chosen."""
     # New keys after each addition close the panel, and let Streamlit drop its own copy of the file.
     added = st.session_state.setdefault("added", 0)
 
@@ -104,6 +104,7 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         match st.file_uploader(
             _(FILES[kind].label),
             key=f"file.{kind}.{added}",
+            on_change=_count_file,
             accept_multiple_files=FILES[kind].come_in_pairs,
             max_upload_size=allowed(TEXT_MEGABYTES) if FILES[kind].is_text else None,
         ):
@@ -117,6 +118,11 @@ def _add_own(kind: str, choose: Callable[[str], None], *, label: str = "") -> No
         if text.strip():  # a form gives its text only once it is sent
             add(_("Pasted"), text.encode(errors="replace"))
         st.caption(_lifetime())
+
+
+def _count_file() -> None:
+    """So that a frame which arrives with the file has the whole page drawn."""
+    st.session_state.files_sent = st.session_state.get("files_sent", 0) + 1
 
 
 def _offer_to_delete(kind: str, source: Source, choose_default: Callable[[], None]) -> None:

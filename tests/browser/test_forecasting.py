@@ -7,6 +7,13 @@ from tools.browser import button, charts, choose, drawn_lines, serve, upload
 
 MARKUP = "![x](/probe.png) <a href=/probe>y</a> `$z$"
 
+HOLD_MESSAGE = """() => {
+  const set = setTimeout, held = [];
+  window.setTimeout = (call, ms, ...rest) =>
+    String(call).includes("sendUpdateWidgetsMessage") ? held.push(call) : set(call, ms, ...rest);
+  window.release = () => ((window.setTimeout = set), held.forEach((call) => call()));
+}"""
+
 
 def step(page):
     return page.locator(".words .step")
@@ -190,3 +197,24 @@ def test_a_click_that_a_poll_delivers_twice_counts_once(visit, watched):
     page.wait_for_timeout(2000)
     expect(status(page)).to_have_text("Paused", timeout=5000)
     expect(button(page, "pin")).to_contain_text("Unpin")
+
+
+@pytest.mark.parametrize("change", ["setting", "file"])
+def test_a_change_that_is_sent_together_with_a_request_for_a_frame_is_drawn(visit, server, change):
+    """The browser's pending message is held back until both are in it."""
+    page = visit(server, "forecasting")
+    to_the_end(page)
+    expect(page.get_by_role("tab").first).to_be_visible()
+    expect(page.locator("body")).not_to_have_attribute("data-moving", "")
+    page.evaluate(HOLD_MESSAGE)
+    button(page, "pin").click()
+    if change == "setting":
+        page.get_by_role("radio", name="Direct").click()
+    else:
+        with page.expect_response("**/upload_file/**"):
+            upload(page, "mine.csv", "\n".join(str(n % 7) for n in range(99)).encode())
+    page.wait_for_timeout(500)
+    page.evaluate("window.release()")
+    expect(
+        page.get_by_text("Back to the defaults" if change == "setting" else "How the file is read")
+    ).to_be_visible()

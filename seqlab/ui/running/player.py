@@ -55,11 +55,14 @@ def play(asked: Play, page: Painter) -> None:
     )
     visit.wait_for(lambda: visit.request(spec, source, playback.target(positions))().points, doing)
     is_held = is_tool_open()  # so that a link or an export is of the picture behind its dialog
+    drawn_for = _around(page)
 
     @st.fragment
     @turn()
     def live() -> None:
         withdraw("watch")
+        if page.has_played and _around(page) != drawn_for:
+            st.rerun()
         began, worked = time.monotonic(), time.thread_time()
         painter, slide, watch, film = page.continued(), new_slide(), None, None
         last = st.session_state.get("last_frame", LastFrame())
@@ -89,6 +92,18 @@ def play(asked: Play, page: Painter) -> None:
     live()
     page.has_played = True
     mark_polling()
+
+
+def _around(page: Painter) -> object:
+    """What the page around the frame shows.
+
+    The browser sends a change to it in one message with any request for a frame that is made in the same
+    moment, and Streamlit then draws only the frame.
+    """
+    course = {
+        key: value for key, value in page.visit.stored.items() if key.startswith(("lesson.", "language"))
+    }
+    return page.scene().values, course, st.session_state.get("files_sent")
 
 
 def _draw_frame(
